@@ -1,0 +1,168 @@
+//! A vector that counts against the run's memory and reports, rather than aborts, when it cannot grow.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+
+use super::{Exhausted, return_bytes, take_bytes};
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Buffer<T>(Vec<T>);
+
+impl<T> Buffer<T> {
+    pub const fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn with_capacity(capacity: usize) -> Result<Self, Exhausted> {
+        let mut buffer = Self::new();
+        buffer.grow_to(capacity)?;
+        Ok(buffer)
+    }
+
+    pub fn collect(items: impl IntoIterator<Item = T>) -> Result<Self, Exhausted> {
+        let mut items = items.into_iter();
+        let mut buffer = Self::with_capacity(items.size_hint().0)?;
+        items.try_for_each(|item| buffer.push(item))?;
+        Ok(buffer)
+    }
+
+    /// Makes room for `more` items, at least doubling if it must grow.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<(), Exhausted> {
+        if self.0.capacity() - self.0.len() >= more {
+            return Ok(());
+        }
+        self.grow_to(self.0.len().saturating_add(more).max(self.0.capacity().saturating_mul(2)).max(4))
+    }
+
+    /// Makes room for `capacity` items in all, and no more.
+    #[cold]
+    pub fn grow_to(&mut self, capacity: usize) -> Result<(), Exhausted> {
+        let bytes = capacity.saturating_sub(self.0.capacity()).saturating_mul(size_of::<T>());
+        if bytes == 0 {
+            return Ok(());
+        }
+        take_bytes(bytes)?;
+        if self.0.try_reserve_exact(capacity - self.0.len()).is_err() {
+            return_bytes(bytes);
+            return Err(Exhausted::Memory(bytes));
+        }
+        self.prefer_huge_pages();
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Exhausted> {
+        self.reserve(1)?;
+        self.0.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.0.retain(keep);
+    }
+
+    pub fn dedup_by(&mut self, merge: impl FnMut(&mut T, &mut T) -> bool) {
+        self.0.dedup_by(merge);
+    }
+
+    /// Touching fresh memory in 4 KiB pages is several times slower than filling it, so large buffers ask for more.
+    fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        {
+            const HUGE_PAGE: usize = 2 << 20;
+            const PAGE: usize = 4096;
+            let bytes = self.0.capacity() * size_of::<T>();
+            if bytes >= HUGE_PAGE {
+                let start = self.0.as_ptr().cast::<u8>();
+                let lead = start.addr() % PAGE;
+                // SAFETY: the advice changes no contents, and covers only pages that hold part of this allocation.
+                unsafe { libc::madvise(start.wrapping_sub(lead).cast_mut().cast(), lead + bytes, libc::MADV_HUGEPAGE) };
+            }
+        }
+    }
+}
+
+impl<T: Clone> Buffer<T> {
+    pub fn filled(item: T, length: usize) -> Result<Self, Exhausted> {
+        let mut buffer = Self::with_capacity(length)?;
+        buffer.0.resize(length, item);
+        Ok(buffer)
+    }
+
+    pub fn copied(items: &[T]) -> Result<Self, Exhausted> {
+        let mut buffer = Self::with_capacity(items.len())?;
+        buffer.0.extend_from_slice(items);
+        Ok(buffer)
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<(), Exhausted> {
+        self.reserve(items.len())?;
+        self.0.extend_from_slice(items);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn resize(&mut self, length: usize, item: T) -> Result<(), Exhausted> {
+        self.reserve(length.saturating_sub(self.0.len()))?;
+        self.0.resize(length, item);
+        Ok(())
+    }
+}
+
+impl<T: Zeroable> Buffer<T> {
+    /// Large ones come from the system untouched, so they cost only the pages that get used.
+    pub fn zeroed(length: usize) -> Result<Self, Exhausted> {
+        let bytes = length.saturating_mul(size_of::<T>());
+        take_bytes(bytes)?;
+        let buffer = bytemuck::try_zeroed_vec(length).map(Self).map_err(|()| {
+            return_bytes(bytes);
+            Exhausted::Memory(bytes)
+        })?;
+        buffer.prefer_huge_pages();
+        Ok(buffer)
+    }
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        return_bytes(self.0.capacity() * size_of::<T>());
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}

@@ -1,0 +1,88 @@
+//! The memory and time that one run may use.
+//!
+//! The allowance lives in the running thread, so that kernels need not pass it around and two runs on two threads
+//! never share one. Whatever grows with the input is a [`Buffer`], and every long loop calls [`spend`].
+
+mod buffer;
+
+use std::cell::Cell;
+use std::time::Instant;
+
+pub use buffer::Buffer;
+
+/// The clock is read once in this much work, a unit being about one cell or one word.
+const WORK_BETWEEN_CLOCK_READS: usize = 1 << 16;
+
+/// Why a run must stop although its program and input are valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhausted {
+    /// The bytes that were asked for.
+    Memory(usize),
+    Time,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub bytes: usize,
+    pub deadline: Option<Instant>,
+}
+
+thread_local! {
+    static BYTES_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    static WORK_SINCE_CLOCK_READ: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Budget {
+    /// What this thread has left.
+    pub fn current() -> Self {
+        Self { bytes: BYTES_LEFT.get(), deadline: DEADLINE.get() }
+    }
+
+    /// Runs `work` on this budget, and then puts the thread's own back.
+    pub fn apply<T>(self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Budget);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                self.0.install();
+            }
+        }
+        let _restore = Restore(Self::current());
+        self.install();
+        work()
+    }
+
+    fn install(self) {
+        BYTES_LEFT.set(self.bytes);
+        DEADLINE.set(self.deadline);
+    }
+}
+
+/// Notes work done, and fails once the deadline has passed.
+#[inline]
+pub fn spend(work: usize) -> Result<(), Exhausted> {
+    let since = WORK_SINCE_CLOCK_READ.get().saturating_add(work);
+    if since < WORK_BETWEEN_CLOCK_READS {
+        WORK_SINCE_CLOCK_READ.set(since);
+        return Ok(());
+    }
+    read_clock()
+}
+
+#[cold]
+fn read_clock() -> Result<(), Exhausted> {
+    WORK_SINCE_CLOCK_READ.set(0);
+    match DEADLINE.get() {
+        Some(deadline) if Instant::now() >= deadline => Err(Exhausted::Time),
+        _ => Ok(()),
+    }
+}
+
+fn take_bytes(bytes: usize) -> Result<(), Exhausted> {
+    BYTES_LEFT.set(BYTES_LEFT.get().checked_sub(bytes).ok_or(Exhausted::Memory(bytes))?);
+    Ok(())
+}
+
+fn return_bytes(bytes: usize) {
+    BYTES_LEFT.set(BYTES_LEFT.get().saturating_add(bytes));
+}

@@ -1,0 +1,118 @@
+//! One worded error or warning.
+
+use crate::span::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// Whose problem it is, which decides the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Category {
+    /// The program's text is wrong.
+    Program,
+    /// The input could not be read or the output could not be written.
+    Io,
+    /// The input is not what the program describes.
+    Input,
+    /// A fault or a limit stopped the run.
+    Run,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// `E` or `W` and four digits.
+    pub(crate) code: &'static str,
+    pub(crate) category: Category,
+    pub(crate) message: String,
+    /// Places in the program, the main one first.
+    pub(crate) labels: Vec<Label>,
+    /// The place in the input, which is shown before the program's.
+    pub(crate) excerpt: Option<Excerpt>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: String,
+    /// Changes that together mend the program, where the fix is certain.
+    pub(crate) edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub replacement: String,
+}
+
+/// A piece of one input line around a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    /// From 1.
+    pub line: usize,
+    /// Of the mark, from 1 and in characters.
+    pub column: usize,
+    /// The line, or a window of it with `…` where it is cut.
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub mark: Span,
+    pub label: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: &'static str, category: Category, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            category,
+            message: message.into(),
+            labels: Vec::new(),
+            excerpt: None,
+            notes: Vec::new(),
+            help: String::new(),
+            edits: Vec::new(),
+        }
+    }
+
+    pub(crate) fn with_label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    pub(crate) fn with_edit(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.edits.push(Edit { span, replacement: replacement.into() });
+        self
+    }
+
+    /// The stable code, such as `E0201`, that `gridlang explain` describes.
+    pub fn code(&self) -> &str {
+        self.code
+    }
+
+    pub fn category(&self) -> Category {
+        self.category
+    }
+
+    pub fn severity(&self) -> Severity {
+        if self.code.starts_with('W') { Severity::Warning } else { Severity::Error }
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}

@@ -1,0 +1,11 @@
+//! Errors and warnings. Each stage reports a problem as data; this module words it and renders it.
+
+mod diagnostic;
+
+pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
+
+// Problems in a program.
+
+// Problems in the input.
+
+// Problems at run time.

@@ -1,0 +1,144 @@
+//! Arrays of numbers, stored as narrowly as their values allow.
+
+use bytemuck::Pod;
+
+use crate::budget::{Buffer, Exhausted};
+use crate::number::INF;
+
+/// An integer type that stores numbers. Its largest value stands for `inf`.
+pub trait Narrow: Pod + Ord + Send + Sync {
+    fn widen(self) -> i64;
+    /// The number must fit, or be `inf`.
+    fn narrow(number: i64) -> Self;
+}
+
+macro_rules! narrow {
+    ($($type:ty),*) => {$(
+        impl Narrow for $type {
+            #[inline(always)]
+            fn widen(self) -> i64 {
+                if self == Self::MAX { INF } else { i64::from(self) }
+            }
+
+            #[inline(always)]
+            fn narrow(number: i64) -> Self {
+                if number == INF { Self::MAX } else { number as Self }
+            }
+        }
+    )*};
+}
+narrow!(i8, i16, i32, i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    One,
+    Two,
+    Four,
+    Eight,
+}
+
+impl Width {
+    /// The narrowest storage for this number.
+    #[inline]
+    pub fn of(number: i64) -> Self {
+        match number {
+            -0x80..0x7f | INF => Self::One,
+            -0x8000..0x7fff => Self::Two,
+            -0x8000_0000..0x7fff_ffff => Self::Four,
+            _ => Self::Eight,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Numbers {
+    One(Buffer<i8>),
+    Two(Buffer<i16>),
+    Four(Buffer<i32>),
+    Eight(Buffer<i64>),
+}
+
+/// Evaluates the body with the name bound to the buffer of whichever width the numbers have.
+macro_rules! with_numbers {
+    ($numbers:expr, $items:ident => $body:expr) => {
+        match $numbers {
+            $crate::grid::Numbers::One($items) => $body,
+            $crate::grid::Numbers::Two($items) => $body,
+            $crate::grid::Numbers::Four($items) => $body,
+            $crate::grid::Numbers::Eight($items) => $body,
+        }
+    };
+}
+pub(crate) use with_numbers;
+
+impl Numbers {
+    pub fn new() -> Self {
+        Self::One(Buffer::new())
+    }
+
+    pub fn zeroed(width: Width, length: usize) -> Result<Self, Exhausted> {
+        Ok(match width {
+            Width::One => Self::One(Buffer::zeroed(length)?),
+            Width::Two => Self::Two(Buffer::zeroed(length)?),
+            Width::Four => Self::Four(Buffer::zeroed(length)?),
+            Width::Eight => Self::Eight(Buffer::zeroed(length)?),
+        })
+    }
+
+    pub fn filled(number: i64, length: usize) -> Result<Self, Exhausted> {
+        let mut numbers = Self::zeroed(Width::of(number), length)?;
+        if number != 0 {
+            with_numbers!(&mut numbers, items => items.fill(Narrow::narrow(number)));
+        }
+        Ok(numbers)
+    }
+
+    pub fn width(&self) -> Width {
+        match self {
+            Self::One(_) => Width::One,
+            Self::Two(_) => Width::Two,
+            Self::Four(_) => Width::Four,
+            Self::Eight(_) => Width::Eight,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        with_numbers!(self, items => items.len())
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> i64 {
+        with_numbers!(self, items => items[index].widen())
+    }
+
+    /// Stores a number, widening the whole array first if it does not fit.
+    #[inline]
+    pub fn set(&mut self, index: usize, number: i64) -> Result<(), Exhausted> {
+        self.widen_to(Width::of(number))?;
+        with_numbers!(self, items => items[index] = Narrow::narrow(number));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, number: i64) -> Result<(), Exhausted> {
+        self.widen_to(Width::of(number))?;
+        with_numbers!(self, items => items.push(Narrow::narrow(number)))
+    }
+
+    #[inline]
+    pub fn widen_to(&mut self, width: Width) -> Result<(), Exhausted> {
+        if width > self.width() {
+            *self = self.converted(width)?;
+        }
+        Ok(())
+    }
+
+    /// A copy at a width that every number must fit.
+    pub fn converted(&self, width: Width) -> Result<Self, Exhausted> {
+        let mut copy = Self::zeroed(width, self.len())?;
+        with_numbers!(&mut copy, targets => with_numbers!(self, sources => {
+            targets.iter_mut().zip(sources.iter()).for_each(|(target, source)| *target = Narrow::narrow(source.widen()));
+        }));
+        Ok(copy)
+    }
+}

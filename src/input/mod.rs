@@ -1,0 +1,5 @@
+//! Input bytes to numbers, words and grids.
+
+mod source;
+
+pub use source::{GridRequest, Place, Request, Source};

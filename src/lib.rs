@@ -1,0 +1,16 @@
+//! A declarative language for grid puzzles.
+
+mod budget;
+mod diagnostics;
+mod grid;
+mod input;
+mod ir;
+mod limits;
+mod number;
+mod span;
+
+// Front end.
+
+// Back end.
+
+// Tools.

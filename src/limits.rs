@@ -1,0 +1,18 @@
+//! Every fixed limit of the language. `docs/limits.md` states them for users.
+
+/// Axes of a grid.
+pub const MAX_DIMENSIONS: usize = 12;
+
+/// Cells of a grid, an axis of size 0 counting as 1.
+pub const MAX_CELLS: u64 = 1 << 36;
+
+/// Offsets of a neighbourhood. `surrounding` in 12 dimensions has 531,440.
+pub const MAX_NEIGHBORHOOD: usize = 1 << 20;
+
+/// Items of a list.
+pub const MAX_LIST_LENGTH: usize = 1 << 27;
+
+/// Code points of a text.
+pub const MAX_TEXT_LENGTH: usize = 1 << 27;
+
+// Limits on a program's text.

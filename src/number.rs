@@ -1,0 +1,127 @@
+//! The language's numbers: integers within ±(2^63 − 2) and `inf`, held in an `i64`.
+
+use std::fmt;
+
+/// `inf` is the largest `i64`, so comparisons, `min` and `max` need no special case.
+pub const INF: i64 = i64::MAX;
+/// The largest finite number. The smallest is its negative.
+pub const LARGEST: i64 = i64::MAX - 1;
+
+/// Why an operator has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undefined {
+    Overflow,
+    DivisionByZero,
+    NegativePower,
+    Infinity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+impl Arithmetic {
+    #[inline]
+    pub fn apply(self, left: i64, right: i64) -> Result<i64, Undefined> {
+        if left == INF || right == INF {
+            return self.apply_to_infinity(left, right);
+        }
+        let exact = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
+            Self::Divide => Some(left / right - i64::from(rounds_up(left, right))),
+            Self::Remainder => Some(left % right + if rounds_up(left, right) { right } else { 0 }),
+            Self::Power if right < 0 => return Err(Undefined::NegativePower),
+            // Past 64, only the parity of the exponent matters: any base but -1, 0 and 1 overflows.
+            Self::Power => left.checked_pow(right.min(64 + right % 2) as u32),
+            Self::Min => Some(left.min(right)),
+            Self::Max => Some(left.max(right)),
+        };
+        exact.filter(|number| (-LARGEST..=LARGEST).contains(number)).ok_or(Undefined::Overflow)
+    }
+
+    fn apply_to_infinity(self, left: i64, right: i64) -> Result<i64, Undefined> {
+        let stays_infinite = match self {
+            Self::Min => return Ok(left.min(right)),
+            Self::Add | Self::Max => true,
+            Self::Subtract => right != INF,
+            Self::Multiply => left > 0 && right > 0,
+            Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
+            Self::Divide | Self::Remainder | Self::Power => right > 0 && right != INF,
+        };
+        if stays_infinite { Ok(INF) } else { Err(Undefined::Infinity) }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Power => "**",
+            Self::Min => "min",
+            Self::Max => "max",
+        }
+    }
+}
+
+/// Whether Rust's division, which rounds towards zero, lands above the floor.
+fn rounds_up(left: i64, right: i64) -> bool {
+    left % right != 0 && (left < 0) != (right < 0)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::LessOrEqual => left <= right,
+            Self::Greater => left > right,
+            Self::GreaterOrEqual => left >= right,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+}
+
+/// A number as the language prints it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shown(pub i64);
+
+impl fmt::Display for Shown {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 == INF { formatter.write_str("inf") } else { self.0.fmt(formatter) }
+    }
+}
