@@ -9,3 +9,8 @@ pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
 // Problems in the input.
 
 // Problems at run time.
+mod fault;
+mod limit;
+
+pub use fault::{Fault, never_held, requirement_failed};
+pub use limit::{TooLong, cannot_write, too_many_cells};
