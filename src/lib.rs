@@ -7,6 +7,7 @@ mod input;
 mod ir;
 mod limits;
 mod number;
+mod simd;
 mod span;
 
 // Front end.

@@ -1,0 +1,35 @@
+//! Choosing vector instructions at run time.
+//!
+//! Kernels are plain loops that the compiler vectorises. [`vectorized`] compiles one twice, for any processor and for
+//! those with AVX2, and picks at run time. Setting `GRIDLANG_PORTABLE` forces the first, so tests can compare the two.
+
+/// Whether AVX2 and the bit instructions of its generation (BMI1, BMI2, POPCNT, LZCNT) may be used.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub fn has_avx2() -> bool {
+    static PRESENT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("lzcnt")
+            && std::env::var_os("GRIDLANG_PORTABLE").is_none()
+    });
+    *PRESENT
+}
+
+/// Runs `work` with the best instructions that the processor has. Only code inlined into it gains, so mark the closure
+/// and what it calls `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `has_avx2` has checked each feature that the function enables.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
