@@ -6,6 +6,7 @@ mod grid;
 mod input;
 mod ir;
 mod limits;
+mod lines;
 mod number;
 mod simd;
 mod span;

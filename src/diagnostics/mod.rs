@@ -1,8 +1,11 @@
 //! Errors and warnings. Each stage reports a problem as data; this module words it and renders it.
 
 mod diagnostic;
+mod render;
+mod snippet;
 
 pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
+pub use render::{Sources, printable};
 
 // Problems in a program.
 
