@@ -15,4 +15,7 @@ pub const MAX_LIST_LENGTH: usize = 1 << 27;
 /// Code points of a text.
 pub const MAX_TEXT_LENGTH: usize = 1 << 27;
 
+/// Bytes of input held at once: one row, one word, or whatever must be looked at before it is read.
+pub const MAX_LINE_BYTES: usize = 1 << 27;
+
 // Limits on a program's text.

@@ -10,6 +10,8 @@ pub use render::{Sources, printable};
 // Problems in a program.
 
 // Problems in the input.
+mod input;
+pub(crate) use input::*;
 
 // Problems at run time.
 mod fault;

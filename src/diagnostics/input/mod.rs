@@ -1,0 +1,32 @@
+//! Problems in the input, each with its likely cause.
+
+mod cell;
+mod grid;
+mod line;
+mod read;
+mod stream;
+mod token;
+
+pub use cell::CellProblem;
+pub use grid::{GridProblem, GridReading};
+pub use line::InputLine;
+pub use read::{LastRead, ReadProblem, Reading, input_left_over, more_before_grid};
+pub use stream::{input_is_not_text, line_too_long, program_is_not_text, unreadable_input};
+
+use super::{Category, Diagnostic, Excerpt};
+
+fn input_error(code: &'static str, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(code, Category::Input, message)
+}
+
+impl Diagnostic {
+    fn showing(mut self, excerpt: impl Into<Option<Excerpt>>, label: impl Into<String>) -> Self {
+        self.excerpt = excerpt.into().map(|excerpt| Excerpt { label: label.into(), ..excerpt });
+        self
+    }
+}
+
+/// `1 row`, `2 rows`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

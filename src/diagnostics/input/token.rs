@@ -1,0 +1,92 @@
+//! A piece of input that should have been a number, and what it seems to be instead.
+
+use super::{input_error, input_is_not_text};
+use crate::diagnostics::{Diagnostic, Excerpt};
+use crate::number::LARGEST;
+
+/// The characters of a token that a message repeats.
+const LONGEST_QUOTE: usize = 24;
+
+/// A token in backquotes, cut short, with whatever cannot be seen spelled out.
+pub fn quoted(token: &str) -> String {
+    let spell = |character: char| match character {
+        _ if is_invisible(character) => format!("<U+{:04X}>", u32::from(character)),
+        _ => character.to_string(),
+    };
+    let shown: String = token.chars().take(LONGEST_QUOTE).map(spell).collect();
+    format!("`{shown}{}`", if token.chars().nth(LONGEST_QUOTE).is_some() { "…" } else { "" })
+}
+
+pub fn is_invisible(character: char) -> bool {
+    !matches!(character, '\'' | '"' | '\\' | ' ') && (character.is_whitespace() || character.escape_debug().len() > 1)
+}
+
+/// The ASCII character that word processors and input methods turn into this one.
+pub fn plain_twin(character: char) -> Option<char> {
+    match character {
+        '−' | '–' | '—' | '‐' | '‑' => Some('-'),
+        '×' => Some('x'),
+        '·' | '•' | '…' => Some('.'),
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '！'..='～' => char::from_u32(u32::from(character) - 0xFEE0),
+        _ => None,
+    }
+}
+
+/// The advice for a character that is wrong whatever was expected.
+pub fn stray_character_help(text: &str) -> Option<String> {
+    text.chars().find_map(|character| match plain_twin(character) {
+        Some(twin) => Some(format!("`{character}` only looks like `{twin}`: type it again as plain text")),
+        None if character == '\u{FEFF}' => {
+            Some("remove this byte-order mark, which is left when files are joined".into())
+        }
+        None if is_invisible(character) => {
+            Some(format!("remove the invisible character U+{:04X}", u32::from(character)))
+        }
+        None if character == '"' => Some("remove the quotes: save the data as plain text, without quoting".into()),
+        None => None,
+    })
+}
+
+/// `wanted` is what the number was for, and `otherwise` the advice if the token itself gives no better clue.
+pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherwise: &str) -> Diagnostic {
+    let Some(text) = str::from_utf8(token).ok().filter(|text| !text.contains('\0')) else {
+        let byte = if token.contains(&0) { 0 } else { u8::MAX };
+        return *input_is_not_text(byte, excerpt);
+    };
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if is_digits(digits) {
+        return input_error("E0603", format!("the number {} is too large for {wanted}", quoted(text)))
+            .showing(excerpt, format!("{} digits", digits.len()))
+            .with_note(format!("numbers go from -{LARGEST} to {LARGEST}"))
+            .with_help("if each digit is a cell or an item, read them with `grid ... of digits` or `read word`");
+    }
+    let help = stray_character_help(text).unwrap_or_else(|| {
+        let two_numbers =
+            |joints: &[char]| digits.split_once(joints).is_some_and(|(a, b)| is_digits(a) && is_digits(b));
+        match text {
+            _ if text.parse::<f64>().is_ok_and(f64::is_finite) => {
+                "numbers are whole: write it without a point or an exponent"
+            }
+            _ if two_numbers(&['x', 'X', '*', ':', '/', '|']) => "part the numbers with a space or a comma",
+            _ if two_numbers(&['_', '\'']) => "write the number without marks between its digits",
+            _ if text.starts_with(['[', '(', '{']) || text.ends_with([']', ')', '}']) => {
+                "remove the brackets: numbers are parted only by blanks, commas or semicolons"
+            }
+            _ => otherwise,
+        }
+        .into()
+    });
+    input_error("E0602", format!("expected a whole number for {wanted}, but the input has {}", quoted(text)))
+        .showing(excerpt, "not a whole number")
+        .with_help(help)
+}
+
+pub fn misplaced_separator(excerpt: Option<Excerpt>, wanted: &str) -> Diagnostic {
+    input_error("E0605", format!("expected a number for {wanted}, but the input has an empty field"))
+        .showing(excerpt, "no number comes before this")
+        .with_note("one comma or semicolon may follow a number; a spreadsheet writes more for its empty cells")
+        .with_help("fill in the missing number, or remove the extra separators")
+}

@@ -1,0 +1,156 @@
+//! The fast path for rows whose cells are one byte each, side by side (`#..#`) or one separator apart (`0 1 1 0`).
+//!
+//! It takes rows 64 cells at a time, and stops before the first that is in any way unusual.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod block;
+mod target;
+
+use std::ops::Range;
+
+use super::row::RowRules;
+use super::shortcuts::Shortcuts;
+use super::store::{Room, Store};
+use super::text::Text;
+use super::token::trimmed;
+use crate::budget::Exhausted;
+use block::{Block, Portable};
+use target::{Bytes, Planes, Target};
+
+#[derive(Default)]
+pub struct Packed {
+    pub rows: usize,
+    /// The bytes of the last row's line, without its line end.
+    pub last_row: Range<usize>,
+}
+
+/// Rows that are all expected to look alike.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    /// What has arrived, and then the slack.
+    text: &'a [u8],
+    arrived: usize,
+    width: usize,
+    /// What stands between two cells.
+    separator: Option<u8>,
+    /// Whether a space before a row is an indent, and not a cell.
+    indents: bool,
+    most: usize,
+}
+
+/// Stores at most `most` rows from the cursor on, where the first line has `length` bytes.
+pub fn pack(
+    text: &Text<'_>,
+    length: usize,
+    rules: &RowRules<'_>,
+    width: usize,
+    most: usize,
+    store: &mut Store,
+    shortcuts: Shortcuts,
+) -> Result<Packed, Exhausted> {
+    let line = &text.ahead()[..length];
+    let row = if rules.spaces { line } else { &line[trimmed(line)] };
+    let separator = match row {
+        _ if width == 0 || !shortcuts.fast_paths => return Ok(Packed::default()),
+        _ if row.len() == width => None,
+        [_, separator, ..] if row.len().div_ceil(2) == width && rules.parts_cells(*separator) => Some(*separator),
+        _ => return Ok(Packed::default()),
+    };
+    let arrived = text.ahead().len();
+    let most = store.prepare(width, most.min(arrived / row.len()))?;
+    let batch = Batch { text: text.ahead_with_slack(), arrived, width, separator, indents: !rules.spaces, most };
+    let packed = match store.room() {
+        Room::Planes { planes: [first], start, palette } => {
+            batch.run(Planes::<1, 2>::new([&mut first[start..]], palette, rules, width), shortcuts)
+        }
+        Room::Planes { planes: [first, second], start, palette } => batch
+            .run(Planes::<2, 4>::new([&mut first[start..], &mut second[start..]], palette, rules, width), shortcuts),
+        Room::Planes { planes: [first, second, third], start, palette } => {
+            let planes = [&mut first[start..], &mut second[start..], &mut third[start..]];
+            batch.run(Planes::<3, 8>::new(planes, palette, rules, width), shortcuts)
+        }
+        Room::Bytes(bytes) => batch.run(Bytes::new(bytes, rules, width), shortcuts),
+        Room::Planes { .. } | Room::Wide => Packed::default(),
+    };
+    store.keep(packed.rows);
+    Ok(packed)
+}
+
+impl Batch<'_> {
+    fn run(self, target: impl Target, shortcuts: Shortcuts) -> Packed {
+        if shortcuts.vectors {
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the processor has AVX2.
+                return unsafe { avx2::pack(self, target) };
+            }
+        }
+        self.pack::<Portable>(target)
+    }
+
+    #[inline(always)]
+    fn pack<B: Block>(self, target: impl Target) -> Packed {
+        if self.separator.is_some() { self.pack_rows::<B, 2>(target) } else { self.pack_rows::<B, 1>(target) }
+    }
+
+    /// `STEP` is the distance in bytes from one cell to the next.
+    #[inline(always)]
+    fn pack_rows<B: Block, const STEP: usize>(self, mut target: impl Target) -> Packed {
+        let arrived = &self.text[..self.arrived];
+        let length = (self.width - 1) * STEP + 1;
+        let last_block = (self.width - 1) / 64;
+        let last_cells = u64::MAX >> (63 - (self.width - 1) % 64);
+        let (mut packed, mut line_start) = (Packed::default(), 0);
+        while packed.rows < self.most {
+            let mut start = line_start;
+            while self.indents && arrived.get(start) == Some(&b' ') {
+                start += 1;
+            }
+            let Some((line_end, next_line)) = self.line_end(arrived, start + length) else { break };
+            let row = &self.text[start..][..(last_block + 1) * 64 * STEP];
+            let mut invalid = 0;
+            for block in 0..last_block {
+                let (cells, separators) = self.load::<B, STEP>(row, block);
+                invalid |= !(target.put(packed.rows, block, cells, u64::MAX) & separators);
+            }
+            let (cells, separators) = self.load::<B, STEP>(row, last_block);
+            invalid |= !target.put(packed.rows, last_block, cells, last_cells) & last_cells;
+            if invalid | (!separators & last_cells >> 1) != 0 {
+                break;
+            }
+            packed = Packed { rows: packed.rows + 1, last_row: line_start..line_end };
+            line_start = next_line;
+        }
+        packed
+    }
+
+    /// One block of cells, and which of them have what they should have after them.
+    #[inline(always)]
+    fn load<B: Block, const STEP: usize>(&self, row: &[u8], block: usize) -> (B, u64) {
+        let blocks = &row.as_chunks().0[block * STEP..][..STEP];
+        if STEP == 1 {
+            return (B::load(&blocks[0]), u64::MAX);
+        }
+        let (cells, separators) = B::load(&blocks[0]).unzip(B::load(&blocks[1]));
+        (cells, separators.equal(self.separator.unwrap_or(0)))
+    }
+
+    /// Where the line ends and the next one starts, if only blanks or one separator follow the cell before `at`.
+    #[inline(always)]
+    fn line_end(&self, arrived: &[u8], mut at: usize) -> Option<(usize, usize)> {
+        let next = *arrived.get(at)?;
+        if next == b'\n' {
+            return Some((at, at + 1));
+        }
+        at += usize::from(Some(next) == self.separator);
+        loop {
+            match *arrived.get(at)? {
+                b' ' => at += 1,
+                b'\n' => return Some((at, at + 1)),
+                b'\r' => return Some((at, at + 1 + usize::from(arrived.get(at + 1) == Some(&b'\n')))),
+                _ => return None,
+            }
+        }
+    }
+}

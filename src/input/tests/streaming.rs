@@ -1,0 +1,75 @@
+//! What the reader asks of its input, and of memory.
+
+use std::io::{self, Read};
+
+use super::{characters, name, read_grid};
+use crate::budget::Budget;
+use crate::input::{Reader, Source};
+
+/// Stands for a pipe whose writer is waiting for the answer.
+struct Stalled;
+
+impl Read for Stalled {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        panic!("the reader would block")
+    }
+}
+
+fn within<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    Budget { bytes, deadline: None }.apply(work)
+}
+
+#[test]
+fn nothing_is_read_beyond_what_a_request_needs() {
+    assert_eq!(Reader::new(b"5 ".chain(Stalled)).number(&name()).unwrap(), 5);
+    for input in ["1\n.#\n", "1\r.#\r", "1\r\n.#\r"] {
+        let mut reader = Reader::new(input.as_bytes().chain(Stalled)).typed(true);
+        reader.number(&name()).unwrap();
+        assert_eq!(read_grid(&mut reader, &[Some(1), None], &characters(".#")).unwrap().0, [1, 2]);
+        assert!(reader.finish().unwrap().is_none());
+    }
+}
+
+#[test]
+fn a_huge_promise_costs_only_the_rows_that_come() {
+    let input = ("#".repeat(200_000) + "\n").repeat(3);
+    let sizes = [Some(200_000), Some(200_000)];
+    let error = within(2 << 20, || read_grid(&mut Reader::new(input.as_bytes()), &sizes, &characters("#.")));
+    assert_eq!(error.unwrap_err().message, "the input ends after 3 of the grid's 200000 rows");
+}
+
+#[test]
+fn an_honest_grid_needs_little_more_than_its_bits() {
+    let input = ("#.".repeat(500) + "\n").repeat(2000);
+    for sizes in [[Some(2000), Some(1000)], [None, None]] {
+        let grid = within(340_000, || read_grid(&mut Reader::new(input.as_bytes()), &sizes, &characters("#.")));
+        assert_eq!(grid.unwrap().0, [2000, 1000]);
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    let code = |error: Box<crate::diagnostics::Diagnostic>| error.code;
+    assert_eq!(Reader::new(io::repeat(b'0')).number(&name()).map_err(code), Err("E0603"));
+    assert_eq!(within(1 << 20, || Reader::new(io::repeat(b'a')).word(&name())).map_err(code), Err("E0801"));
+    assert_eq!(read_grid(&mut Reader::new(io::repeat(b'#')), &[None], &characters("#")).map_err(code), Err("E0810"));
+}
+
+#[test]
+fn a_place_far_along_a_line_keeps_its_true_column() {
+    let input = "1\u{a0}".repeat(100_000) + "x";
+    let mut reader = Reader::new(input.as_bytes());
+    let error = within(100_000, move || std::iter::repeat_with(|| reader.number(&name())).find_map(Result::err));
+    let place = error.unwrap().excerpt.unwrap();
+    assert_eq!((place.line, place.column, &place.text[place.mark.range()]), (1, 200_001, "x"));
+    assert!(place.text.starts_with('…') && place.text.chars().count() < 80);
+}
+
+#[test]
+fn the_last_thing_read_outlives_the_buffer() {
+    let input = "1 22".to_owned() + &"\n".repeat(300_000);
+    let mut reader = Reader::new(input.as_bytes());
+    let error = std::iter::repeat_with(|| reader.number(&name())).find_map(Result::err);
+    let place = error.unwrap().excerpt.unwrap();
+    assert_eq!((place.line, place.column, &place.text[place.mark.range()]), (1, 3, "22"));
+}
