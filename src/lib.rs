@@ -12,6 +12,9 @@ mod simd;
 mod span;
 
 // Front end.
+mod check;
+mod spelling;
+mod syntax;
 
 // Back end.
 

@@ -19,3 +19,21 @@ pub const MAX_TEXT_LENGTH: usize = 1 << 27;
 pub const MAX_LINE_BYTES: usize = 1 << 27;
 
 // Limits on a program's text.
+
+/// Bytes of a program.
+pub const MAX_PROGRAM_SIZE: usize = 1 << 20;
+
+/// Brackets, blocks, texts and `if`s inside one another.
+pub const MAX_NESTING: usize = 256;
+
+/// Operators applied one to the result of another in an expression as written, and `else if`s in a row.
+pub const MAX_CHAIN: usize = 2_500;
+
+/// Operators applied one to the result of another once definitions are expanded.
+pub const MAX_EXPANDED_DEPTH: usize = 5_000;
+
+/// Names, literals and operators of a program once definitions are expanded.
+pub const MAX_EXPANDED_SIZE: usize = 1 << 20;
+
+/// Errors reported for one program.
+pub const MAX_ERRORS: usize = 50;

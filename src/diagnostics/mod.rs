@@ -8,6 +8,8 @@ pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
 pub use render::{Sources, printable};
 
 // Problems in a program.
+mod program;
+pub use program::{Clue, WorldProblem, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted};
 
 // Problems in the input.
 mod input;

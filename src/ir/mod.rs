@@ -20,6 +20,8 @@ pub struct Program {
     /// The cells of the program's one grid, if it has a `grid` statement.
     pub legend: Option<Legend>,
     pub body: Vec<Statement>,
+    /// The root of each expansion of a definition without parameters, with the definition's name.
+    pub names: Vec<(NodeId, String)>,
 }
 
 /// An index into [`Program::variables`]. Each declaration has its own, as has each expansion of a list builder's name.

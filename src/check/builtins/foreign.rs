@@ -1,0 +1,58 @@
+//! Names that other languages have, and what gridlang has instead.
+
+use crate::check::symbols::Namespace;
+use crate::diagnostics::Clue::{self, Advice, Similar};
+
+pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
+    use Namespace::{Function, Neighborhood, Value};
+    Some(match (namespace, name.to_lowercase().as_str()) {
+        (Function, "len" | "length" | "area" | "count_nonzero" | "strlen") => Similar("count"),
+        (Function, "sorted") => Similar("sort"),
+        (Function, "reversed") => Similar("reverse"),
+        (Function, "set" | "unique") => Similar("distinct"),
+        (Function, "chr") => Similar("char"),
+        (Function, "prod") => Similar("product"),
+        (Function, "range") => Advice("a range is written `for i in 0 to n - 1`, with both ends included"),
+        (Function, "input" | "scanf" | "readline" | "open") => {
+            Advice("input is read by statements: `read n, m` and `grid n by m`")
+        }
+        (Function, "int") => Advice("`read` gives numbers already; a truth as a number is `if t then 1 else 0`"),
+        (Function, "str" | "to_string" | "format") => Advice("put the value in a text with braces: `\"{x}\"`"),
+        (Function, "ord") => Advice("`'a'` is already its code point, and so is an item of a text: `w[0]`"),
+        (Function, "pow") => Advice("a power is written `a ** b`"),
+        (Function, "enumerate" | "zip") => Advice("go through the positions: `for i in 0 to count(L) - 1`"),
+        (Function, "components" | "connected_components") => Advice("a search is not a call: write `components of R`"),
+        (Function, "distance" | "bfs" | "dijkstra" | "shortest_path" | "dist") => {
+            Advice("a search is not a call: write `distance from S to T through R`")
+        }
+        (Function, "route" | "path") => Advice("a search is not a call: write `route from S to T through R`"),
+        (Function, "bottleneck") => Advice("a search is not a call: write `bottleneck from S to T cost F`"),
+        (Function, "dfs" | "fill" | "floodfill" | "flood_fill") => {
+            Advice("the cells reached from `S` within `R` are `flood R from S`")
+        }
+        (Function, "roll" | "shift") => Advice("a region or field moved by an offset is `peek(X, dr, dc)`"),
+        (Value, "infinity" | "int_max" | "llong_max" | "maxsize") => Similar("inf"),
+        (Value, "edge" | "edges" | "boundary") => Similar("border"),
+        (Value, "column") => Similar("col"),
+        (Value, "none" | "null" | "nil" | "nullptr") => Advice("`inf` stands for no way, and `[]` for no items"),
+        (Value, "np" | "numpy" | "math" | "std") => {
+            Advice("there are no modules; call the built-in itself, as in `sum(value)`")
+        }
+        (Value, "move") => {
+            Advice("`move` is a link's offset; read a part of it: `move.row`, `move.col` or `move.index`")
+        }
+        (Value, "outside") => {
+            Advice("`outside VALUE` declares what lies beyond the edge; the cells open to it are `flood R from border`")
+        }
+        (Value, "distance" | "components" | "route") => {
+            Advice("a search goes on: `distance from S`, `route from S to T`, `components of R`")
+        }
+        (Value, "stable") => Advice(
+            "`until stable` stands alone; to end on a condition too, write `until CONDITION`, which also ends when nothing changes",
+        ),
+        (Neighborhood, "moore" | "all" | "king" | "eight") => Similar("surrounding"),
+        (Neighborhood, "von_neumann" | "cardinal" | "adjacent" | "four" | "cross") => Similar("orthogonal"),
+        (Neighborhood, "hex" | "hexagonal" | "hexagon") => Similar("axial"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,115 @@
+//! Calls: of a program's definitions, and of the built-ins as their table describes them.
+
+use super::builtins::{self, Arguments, Arity, Builtin, Extra, Lowering};
+use super::checker::{Checker, Value};
+use super::names::Meaning;
+use super::symbols::{Namespace, SymbolId};
+use crate::diagnostics::{NameProblem, SyntaxProblem};
+use crate::ir::{Operator, Type};
+use crate::span::Span;
+use crate::syntax::tree::Call;
+
+impl<'a> Checker<'a> {
+    pub fn builtin_value(&mut self, builtin: &Builtin, span: Span) -> Option<Value> {
+        match &builtin.lowering {
+            Lowering::Leaf(operator, result) => {
+                if !matches!(operator, Operator::Number(_) | Operator::Eof) {
+                    self.live(span)?;
+                }
+                Some(self.add(operator.clone(), &[], *result, span))
+            }
+            Lowering::Axis(operator, result) => {
+                let axis = self.named_axis(builtin.name, span)?;
+                Some(self.add(operator.clone(), &[axis], *result, span))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn call(&mut self, call: &'a Call<'a>, span: Span) -> Option<Value> {
+        let symbol = self.look_up(Namespace::Function, call.name);
+        let builtin = builtins::find(Namespace::Function, call.name.text).filter(|_| symbol.is_none());
+        if let Some(Builtin { lowering: Lowering::Paint, signature, .. }) = builtin {
+            self.refuse_extras(call, Extra::None, signature)?;
+            return self.paint(&call.arguments, span);
+        }
+        let values = self.each(&call.arguments, Self::expression);
+        let within = call.within.as_ref().map(|within| self.lower_as(within, Type::Region, "in"));
+        let clauses = self.clauses(&call.clauses);
+        let builtin = match (symbol, builtin) {
+            (Some(symbol), _) => return self.call_definition(symbol, call, values, span),
+            (None, Some(builtin)) => builtin,
+            (None, None) => return self.unknown(Namespace::Function, call.name),
+        };
+        let (arity, extra) = match builtin.lowering {
+            Lowering::Fixed(parameters, ..) => (Arity::Exactly(parameters.len()), Extra::None),
+            Lowering::Custom(arity, extra, _) => (arity, extra),
+            _ => return None,
+        };
+        self.refuse_extras(call, extra, builtin.signature)?;
+        self.check_count(call, arity, builtin.signature, span)?;
+        let within = within.map_or(Some(None), |within| within.map(Some))?;
+        let arguments = Arguments { name: builtin.name, values: values?, within, clauses: clauses?, span };
+        match &builtin.lowering {
+            Lowering::Fixed(parameters, operator, result) => {
+                if result.is_cellwise() || *result == Type::Picture {
+                    self.live(span)?;
+                }
+                let pairs = arguments.values.iter().zip(*parameters);
+                let operands =
+                    self.each(pairs, |checker, (&value, &wanted)| checker.fit(value, wanted, builtin.name))?;
+                Some(self.add(operator.clone(), &operands, *result, span))
+            }
+            Lowering::Custom(_, _, lower) => lower(self, &arguments),
+            _ => None,
+        }
+    }
+
+    fn call_definition(
+        &mut self,
+        symbol: SymbolId,
+        call: &Call<'a>,
+        values: Option<Vec<Value>>,
+        span: Span,
+    ) -> Option<Value> {
+        let Meaning::Definition(definition) = self.meanings[symbol] else { return None };
+        let signature = definition.signature(self.source);
+        self.refuse_extras(call, Extra::None, signature)?;
+        self.check_count(call, Arity::Exactly(definition.parameters.len()), signature, span)?;
+        self.expand(symbol, definition, &values?, span)
+    }
+
+    fn refuse_extras(&mut self, call: &Call<'a>, extra: Extra, signature: &str) -> Option<()> {
+        let function = call.name.text;
+        let takes = |word: &str| match extra {
+            Extra::Links => matches!(word, "via" | "where" | "stride" | "past"),
+            Extra::Via => word == "via",
+            Extra::None | Extra::Within => false,
+        };
+        let within = call.within.as_ref().filter(|_| extra != Extra::Within).map(|within| within.span);
+        if let Some(span) =
+            within.or(call.clauses.iter().find(|clause| !takes(clause.word.text)).map(|clause| clause.span))
+        {
+            return self.fail(span, NameProblem::UnwantedClause { function, signature });
+        }
+        if let Some((search, span)) = call.arguments.first().and_then(|first| first.trailing_search())
+            && let Some(shared) = search.clauses.iter().find(|clause| takes(clause.word.text))
+        {
+            return self.fail(shared.span, SyntaxProblem::SharedClause { function, search: span });
+        }
+        Some(())
+    }
+
+    fn check_count(&mut self, call: &Call<'a>, arity: Arity, signature: &str, span: Span) -> Option<()> {
+        let found = call.arguments.len();
+        let (wanted, dimensions) = match arity {
+            Arity::Exactly(wanted) => (wanted, None),
+            Arity::OneOrMore => (found.max(1), None),
+            Arity::ByAxis { first, each } => self.dimensions(span).map(|axes| (first + each * axes, Some(axes)))?,
+        };
+        if found == wanted {
+            return Some(());
+        }
+        self.fail(span, NameProblem::ArgumentCount { name: call.name.text, wanted, found, signature, dimensions })
+    }
+}

@@ -1,0 +1,132 @@
+//! Statements that change the grid, and the loops around them.
+
+use super::checker::{Checker, Value};
+use super::names::Meaning;
+use super::world::World;
+use crate::diagnostics::{Role, WorldProblem};
+use crate::ir::{self, History, Loop, Operator, StatementKind, Type};
+use crate::span::Span;
+use crate::syntax::tree::{Block, Change, ChangeBody, Expression, Name, Offset, Rule, Schedule};
+
+pub struct LoopHistory {
+    pub name: Span,
+    /// The span of the loop's statement in the checked program.
+    pub head: Span,
+    pub has_grid: bool,
+    pub has_period: bool,
+    /// The parts that have been named so far.
+    pub parts: History,
+}
+
+impl<'a> Checker<'a> {
+    pub fn change(&mut self, change: &'a Change<'a>, span: Span) -> Option<StatementKind> {
+        let head = change.head;
+        let schedule = match &change.schedule {
+            Some(Schedule::Times(count)) => self.root_as(count, Type::Number, "times").map(ir::Schedule::Times),
+            Some(Schedule::Until(condition)) => self.root_as(condition, Type::Truth, "until").map(ir::Schedule::Until),
+            Some(Schedule::UntilStable) => Some(ir::Schedule::UntilStable),
+            Some(Schedule::UntilRepeated) => Some(ir::Schedule::UntilRepeated),
+            None if matches!(change.body, ChangeBody::Repeat(_)) => Some(ir::Schedule::UntilBreak),
+            None => Some(ir::Schedule::Times(self.number(1, head).node)),
+        };
+        let step = |rules| vec![ir::Statement { kind: StatementKind::Step(rules), span: head }];
+        let body = match &change.body {
+            ChangeBody::Repeat(body) => Some(self.loop_body(body)),
+            ChangeBody::Step(rules) => self.live(head).and(self.each(rules, Self::rule)).map(step),
+            ChangeBody::Erode { from, to, condition } => {
+                self.erode(*from, *to, condition, head).map(|rule| step(vec![rule]))
+            }
+        };
+        if let Some(name) = change.history {
+            self.declare(name, Role::History, self.rest_of_block(span.end), Meaning::History(self.histories.len()));
+            self.histories.push(LoopHistory {
+                name: name.span,
+                head,
+                has_grid: !matches!(self.world, World::Absent) || self.missing_grid_reported,
+                has_period: matches!(change.schedule, Some(Schedule::UntilRepeated)),
+                parts: History::default(),
+            });
+        } else if change.schedule.is_none() && !matches!(change.body, ChangeBody::Repeat(_)) {
+            return body?.pop().map(|step| step.kind);
+        }
+        Some(StatementKind::Loop(Box::new(Loop { schedule: schedule?, history: History::default(), body: body? })))
+    }
+
+    pub fn loop_body(&mut self, body: &'a Block<'a>) -> Vec<ir::Statement> {
+        self.loops += 1;
+        let body = self.block(body);
+        self.loops -= 1;
+        body
+    }
+
+    fn rule(&mut self, rule: &'a Rule<'a>) -> Option<ir::Rule> {
+        let region = self.lower_as(&rule.region, Type::Region, "the left side of a rule");
+        let value = self.cell_value(&rule.value).and_then(|value| {
+            self.refuse_outside_legend(value);
+            self.fit(value, Type::Field, "a rule's value")
+        });
+        self.guarded_rule(region, value, rule.condition.as_ref())
+    }
+
+    fn guarded_rule(
+        &mut self,
+        region: Option<Value>,
+        value: Option<Value>,
+        condition: Option<&'a Expression<'a>>,
+    ) -> Option<ir::Rule> {
+        let mut region = region;
+        if let Some(condition) = condition {
+            let condition = self.lower_as(condition, Type::Region, "when")?;
+            self.root(condition);
+            region =
+                Some(self.add(Operator::And, &[region?, condition], Type::Region, region?.span.to(condition.span)));
+        }
+        Some(ir::Rule { region: self.root(region?), value: self.root(value?) })
+    }
+
+    fn erode(&mut self, from: Name<'a>, to: Name<'a>, condition: &'a Expression<'a>, head: Span) -> Option<ir::Rule> {
+        self.live(head);
+        let [from, to] = [from, to].map(|name| {
+            let value = self.name(name)?.at(name.span);
+            if self.kind_of(value).is_some() { Some(value) } else { self.fail(name.span, WorldProblem::NotAKind) }
+        });
+        let value = from.zip(to).and_then(|(from, to)| {
+            let target = self.kind_of(to)?;
+            if target.overlaps(self.kind_of(from)?) {
+                return self.fail(to.span, WorldProblem::ErodeOverlap { from: from.span });
+            }
+            let value = self.number(target.first_value(), to.span);
+            Some(self.spread(value))
+        });
+        self.guarded_rule(from, value, Some(condition))
+    }
+
+    pub fn slide(
+        &mut self,
+        region: &'a Expression<'a>,
+        offset: &'a Offset<'a>,
+        through: &'a Expression<'a>,
+        span: Span,
+    ) -> Option<StatementKind> {
+        self.live(span);
+        let (region, through) =
+            (self.root_as(region, Type::Region, "slide"), self.root_as(through, Type::Region, "through"));
+        let parts = self.offset_parts(offset);
+        self.one_an_axis(offset.parts.len(), "an offset", offset.span)?;
+        Some(StatementKind::Slide {
+            region: region?,
+            offset: parts?.iter().map(|part| part.node).collect(),
+            through: through?,
+        })
+    }
+
+    pub fn tile(&mut self, counts: &'a [Expression<'a>], span: Span) -> Option<StatementKind> {
+        let copies = self.each(counts, |checker, count| checker.root_as(count, Type::Number, "tile"));
+        let grid = self.live(span)?;
+        if self.loops > grid.loops {
+            return self.fail(span, WorldProblem::TileInLoop { grid: grid.span });
+        }
+        self.one_an_axis(counts.len(), "`tile`", span)?;
+        copies.map(StatementKind::Tile)
+    }
+}

@@ -1,0 +1,132 @@
+//! `x[...]` and `x.name`.
+
+use super::builtins;
+use super::checker::{Checker, Value};
+use super::lists::item_type;
+use super::names::Meaning;
+use super::symbols::Namespace;
+use crate::diagnostics::{NameProblem, TypeProblem, Wanted, WorldProblem};
+use crate::ir::{Item, Operator, RoutePart, Type};
+use crate::span::Span;
+use crate::spelling::closest;
+use crate::syntax::tree::{Expression, ExpressionKind, Name};
+
+pub const ROUTE_MEMBERS: [&str; 4] = ["found", "cost", "cells", "moves"];
+pub const HISTORY_MEMBERS: [&str; 6] = ["rounds", "last", "time", "changes", "stable", "period"];
+pub const MOVE_MEMBERS: [&str; 5] = ["row", "col", "layer", "index", "axis(k)"];
+
+impl<'a> Checker<'a> {
+    pub fn index(&mut self, target: &'a Expression<'a>, indices: &'a [Expression<'a>], span: Span) -> Option<Value> {
+        let (target, indices) = (self.expression(target), self.each(indices, Self::expression));
+        let (target, indices) = (self.code_points(target?), indices?);
+        let brackets = Span::new(target.span.end, span.end);
+        if let Some(item) = item_type(target.value_type) {
+            let &[index] = indices.as_slice() else {
+                return self.mismatch(target, "an index of several numbers", Wanted::Described("a field or a region"));
+            };
+            let index = self.fit(index, Type::Number, "a list's index")?;
+            return Some(self.add(Operator::Item, &[target, index], item, span));
+        }
+        let result = match target.value_type {
+            Type::Field => Type::Number,
+            Type::Region => Type::Truth,
+            _ => return self.mismatch(target, "an index", Wanted::Described("a field, a region, a list or a text")),
+        };
+        let cell = match *indices.as_slice() {
+            [cell] if cell.value_type == Type::Region => cell,
+            _ => {
+                self.one_an_axis(indices.len(), "an index", brackets)?;
+                let coordinates =
+                    self.each(indices, |checker, index| checker.fit(index, Type::Number, "a coordinate"))?;
+                self.add(Operator::At, &coordinates, Type::Region, span)
+            }
+        };
+        Some(self.add(Operator::AtCell, &[target, cell], result, span))
+    }
+
+    pub fn member(
+        &mut self,
+        target: &'a Expression<'a>,
+        name: Name<'a>,
+        arguments: Option<&'a [Expression<'a>]>,
+        span: Span,
+    ) -> Option<Value> {
+        // No member but `move.axis` is called.
+        let member = if arguments.is_none() { name.text } else { "" };
+        if let ExpressionKind::Name(owner) = *target.kind {
+            let symbol = self.symbols.find(Namespace::Value, owner.text, owner.span.start);
+            let is_of_move = name.text == "axis" || MOVE_MEMBERS.contains(&name.text);
+            if owner.text == "move" && (symbol.is_none() || is_of_move) {
+                return self.move_member(name, arguments, span);
+            }
+            if let Some(Meaning::History(history)) = symbol.map(|symbol| self.meanings[symbol]) {
+                self.look_up(Namespace::Value, owner);
+                return self.history_member(history, member, name, span);
+            }
+        }
+        let target = self.expression(target)?;
+        let (part, result) = match (target.value_type, member) {
+            (Type::Route, "found") => (RoutePart::Found, Type::Truth),
+            (Type::Route, "cost") => (RoutePart::Cost, Type::Number),
+            (Type::Route, "cells") => (RoutePart::Cells, Type::List(Item::Region)),
+            (Type::Route, "moves") => (RoutePart::Moves, Type::List(Item::Number)),
+            (Type::Route, _) => return self.unknown_member("a route", &ROUTE_MEMBERS, name, arguments.is_some()),
+            (found, _) => {
+                let function = builtins::find(Namespace::Function, name.text).map(|builtin| builtin.name);
+                return self.fail(name.span, TypeProblem::NoMembers { target: target.span, found, function });
+            }
+        };
+        Some(self.add(Operator::RoutePart(part), &[target], result, span))
+    }
+
+    fn unknown_member(&mut self, owner: &str, members: &[&str], name: Name<'_>, is_called: bool) -> Option<Value> {
+        if is_called && members.contains(&name.text) {
+            return self
+                .fail(name.span, NameProblem::Unknown { what: "member", clue: crate::diagnostics::Clue::NotCallable });
+        }
+        let similar = closest(name.text, members.iter().copied());
+        self.fail(name.span, NameProblem::UnknownMember { owner, members, similar })
+    }
+
+    fn move_member(&mut self, name: Name<'a>, arguments: Option<&'a [Expression<'a>]>, span: Span) -> Option<Value> {
+        let axis = match (name.text, arguments) {
+            ("index", None) => {
+                return self.dimensions(span).map(|_| self.add(Operator::MoveIndex, &[], Type::Field, span));
+            }
+            ("row" | "col" | "layer", None) => self.named_axis(name.text, span),
+            ("axis", Some([axis])) => self.expression(axis).and_then(|axis| self.numbered_axis(axis, span)),
+            ("axis", _) => {
+                let found = arguments.map_or(0, <[_]>::len);
+                let (name, signature) = ("move.axis", "move.axis(k)");
+                self.fail(span, NameProblem::ArgumentCount { name, wanted: 1, found, signature, dimensions: None })
+            }
+            _ => self.unknown_member("`move`", &MOVE_MEMBERS, name, arguments.is_some()),
+        }?;
+        Some(self.add(Operator::MoveOffset, &[axis], Type::Field, span))
+    }
+
+    fn history_member(&mut self, index: usize, member: &str, name: Name<'a>, span: Span) -> Option<Value> {
+        let history = &mut self.histories[index];
+        let (head, owner) = (history.head, history.name);
+        let parts = &mut history.parts;
+        let (part, value_type) = match member {
+            "last" | "time" if !history.has_grid => {
+                return self.fail(name.span, WorldProblem::HistoryWithoutGrid { head });
+            }
+            "period" if !history.has_period => return self.fail(name.span, NameProblem::HistoryWithoutPeriod { head }),
+            "rounds" => (&mut parts.rounds, Type::Number),
+            "last" => (&mut parts.last, Type::Region),
+            "time" => (&mut parts.time, Type::Field),
+            "changes" => (&mut parts.changes, Type::Number),
+            "stable" => (&mut parts.stable, Type::Truth),
+            "period" => (&mut parts.period, Type::Number),
+            _ => return self.unknown_member("a loop's history", &HISTORY_MEMBERS, name, member.is_empty()),
+        };
+        let fresh = crate::ir::VariableId(self.program.variables.len() as u32);
+        let variable = *part.get_or_insert(fresh);
+        if variable == fresh {
+            self.new_variable(format!("{}.{member}", &self.source[owner.range()]), value_type, owner);
+        }
+        Some(self.variable(variable, span))
+    }
+}

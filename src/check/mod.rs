@@ -1,0 +1,59 @@
+//! Names and types: from a program's text to the checked program, or to its errors.
+
+pub mod builtins;
+mod calls;
+mod change;
+mod checker;
+mod definitions;
+mod finish;
+mod lists;
+mod members;
+mod names;
+mod neighborhoods;
+mod operators;
+mod reading;
+mod searches;
+mod statements;
+pub mod symbols;
+mod unknown;
+mod world;
+
+use rustc_hash::FxHashMap;
+
+use self::checker::Checker;
+use self::symbols::Symbol;
+use crate::diagnostics::{Diagnostic, Problems};
+use crate::limits::MAX_EXPANDED_SIZE;
+use crate::{ir, syntax};
+
+pub struct Checked {
+    /// `None` if there is any error.
+    pub program: Option<ir::Program>,
+    /// In the order of the program's text.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: Vec<Symbol>,
+}
+
+pub fn check(source: &str) -> Checked {
+    let mut syntax_problems = Problems::new(source);
+    let parsed = syntax::parse(source, &mut syntax_problems);
+    // A later use may show what `let x = []` holds, and then the checking starts again with that known.
+    let mut list_items = FxHashMap::default();
+    let mut work = 0;
+    loop {
+        let known = list_items.len();
+        let mut checker = Checker::new(source, &parsed.block, syntax_problems.clone(), list_items);
+        let body = checker.block(&parsed.block);
+        work += checker.work;
+        if checker.list_items.len() > known && !checker.problems.gave_up() {
+            if work <= 2 * MAX_EXPANDED_SIZE {
+                list_items = checker.list_items;
+                continue;
+            }
+            checker.problems.give_up(Default::default(), crate::diagnostics::SyntaxProblem::ExpansionTooLarge);
+        }
+        checker.report_unknown_names();
+        let program = checker.problems.is_empty().then(|| checker.finish(body));
+        return Checked { program, diagnostics: checker.problems.into_diagnostics(), symbols: checker.symbols.all };
+    }
+}

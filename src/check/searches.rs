@@ -1,0 +1,117 @@
+//! `components`, `flood`, `distance` and their like, and the links that they follow.
+
+use super::checker::{Checker, Value};
+use crate::diagnostics::{NameProblem, WorldProblem};
+use crate::ir::{Item, Measure, Operator, Type};
+use crate::span::Span;
+use crate::syntax::tree::{Clause, ClauseOperand, Search, SearchKind};
+
+/// The operands of a search's or a call's clauses, by their words.
+pub struct Clauses<'a>(Vec<(&'a str, Value)>);
+
+impl Clauses<'_> {
+    pub fn get(&self, word: &str) -> Option<Value> {
+        self.0.iter().find(|(known, _)| *known == word).map(|&(_, value)| value)
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn search(&mut self, search: &'a Search<'a>, span: Span) -> Option<Value> {
+        let dimensions = self.dimensions(span);
+        match &search.kind {
+            SearchKind::Components(region) => {
+                let (region, clauses) =
+                    (self.lower_as(region, Type::Region, "`components of`"), self.clauses(&search.clauses));
+                let links = self.links(&clauses?, span)?;
+                Some(self.add(Operator::Components, &[region?, links], Type::List(Item::Region), span))
+            }
+            SearchKind::Flood { region, from } => {
+                let (region, from) =
+                    (self.lower_as(region, Type::Region, "flood"), self.lower_as(from, Type::Region, "from"));
+                let links = self.clauses(&search.clauses).and_then(|clauses| self.links(&clauses, span))?;
+                self.refuse_disjoint(region?, from?, true);
+                Some(self.add(Operator::Flood, &[region?, from?, links], Type::Region, span))
+            }
+            SearchKind::Way { measure, from } => {
+                let (from, clauses) = (self.lower_as(from, Type::Region, "from"), self.clauses(&search.clauses));
+                dimensions?;
+                self.way(*measure, from?, &clauses?, span)
+            }
+        }
+    }
+
+    fn way(&mut self, measure: Measure, from: Value, clauses: &Clauses<'_>, span: Span) -> Option<Value> {
+        let links = self.links(clauses, span)?;
+        let through = clauses.get("through").unwrap_or_else(|| self.add(Operator::Cells, &[], Type::Region, span));
+        let cost = clauses.get("cost").unwrap_or_else(|| {
+            let cost = self.number(clauses.get("toll").is_none().into(), span);
+            self.spread(cost)
+        });
+        let (operator, is_route) = (Operator::Search(measure), measure == Measure::Route);
+        match clauses.get("to") {
+            Some(to) => {
+                self.refuse_disjoint(through, to, false);
+                Some(self.add(
+                    operator,
+                    &[from, through, cost, links, to],
+                    if is_route { Type::Route } else { Type::Number },
+                    span,
+                ))
+            }
+            None if is_route => self.fail(span, WorldProblem::RouteWithoutTarget),
+            None => Some(self.add(operator, &[from, through, cost, links], Type::Field, span)),
+        }
+    }
+
+    fn refuse_disjoint(&mut self, region: Value, end: Value, is_flood: bool) {
+        if self.kind_of(region).zip(self.kind_of(end)).is_some_and(|(region, end)| !region.overlaps(end)) {
+            let problem =
+                WorldProblem::Unreachable { region: region.span, end: &self.source[end.span.range()], is_flood };
+            self.problems.report(end.span, problem);
+        }
+    }
+
+    pub fn clauses(&mut self, clauses: &'a [Clause<'a>]) -> Option<Clauses<'a>> {
+        let lowered = self.each(clauses, |checker, clause| {
+            let word = clause.word.text;
+            let value = match &clause.operand {
+                ClauseOperand::Neighborhood(neighborhood) => {
+                    checker.neighborhood(neighborhood).map(|offsets| checker.offsets(offsets, clause.span))
+                }
+                ClauseOperand::Expression(operand) => {
+                    let wanted = if matches!(word, "cost" | "toll" | "stride") { Type::Field } else { Type::Region };
+                    checker.lower_as(operand, wanted, word)
+                }
+            };
+            let first = clauses.iter().find(|first| first.word.text == word)?.word.span;
+            if first != clause.word.span {
+                return checker.fail(clause.word.span, NameProblem::RepeatedClause { first });
+            }
+            Some((word, value?))
+        });
+        lowered.map(Clauses)
+    }
+
+    pub fn links(&mut self, clauses: &Clauses<'_>, span: Span) -> Option<Value> {
+        let default = self.live(span)?.neighborhood?;
+        let offsets = clauses.get("via").unwrap_or_else(|| self.offsets(default, span));
+        Some(self.links_along(offsets, clauses, span))
+    }
+
+    pub fn links_along(&mut self, offsets: Value, clauses: &Clauses<'_>, span: Span) -> Value {
+        let mut clause = |word, absent: Operator, plain| {
+            clauses.get(word).unwrap_or_else(|| {
+                let absent = self.add(absent, &[], plain, span);
+                self.spread(absent)
+            })
+        };
+        let operands = [
+            offsets,
+            clause("stride", Operator::Number(1), Type::Number),
+            clause("past", Operator::Truth(false), Type::Truth),
+            clause("where", Operator::Truth(true), Type::Truth),
+            clause("toll", Operator::Number(0), Type::Number),
+        ];
+        self.add(Operator::Links, &operands, Type::Links, span)
+    }
+}

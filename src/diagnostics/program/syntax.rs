@@ -1,0 +1,198 @@
+//! Text that is not gridlang: codes E01xx.
+
+use super::{Problem, Site, alternatives};
+use crate::diagnostics::Diagnostic;
+use crate::limits::{MAX_CHAIN, MAX_EXPANDED_DEPTH, MAX_EXPANDED_SIZE, MAX_NESTING, MAX_PROGRAM_SIZE};
+use crate::number::LARGEST;
+use crate::span::Span;
+
+pub enum SyntaxProblem<'a> {
+    /// What could have stood here, and how the statement or expression is written.
+    Unexpected {
+        expected: &'a [&'a str],
+        form: &'a str,
+    },
+    UnclosedBracket,
+    StrayBracket {
+        opening: Option<Span>,
+    },
+    UnclosedQuote(char),
+    ForeignQuotes {
+        closed: bool,
+    },
+    NotOneCharacter,
+    /// A quote or backslash that needs a backslash before it.
+    BareCharacter,
+    UnknownEscape,
+    LoneBrace,
+    NumberTooLarge,
+    /// `operand` runs from the search's last operand to the end of the operator's `right` side.
+    OperatorAfterSearch {
+        search: Span,
+        operand: Option<Span>,
+        right: Span,
+    },
+    SearchInSearch,
+    /// A search in a call that could take the same clause.
+    SharedClause {
+        function: &'a str,
+        search: Span,
+    },
+    ProgramTooLarge {
+        size: usize,
+    },
+    TooDeep,
+    ChainTooLong,
+    ExpansionTooLarge,
+    ExpansionTooDeep,
+}
+
+impl Problem for SyntaxProblem<'_> {
+    fn word(self, site: Site<'_>) -> Diagnostic {
+        let text = site.quoted();
+        match self {
+            Self::Unexpected { expected, form } => {
+                let found = if text.is_empty() { "the end of the statement".to_owned() } else { format!("`{text}`") };
+                let (message, label) = match alternatives(expected) {
+                    expected if expected.is_empty() => (format!("{found} cannot stand here"), String::new()),
+                    expected => (format!("expected {expected}, found {found}"), format!("expected {expected}")),
+                };
+                site.diagnostic("E0101", message, label).with_help(form)
+            }
+            Self::UnclosedBracket => site
+                .diagnostic("E0102", format!("this `{text}` is never closed"), "opened here")
+                .with_help(format!("add the `{}` that ends it", closing(text))),
+            Self::StrayBracket { opening: None } => site
+                .diagnostic("E0102", format!("this `{text}` closes nothing"), "no bracket is open here")
+                .with_help("remove it, or add the bracket that it should close"),
+            Self::StrayBracket { opening: Some(opening) } => {
+                let open = site.quote(opening);
+                site.diagnostic(
+                    "E0102",
+                    format!("`{open}` is closed by `{text}`"),
+                    format!("expected `{}`", closing(open)),
+                )
+                .with_label(opening, "opened here")
+                .with_help(format!("close it with `{}`", closing(open)))
+            }
+            Self::UnclosedQuote(quote) => {
+                let what = if quote == '"' { "text" } else { "character" };
+                site.diagnostic(
+                    "E0103",
+                    format!("this {what} is never closed"),
+                    format!("no `{quote}` ends it on this line"),
+                )
+                .with_help(format!("add the closing `{quote}`; a line end inside quotes is written `\\n`"))
+            }
+            Self::ForeignQuotes { closed } => {
+                let diagnostic =
+                    site.diagnostic("E0103", "these quotes are not the straight ones", "curly or slanted quotes");
+                let mut inside = site.text().chars();
+                let is_text = matches!(inside.next(), Some('“' | '”'));
+                if !closed {
+                    return diagnostic.with_help("write a character as `'x'` and a text as `\"text\"`");
+                }
+                inside.next_back();
+                let quote = if is_text || inside.clone().count() != 1 { '"' } else { '\'' };
+                let fixed = format!("{quote}{}{quote}", inside.as_str());
+                let shown = if text == "..." { format!("{quote}...{quote}") } else { fixed.clone() };
+                diagnostic.with_help(format!("write `{shown}`")).with_edit(site.span, fixed)
+            }
+            Self::NotOneCharacter => site
+                .diagnostic(
+                    "E0103",
+                    "single quotes hold exactly one character",
+                    if text == "''" { "no character" } else { "more than one character" },
+                )
+                .with_help(format!(
+                    "a text takes double quotes: `\"{}\"`; in a legend, give several characters as `'a' | 'b'`",
+                    text.trim_matches('\'')
+                )),
+            Self::BareCharacter if text == "'''" => site
+                .diagnostic("E0103", "a quote inside quotes needs a backslash", "")
+                .with_help("write `'\\''`")
+                .with_edit(site.span, "'\\''"),
+            Self::BareCharacter => site
+                .diagnostic(
+                    "E0103",
+                    "a backslash inside quotes is written twice",
+                    "this backslash escapes the closing quote",
+                )
+                .with_help("write `'\\\\'`")
+                .with_edit(site.span, "'\\\\'"),
+            Self::UnknownEscape => site.diagnostic("E0104", format!("unknown escape `{text}`"), "").with_help(
+                "the escapes are `\\n`, `\\t`, `\\\"` and `\\\\`, and `\\'` in a character; `char(n)` gives any other",
+            ),
+            Self::LoneBrace => {
+                site.diagnostic("E0104", format!("this `{text}` in a text has no partner"), "").with_help(format!(
+                    "`{{x}}` in a text shows the value of `x`; write `{text}{text}` for the brace itself"
+                ))
+            }
+            Self::NumberTooLarge => site
+                .diagnostic("E0105", "this number is too large", "")
+                .with_help(format!("numbers lie within ±{LARGEST}; `inf` is larger than all of them")),
+            Self::OperatorAfterSearch { search, operand, right } => {
+                let diagnostic = site
+                    .diagnostic(
+                        "E0106",
+                        format!("a search needs parentheses before `{text}`"),
+                        "what does this apply to?",
+                    )
+                    .with_label(search, "the search");
+                let outside = format!("`({}) {text} {}`", site.quote(search), site.quote(right));
+                let Some(operand) = operand else {
+                    return diagnostic.with_help(format!("write {outside}")).with_wrapping(search, "(", ")");
+                };
+                let inside =
+                    format!("`{}({})`", site.quote(Span::new(search.start, operand.start)), site.quote(operand));
+                diagnostic.with_help(format!(
+                    "for the search's result, write {outside}\nfor its last operand, write {inside}"
+                ))
+            }
+            Self::SearchInSearch => site
+                .diagnostic("E0106", "a search inside another search needs parentheses", "")
+                .with_help(format!("write `({text})`, so that it is clear which search each clause belongs to")),
+            Self::SharedClause { function, search } => site
+                .diagnostic("E0106", format!("this clause could belong to the search or to `{function}`"), "")
+                .with_help(format!(
+                    "put the search in parentheses, with the clause inside or outside them: `{function}(({}))`",
+                    site.quote(search)
+                )),
+            Self::ProgramTooLarge { size } => site
+                .diagnostic(
+                    "E0110",
+                    format!("the program has {size} bytes, and the limit is {MAX_PROGRAM_SIZE}"),
+                    "the limit is here",
+                )
+                .with_help("put data in the input and `read` it; if this file is the input, name the program first"),
+            Self::TooDeep => site
+                .diagnostic("E0111", format!("this is nested more than {MAX_NESTING} levels deep"), "")
+                .with_help("name the inner parts with `let` or `def`"),
+            Self::ChainTooLong => site
+                .diagnostic("E0112", format!("this chain is more than {MAX_CHAIN} steps long"), "")
+                .with_help("split it with `let`, or put the items in a list: `sum([a, b, c])`, `answers[i]`"),
+            Self::ExpansionTooLarge => site
+                .diagnostic(
+                    "E0113",
+                    format!("the definitions expand to more than {MAX_EXPANDED_SIZE} parts"),
+                    "the limit is reached here",
+                )
+                .with_help("a `def` is written out again at each use; store results with `let`, or use a loop"),
+            Self::ExpansionTooDeep => site
+                .diagnostic(
+                    "E0113",
+                    format!("this expands to more than {MAX_EXPANDED_DEPTH} levels"),
+                    "the limit is reached here",
+                )
+                .with_help("a `def` is written out again at each use; store results with `let`, or use a loop"),
+        }
+    }
+}
+
+fn closing(opening: &str) -> char {
+    match opening {
+        "(" => ')',
+        "[" => ']',
+        _ => '}',
+    }
+}

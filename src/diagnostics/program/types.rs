@@ -1,0 +1,289 @@
+//! Values of the wrong type: codes E03xx.
+
+use super::{Problem, Site};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{Item, Type};
+use crate::span::Span;
+
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Exactly(Type),
+    /// A number or a field.
+    Numeric,
+    /// A truth or a region.
+    Logical,
+    Described(&'static str),
+}
+
+pub enum TypeProblem<'a> {
+    /// `user` is the word or sign that needs the value, or a phrase with a space in it.
+    Mismatch {
+        user: &'a str,
+        wanted: Wanted,
+        found: Type,
+    },
+    /// Two values that must be alike: the sides of `if`, of a comparison or of `+`, or a list's items.
+    Unlike {
+        user: &'a str,
+        other: Span,
+        other_type: Type,
+        found: Type,
+    },
+    ChangesType {
+        declared: Span,
+        kept: Type,
+        found: Type,
+    },
+    NotStorable(Type),
+    NotListable(Type),
+    NotPrintable(Type),
+    PrintedWithOthers(Type),
+    NoMembers {
+        target: Span,
+        found: Type,
+        function: Option<&'a str>,
+    },
+    PaintNeedsBuilder,
+}
+
+pub fn described(value_type: Type) -> &'static str {
+    match value_type {
+        Type::Number => "a number",
+        Type::Truth => "a truth",
+        Type::Field => "a field",
+        Type::Region => "a region",
+        Type::Text => "a text",
+        Type::Picture => "a picture",
+        Type::Route => "a route",
+        Type::Links => "a set of links",
+        Type::List(Item::Number) => "a list of numbers",
+        Type::List(Item::Truth) => "a list of truths",
+        Type::List(Item::Text) => "a list of texts",
+        Type::List(Item::Region) => "a list of regions",
+        Type::List(Item::Field) => "a list of fields",
+    }
+}
+
+fn label(found: Type) -> String {
+    let gloss = match found {
+        Type::Field => ": a number in every cell",
+        Type::Region => ": a set of cells",
+        _ => "",
+    };
+    format!("this is {}{gloss}", described(found))
+}
+
+impl Problem for TypeProblem<'_> {
+    fn word(self, site: Site<'_>) -> Diagnostic {
+        let text = site.quoted();
+        match self {
+            Self::Mismatch { user, wanted, found } => {
+                let needed = match wanted {
+                    Wanted::Exactly(wanted) => described(wanted),
+                    Wanted::Numeric => "a number or a field",
+                    Wanted::Logical => "a truth or a region",
+                    Wanted::Described(words) => words,
+                };
+                let subject = if user.contains(' ') { user.to_owned() } else { format!("`{user}`") };
+                site.diagnostic("E0301", format!("{subject} needs {needed}, not {}", described(found)), label(found))
+                    .with_help(conversion(text, user, wanted, found).unwrap_or_else(|| format!("give it {needed}")))
+            }
+            Self::Unlike { user, other, other_type, found } => {
+                let (left, right) = (described(other_type), described(found));
+                let message = match user {
+                    "if" => format!("one side of this `if` is {left} and the other is {right}"),
+                    "[" => format!("a list cannot hold both {left} and {right}"),
+                    "+" => format!("`+` cannot join {left} and {right}"),
+                    _ => format!("`{user}` cannot compare {left} with {right}"),
+                };
+                let help = reconciliation(user, (site.quote(other), other_type), (text, found));
+                site.diagnostic("E0302", message, label(found)).with_label(other, label(other_type)).with_help(help)
+            }
+            Self::ChangesType { declared, kept, found } => {
+                let name = site.quote(declared);
+                let help = match (kept, found) {
+                    (Type::Number, Type::Field) => format!(
+                        "start it as a field, as in `let {name} = 0 * value`, or reduce this with `sum` or `max`"
+                    ),
+                    (Type::Truth, Type::Region) => {
+                        format!("start it as a region, as in `let {name} = not cells`, or ask `any({text})`")
+                    }
+                    (Type::List(_), Type::Number | Type::Truth | Type::Text | Type::Region) => {
+                        format!("to add an item, write `{name} = {name} + [{text}]`")
+                    }
+                    _ => "a variable keeps the type of its first value; declare another one with `let`".to_owned(),
+                };
+                site.diagnostic(
+                    "E0303",
+                    format!("`{name}` holds {}, not {}", described(kept), described(found)),
+                    label(found),
+                )
+                .with_label(declared, format!("declared here as {}", described(kept)))
+                .with_help(help)
+            }
+            Self::NotStorable(found) => site
+                .diagnostic("E0304", format!("a variable cannot hold {}", described(found)), label(found))
+                .with_help("a picture can only be printed; to keep the cells' values as they are now, store `value`"),
+            Self::NotListable(found) => site
+                .diagnostic("E0304", format!("a list cannot hold {}", described(found)), label(found))
+                .with_help(match found {
+                    Type::List(_) => {
+                        "lists do not nest; `[E for a in A for b in B]` builds one flat list, and a field holds a table"
+                    }
+                    Type::Route => "list one of its members, such as `.cost`",
+                    _ => "a list holds numbers, truths, texts, regions or fields",
+                }),
+            Self::NotPrintable(found) => site
+                .diagnostic("E0305", format!("{} cannot be shown as text", described(found)), label(found))
+                .with_help(match found {
+                    Type::Route => "show one of its members: `.found`, `.cost` or `.moves`".to_owned(),
+                    Type::List(_) => format!(
+                        "show how many there are with `count({text})`, or each in turn: `for x in {text} {{ print x }}`"
+                    ),
+                    _ => alone(text, found),
+                }),
+            Self::PrintedWithOthers(found) => site
+                .diagnostic("E0305", format!("{} must be printed alone", described(found)), label(found))
+                .with_help(alone(text, found)),
+            Self::NoMembers { target, found, function } => {
+                let owner = site.quote(target);
+                let help = match (text, function) {
+                    ("append" | "push" | "push_back" | "add", _) => {
+                        format!("add an item with `{owner} = {owner} + [x]`")
+                    }
+                    ("shape", _) => "the grid's extent is `height` and `width`".to_owned(),
+                    ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
+                    ("len" | "length" | "size", _) => format!("write `count({owner})`"),
+                    (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
+                    _ => "only a route, a loop's history and `move` have members".to_owned(),
+                };
+                site.diagnostic("E0306", format!("{} has no `.{text}`", described(found)), "")
+                    .with_label(target, label(found))
+                    .with_help(help)
+            }
+            Self::PaintNeedsBuilder => site
+                .diagnostic("E0307", "`paint` needs a number and one `for` over regions", "")
+                .with_help("write `paint(count(p) for p in components of land)`; cells are changed by `step`"),
+        }
+    }
+}
+
+fn alone(text: &str, found: Type) -> String {
+    let number = match found {
+        Type::Region => format!(", or show its size with `count({text})`"),
+        Type::Field => format!(", or show one number of it, such as `max({text})`"),
+        _ => String::new(),
+    };
+    format!("it takes a line a row: give it a `print` of its own{number}")
+}
+
+/// The text as the operand of an operator.
+fn operand(text: &str) -> String {
+    let mut depth = 0;
+    let has_bare_space = text.chars().any(|character| {
+        depth += i32::from("([".contains(character)) - i32::from(")]".contains(character));
+        character == ' ' && depth == 0
+    });
+    if has_bare_space { format!("({text})") } else { text.to_owned() }
+}
+
+/// How to get what is wanted from what was found.
+fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<String> {
+    use Type::{Field, List, Number, Picture, Region, Route, Text, Truth};
+    use Wanted::{Exactly, Logical, Numeric};
+    let bare = operand(text);
+    Some(match (wanted, found) {
+        (_, Picture) => {
+            "a picture can only be printed; the cells' values are `value`, and all the cells are `cells`".to_owned()
+        }
+        (_, Route) => format!("use one of its members: `{bare}.found`, `.cost`, `.cells` or `.moves`"),
+        (_, Region) if matches!(user, "sum" | "product" | "min" | "max") => {
+            format!("count its cells with `count({text})`, or take the values in it: `{user}(value in {text})`")
+        }
+        (_, Field) if user == "count" => {
+            format!("count the cells that pass a test, as in `count({bare} > 0)`, or add them up with `sum`")
+        }
+        (_, List(Item::Truth)) if user == "sum" => "`count` gives how many of the truths hold".to_owned(),
+        (_, List(Item::Region)) if matches!(user, "sum" | "product" | "min" | "max" | "sort") => {
+            format!("use their sizes: `{user}(count(p) for p in {text})`")
+        }
+        (_, Number) if user == "for" => format!("count with a range, both ends included: `0 to {bare} - 1`"),
+        (_, Field) if user == "for" => format!("go through its numbers with `values({text})`"),
+        (_, Region) if user == "a rule's value" => {
+            "a kind stands for its value only when it stands alone; write one rule for each kind".to_owned()
+        }
+        (Exactly(Truth), Region) => {
+            format!("ask whether it holds somewhere or everywhere: `any({text})` or `all({text})`")
+        }
+        (Exactly(Truth), Field) => format!("ask something of its cells, as in `any({bare} > 0)`"),
+        (Exactly(Truth) | Logical, Number) => format!("numbers do not count as truths; compare it: `{bare} != 0`"),
+        (Exactly(Truth) | Logical, List(Item::Truth)) => format!("ask `any({text})` or `all({text})`"),
+        (Exactly(Truth), List(_) | Text) => format!("to ask whether it has items, write `count({text}) > 0`"),
+        (Exactly(Region) | Logical, Field) => format!("compare it to get the cells that you mean, as in `{bare} > 0`"),
+        (Exactly(Region), Number) => {
+            format!("the cells that hold this value are `(value == {text})`; one cell is `at(r, c)`")
+        }
+        (Exactly(Region) | Logical, List(Item::Region)) => {
+            format!("join them with `union({text})`, or take one: `{bare}[0]`")
+        }
+        (Exactly(Region), List(Item::Number)) => "a cell is written `at(r, c)`".to_owned(),
+        (Exactly(Number), Region) => format!("the number of its cells is `count({text})`"),
+        (Exactly(Field) | Numeric, Region) => {
+            format!(
+                "the number of its cells is `count({text})`; for 1 and 0 cell by cell, write `(if {text} then 1 else 0)`"
+            )
+        }
+        (Exactly(Number | Field) | Numeric, Truth) => {
+            format!("truths do not count as numbers; write `(if {text} then 1 else 0)`")
+        }
+        (Exactly(Number), Field) => {
+            format!("take it at one cell, `{bare}[r, c]`, or reduce it: `max({text})`, `sum({text})`")
+        }
+        (Exactly(Number | Field) | Numeric, List(_)) => {
+            format!("take its length, `count({text})`, or an item: `{bare}[0]`")
+        }
+        (_, Text) if text.chars().count() == 3 && text.starts_with('"') => {
+            format!("a single character takes single quotes: `'{}'`", &text[1..text.len() - 1])
+        }
+        (_, Text) if user == "%" => "put values into a text with braces: `\"Case {i}: {answer}\"`".to_owned(),
+        (_, Text) => format!("a text's code points are `{bare}[0]` and so on, or as a list `[c for c in {text}]`"),
+        (Exactly(Text), Number | Truth) => format!("turn it into a text with `\"{{{text}}}\"`"),
+        (Exactly(List(Item::Region)), Region) => format!("its connected parts are `components of {bare}`"),
+        (_, Field) => format!("its numbers as a list are `values({text})`"),
+        _ => return None,
+    })
+}
+
+/// How to make two values alike.
+fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String {
+    use Type::{Field, List, Number, Region, Text, Truth};
+    let advice = |(first, first_type): (&str, Type), (second, second_type): (&str, Type)| {
+        Some(match (user, first_type, second_type) {
+            ("+", Text, _) => format!("put values into a text with braces: `\"...{{{second}}}\"`"),
+            ("+", List(_), List(_)) => return None,
+            ("+", List(_), _) => format!("to add an item, put it in a list: `[{second}]`"),
+            ("[", Number, Field) => format!("make the number a field: `{first} + 0 * value`"),
+            ("==" | "!=", Field, Region) if first == "value" => {
+                format!(
+                    "a kind is already the region of its cells: write `{}{second}`",
+                    if user == "==" { "" } else { "not " }
+                )
+            }
+            ("==" | "!=", Number | Field, Text) if second.chars().count() == 3 && second.starts_with('"') => {
+                format!("a single character takes single quotes: `'{}'`", &second[1..second.len() - 1])
+            }
+            ("==" | "!=", Number, Region) => format!("the number of its cells is `count({second})`"),
+            ("==" | "!=", Type::Picture, _) => {
+                "a picture can only be printed; the cells' values are `value`".to_owned()
+            }
+            ("==" | "!=", List(_), List(_)) => {
+                format!("compare their texts, `\"{{{first}}}\" {user} \"{{{second}}}\"`, or their lengths with `count`")
+            }
+            (_, Number | Field, Truth | Region) => {
+                format!("truths do not count as numbers; write `(if {second} then 1 else 0)`")
+            }
+            _ => return None,
+        })
+    };
+    advice(left, right).or_else(|| advice(right, left)).unwrap_or_else(|| "make both the same type".to_owned())
+}

@@ -1,0 +1,244 @@
+//! Expressions from the parser's pairs.
+
+use super::parts::{Pair, Parts, Rule, TreeBuilder};
+use super::tree::{Binary, Builder, Call, Expression, ExpressionKind, ForClause, Name};
+use crate::diagnostics::SyntaxProblem;
+use crate::limits::MAX_CHAIN;
+use crate::number::{Arithmetic, Comparison};
+use crate::span::Span;
+
+impl<'a> TreeBuilder<'a, '_, '_> {
+    pub fn next(&mut self, parts: &mut Parts<'_>) -> Expression<'a> {
+        self.expression(parts.required())
+    }
+
+    pub fn next_if_any(&mut self, parts: &mut Parts<'_>) -> Option<Expression<'a>> {
+        parts.next().map(|pair| self.expression(pair))
+    }
+
+    pub fn only_part(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        self.next(&mut Parts::of(pair))
+    }
+
+    pub fn expressions(&mut self, parts: Parts<'_>) -> Vec<Expression<'a>> {
+        parts.map(|pair| self.expression(pair)).collect()
+    }
+
+    /// Makes a node above those just built. Every later pass recurses on the tree, so its height is limited here.
+    pub fn node(&mut self, kind: ExpressionKind<'a>, span: Span) -> Expression<'a> {
+        self.height += 1;
+        if self.height > MAX_CHAIN {
+            self.problems.give_up(span, SyntaxProblem::ChainTooLong);
+            return Expression { kind: Box::new(ExpressionKind::Broken), span };
+        }
+        Expression { kind: Box::new(kind), span }
+    }
+
+    pub fn expression(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let beside = std::mem::take(&mut self.height);
+        let expression = match pair.as_rule() {
+            Rule::fallback | Rule::disjunction | Rule::conjunction | Rule::sum | Rule::product => self.chain(pair),
+            Rule::comparison | Rule::operand => self.comparison(pair),
+            Rule::power => self.power(pair),
+            Rule::postfix => self.postfix(pair),
+            Rule::conditional => self.conditional(pair),
+            Rule::link => self.link(pair),
+            _ => self.primary(pair),
+        };
+        self.height = self.height.max(beside);
+        expression
+    }
+
+    fn conditional(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let pairs = pair.into_inner();
+        let starts = pairs.clone().filter(|pair| pair.as_rule() == Rule::IF).map(|pair| self.span(&pair));
+        let starts: Vec<Span> = starts.collect();
+        let mut parts = self.expressions(Parts::new(pairs));
+        let mut part = || parts.pop().expect("the grammar requires this part");
+        starts.into_iter().rfold(part(), |otherwise, start| {
+            let span = start.to(otherwise.span);
+            self.node(ExpressionKind::If { otherwise, then: part(), condition: part() }, span)
+        })
+    }
+
+    fn chain(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let mut parts = Parts::of(pair);
+        let mut left = self.next(&mut parts);
+        while let Some(sign) = parts.next() {
+            let right = self.next(&mut parts);
+            left = self.binary(left, &sign, right);
+        }
+        left
+    }
+
+    fn binary(&mut self, left: Expression<'a>, sign: &Pair<'_>, right: Expression<'a>) -> Expression<'a> {
+        let operator = match sign.as_str() {
+            "otherwise" => Binary::Otherwise,
+            "or" => Binary::Or,
+            "and" => Binary::And,
+            "+" => Binary::Arithmetic(Arithmetic::Add),
+            "-" => Binary::Arithmetic(Arithmetic::Subtract),
+            "*" => Binary::Arithmetic(Arithmetic::Multiply),
+            "/" => Binary::Arithmetic(Arithmetic::Divide),
+            "%" => Binary::Arithmetic(Arithmetic::Remainder),
+            _ => Binary::Arithmetic(Arithmetic::Power),
+        };
+        let (span, sign) = (left.span.to(right.span), self.span(sign));
+        if operator != Binary::Otherwise && self.refuse_search_before(&left, sign, right.span) {
+            return self.node(ExpressionKind::Broken, span);
+        }
+        self.node(ExpressionKind::Binary { operator, sign, left, right }, span)
+    }
+
+    fn comparison(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let mut parts = Parts::of(pair);
+        let nots = self.prefixes(&mut parts, Rule::not);
+        let mut whole = self.next(&mut parts);
+        let mut rest: Vec<(Comparison, Expression<'a>)> = Vec::new();
+        let mut refused = false;
+        while let Some(sign) = parts.next() {
+            let comparison = match sign.as_str() {
+                "==" => Comparison::Equal,
+                "!=" => Comparison::NotEqual,
+                "<" => Comparison::Less,
+                "<=" => Comparison::LessOrEqual,
+                ">" => Comparison::Greater,
+                _ => Comparison::GreaterOrEqual,
+            };
+            let right = self.next(&mut parts);
+            let left = rest.last().map_or(&whole, |(_, left)| left);
+            refused |= self.refuse_search_before(left, self.span(&sign), right.span);
+            rest.push((comparison, right));
+        }
+        if let Some((_, last)) = rest.last() {
+            let span = whole.span.to(last.span);
+            self.height += rest.len() - 1;
+            let kind = if refused { ExpressionKind::Broken } else { ExpressionKind::Compare { first: whole, rest } };
+            whole = self.node(kind, span);
+        }
+        self.apply(nots, ExpressionKind::Not, whole)
+    }
+
+    fn prefixes(&self, parts: &mut Parts<'_>, rule: Rule) -> Vec<Span> {
+        std::iter::from_fn(|| parts.optional(rule)).map(|pair| self.span(&pair)).collect()
+    }
+
+    fn apply(
+        &mut self,
+        prefixes: Vec<Span>,
+        kind: fn(Expression<'a>) -> ExpressionKind<'a>,
+        operand: Expression<'a>,
+    ) -> Expression<'a> {
+        prefixes.into_iter().rfold(operand, |operand, prefix| {
+            let span = prefix.to(operand.span);
+            self.node(kind(operand), span)
+        })
+    }
+
+    fn power(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let mut parts = Parts::of(pair);
+        let mut bases = Vec::new();
+        let last = loop {
+            let (minuses, term) = (self.prefixes(&mut parts, Rule::minus), self.next(&mut parts));
+            match parts.next() {
+                Some(sign) => bases.push((minuses, term, sign)),
+                None => break self.apply(minuses, ExpressionKind::Negate, term),
+            }
+        };
+        bases.into_iter().rfold(last, |exponent, (minuses, base, sign)| {
+            let power = self.binary(base, &sign, exponent);
+            self.apply(minuses, ExpressionKind::Negate, power)
+        })
+    }
+
+    fn postfix(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let mut parts = Parts::of(pair);
+        let first = parts.required();
+        let mut target = match parts.optional(Rule::arguments) {
+            Some(arguments) => self.call(self.name(&first), arguments),
+            None => self.primary(first),
+        };
+        for pair in parts {
+            let (span, rule) = (target.span.to(self.span(&pair)), pair.as_rule());
+            let mut parts = Parts::of(pair);
+            let kind = if rule == Rule::index {
+                ExpressionKind::Index { target, indices: self.expressions(parts) }
+            } else {
+                let name = self.name(&parts.required());
+                // Anything but plain arguments leaves none, which no member accepts.
+                let arguments = parts.next().map(|pair| self.arguments(name, pair)).map(|call| {
+                    if call.within.is_none() && call.clauses.is_empty() { call.arguments } else { Vec::new() }
+                });
+                ExpressionKind::Member { target, name, arguments }
+            };
+            target = self.node(kind, span);
+        }
+        target
+    }
+
+    fn primary(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::name | Rule::picture => ExpressionKind::Name(self.name(&pair)),
+            Rule::number | Rule::negative_number => ExpressionKind::Number(self.number(&pair)),
+            Rule::character => ExpressionKind::Character(super::literals::character(pair.as_str())),
+            Rule::truth => ExpressionKind::Truth(pair.as_str() == "true"),
+            Rule::text => ExpressionKind::Text(self.text(pair)),
+            Rule::parenthesized => ExpressionKind::Parenthesized(self.only_part(pair)),
+            Rule::list => {
+                let mut parts = Parts::of(pair);
+                match (self.next_if_any(&mut parts), parts.optional(Rule::builder)) {
+                    (Some(element), Some(builder)) => self.builder(element, builder),
+                    (first, _) => ExpressionKind::List(first.into_iter().chain(self.expressions(parts)).collect()),
+                }
+            }
+            Rule::neighbors => {
+                let name = Name { text: "neighbors", span: Span::new(span.start, span.start + "neighbors".len()) };
+                return self.call(name, Parts::of(pair).required());
+            }
+            _ => ExpressionKind::Search(self.search(pair)),
+        };
+        self.node(kind, span)
+    }
+
+    fn call(&mut self, name: Name<'a>, arguments: Pair<'_>) -> Expression<'a> {
+        let span = name.span.to(self.span(&arguments));
+        let call = self.arguments(name, arguments);
+        self.node(ExpressionKind::Call(call), span)
+    }
+
+    fn arguments(&mut self, name: Name<'a>, pair: Pair<'_>) -> Call<'a> {
+        let mut call = Call { name, arguments: Vec::new(), within: None, clauses: Vec::new() };
+        for pair in Parts::of(pair) {
+            match pair.as_rule() {
+                Rule::within => call.within = Some(self.only_part(pair)),
+                Rule::link_clause => call.clauses.push(self.clause(pair)),
+                Rule::builder => {
+                    let element = call.arguments.remove(0);
+                    let span = element.span.to(self.span(&pair));
+                    let builder = self.builder(element, pair);
+                    call.arguments.push(self.node(builder, span));
+                }
+                _ => call.arguments.push(self.expression(pair)),
+            }
+        }
+        call
+    }
+
+    fn builder(&mut self, element: Expression<'a>, pair: Pair<'_>) -> ExpressionKind<'a> {
+        let mut parts = Parts::of(pair);
+        let mut loops = Vec::new();
+        while let Some(head) = parts.next() {
+            let head = self.for_clause(head);
+            let filters = std::iter::from_fn(|| parts.optional(Rule::filter)).map(|filter| self.only_part(filter));
+            loops.push((head, filters.collect()));
+        }
+        ExpressionKind::Builder(Builder { element, loops })
+    }
+
+    pub fn for_clause(&mut self, pair: Pair<'_>) -> ForClause<'a> {
+        let span = self.span(&pair);
+        let parts = &mut Parts::of(pair);
+        ForClause { name: self.name(&parts.required()), items: self.next(parts), last: self.next_if_any(parts), span }
+    }
+}

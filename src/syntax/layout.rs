@@ -1,0 +1,165 @@
+//! Which brackets pair up, and which line ends end a statement.
+
+use super::token::{Token, TokenKind, Tokens};
+use crate::diagnostics::{Problems, SyntaxProblem};
+use crate::limits::MAX_NESTING;
+
+pub struct Layout<'a> {
+    /// The source with spaces in place of comments and ignored line ends: what the grammar reads.
+    pub text: String,
+    /// The tokens of `text`. A bracket without a partner is broken.
+    pub tokens: Vec<Token<'a>>,
+    pub in_texts: Vec<Token<'a>>,
+    /// An upper bound on how deep the grammar will recurse.
+    pub depth: usize,
+}
+
+pub fn lay_out<'a>(source: &'a str, scanned: Tokens<'a>, problems: &mut Problems<'_>) -> Option<Layout<'a>> {
+    let Tokens { mut tokens, in_texts } = scanned;
+    let depth = measure_depth(&tokens, &in_texts, problems)?;
+    pair_brackets(source, &mut tokens, problems);
+
+    let mut text = source.as_bytes().to_vec();
+    if source.starts_with('\u{feff}') {
+        text[..'\u{feff}'.len_utf8()].fill(b' ');
+    }
+    let mut kept: Vec<Token<'a>> = Vec::with_capacity(tokens.len());
+    // For each open bracket, whether line ends are ignored inside it.
+    let mut open = Vec::new();
+    let mut in_grid_statement = false;
+    let mut next_word = 0;
+    for (index, &token) in tokens.iter().enumerate() {
+        let ignored = match token.kind {
+            TokenKind::Comment => true,
+            TokenKind::LineEnd => {
+                next_word = next_word.max(index);
+                while tokens
+                    .get(next_word)
+                    .is_some_and(|next| matches!(next.kind, TokenKind::LineEnd | TokenKind::Comment))
+                {
+                    next_word += 1;
+                }
+                open.last() == Some(&true)
+                    || kept.last().is_some_and(|last| continues_after(last.text))
+                    || tokens.get(next_word).is_some_and(|next| continues_before(next.text))
+            }
+            _ => false,
+        };
+        if ignored {
+            text[token.span.range()].fill(b' ');
+            continue;
+        }
+        match (token.kind, token.text) {
+            (TokenKind::Sign, "(" | "[") => open.push(true),
+            (TokenKind::Sign, "{") => open.push(in_grid_statement || open.last() == Some(&true)),
+            (TokenKind::Sign, ")" | "]" | "}") => drop(open.pop()),
+            (_, "grid") => {
+                in_grid_statement |= kept.last().is_none_or(|last| last.ends_statement() || last.text == "{")
+            }
+            _ => {}
+        }
+        in_grid_statement &= !token.ends_statement() && token.text != "}";
+        kept.push(token);
+    }
+    let text = String::from_utf8(text).expect("only whole characters were replaced");
+    Some(Layout { text, tokens: kept, in_texts, depth })
+}
+
+pub fn continues_after(token: &str) -> bool {
+    matches!(token, "+" | "-" | "*" | "/" | "%" | "**" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "," | "=" | "->")
+        || matches!(token, "and" | "or" | "otherwise" | "then" | "else")
+}
+
+pub fn continues_before(token: &str) -> bool {
+    matches!(token, "and" | "or" | "otherwise" | "then" | "else" | "when" | "until" | "where" | "from" | "to")
+}
+
+/// Counts what the grammar reads by recursion: brackets, an `if` until its `else`, and links.
+fn measure_depth(tokens: &[Token<'_>], in_texts: &[Token<'_>], problems: &mut Problems<'_>) -> Option<usize> {
+    let mut in_texts = in_texts.iter().peekable();
+    let mut outer = Vec::new();
+    let (mut depth, mut deepest) = (0_usize, 0);
+    let mut previous = "";
+    for (index, token) in tokens.iter().enumerate() {
+        let inner = std::iter::from_fn(|| in_texts.next_if(|inner| inner.span.start < token.span.end));
+        for token in [token].into_iter().chain(inner) {
+            let floor = outer.last().map_or(0, |&(depth, _)| depth + 1);
+            match token.text {
+                "(" | "[" | "{" => {
+                    outer.push((depth, token.text));
+                    depth += 1;
+                }
+                ")" | "]" | "}" => depth = outer.pop().map_or(0, |(depth, _)| depth),
+                "if" | "where" | "past" => depth += 1,
+                "else" => depth = floor.max(depth.saturating_sub(1)),
+                "," | ";" => depth = floor,
+                _ if token.kind == TokenKind::LineEnd => {
+                    let continued = outer.last().is_some_and(|&(_, bracket)| bracket != "{")
+                        || continues_after(previous)
+                        || tokens
+                            .get(index + 1)
+                            .is_none_or(|next| next.kind != TokenKind::Word || continues_before(next.text));
+                    depth = if continued { depth } else { floor };
+                }
+                _ => {}
+            }
+            if depth > MAX_NESTING {
+                problems.give_up(token.span, SyntaxProblem::TooDeep);
+                return None;
+            }
+            deepest = deepest.max(depth);
+        }
+        if !matches!(token.kind, TokenKind::LineEnd | TokenKind::Comment) {
+            previous = token.text;
+        }
+    }
+    Some(deepest)
+}
+
+fn pair_brackets(source: &str, tokens: &mut [Token<'_>], problems: &mut Problems<'_>) {
+    let mut open: Vec<usize> = Vec::new();
+    let mut unclosed = Vec::new();
+    // The first `{` that was closed by a `}` to the left of its line's start, which suggests that its own is missing.
+    let mut suspect = None;
+    for index in 0..tokens.len() {
+        let token = tokens[index];
+        let partner = match token.text {
+            "(" | "[" | "{" => {
+                open.push(index);
+                continue;
+            }
+            ")" => "(",
+            "]" => "[",
+            "}" => "{",
+            _ => continue,
+        };
+        let reachable = open.iter().rposition(|&at| tokens[at].text == partner || tokens[at].text == "{");
+        if let Some(level) = reachable.filter(|&level| tokens[open[level]].text == partner) {
+            if partner == "{" && suspect.is_none() && index > 0 && tokens[index - 1].kind == TokenKind::LineEnd {
+                let indent = |token: Token<'_>| indentation(source, token.span.start);
+                suspect = Some(open[level]).filter(|&opening| indent(token) < indent(tokens[opening]));
+            }
+            unclosed.extend(open.drain(level..).skip(1));
+            continue;
+        }
+        let opening = open.pop_if(|&mut at| tokens[at].text != "{");
+        problems.report(token.span, SyntaxProblem::StrayBracket { opening: opening.map(|at| tokens[at].span) });
+        for at in opening.into_iter().chain([index]) {
+            tokens[at].kind = TokenKind::Broken;
+        }
+    }
+    for at in unclosed.into_iter().chain(open) {
+        // An unclosed quote has swallowed the rest of its line, the closing bracket included.
+        let mut line = tokens[at..].iter().take_while(|token| token.kind != TokenKind::LineEnd).take(MAX_NESTING);
+        if !line.any(|token| token.kind == TokenKind::Broken && !matches!(token.text, "(" | "[" | "{")) {
+            let blamed = if tokens[at].text == "{" { suspect.take().unwrap_or(at) } else { at };
+            problems.report(tokens[blamed].span, SyntaxProblem::UnclosedBracket);
+        }
+        tokens[at].kind = TokenKind::Broken;
+    }
+}
+
+fn indentation(source: &str, offset: usize) -> usize {
+    let line = source[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    source[line..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}

@@ -1,0 +1,52 @@
+//! Program text to a tree. Nothing here knows about types or grids.
+
+mod expressions;
+mod layout;
+mod literals;
+mod mistakes;
+mod parts;
+mod recovery;
+mod searches;
+mod statements;
+mod token;
+pub mod tree;
+
+use pest::Parser;
+
+use self::parts::{Grammar, Parts, Rule, TreeBuilder};
+use self::token::TokenKind;
+use self::tree::Block;
+use crate::diagnostics::{Problems, SyntaxProblem};
+use crate::limits::MAX_PROGRAM_SIZE;
+use crate::span::Span;
+
+/// Stack for one level of nesting in the parser and the tree builder, with room to spare in an unoptimised build.
+const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 128 << 10 } else { 32 << 10 };
+
+#[derive(Debug, Default)]
+pub struct Parsed<'a> {
+    pub block: Block<'a>,
+    pub comments: Vec<Span>,
+}
+
+/// Reads as much of a program as it can, and reports the rest.
+pub fn parse<'a>(source: &'a str, problems: &mut Problems<'_>) -> Parsed<'a> {
+    if source.len() > MAX_PROGRAM_SIZE {
+        let start = source.floor_char_boundary(MAX_PROGRAM_SIZE);
+        problems.give_up(Span::new(start, start), SyntaxProblem::ProgramTooLarge { size: source.len() });
+        return Parsed::default();
+    }
+    let scanned = token::tokenize(source, problems);
+    let comments =
+        scanned.tokens.iter().filter(|token| token.kind == TokenKind::Comment).map(|token| token.span).collect();
+    let Some(layout) = layout::lay_out(source, scanned, problems) else { return Parsed::default() };
+    let stack = (layout.depth + 4) * STACK_PER_LEVEL;
+    let statements = stacker::maybe_grow(stack, stack, || {
+        match problems.is_empty().then(|| Grammar::parse(Rule::program, &layout.text)) {
+            Some(Ok(pairs)) => TreeBuilder { source, origin: 0, height: 0, problems }.statements(Parts::new(pairs)),
+            _ => recovery::recover(source, &layout, problems),
+        }
+    });
+    // The top block reaches past the end, so that a name declared by the last statement is in scope somewhere.
+    Parsed { block: Block { statements, span: Span::new(0, source.len() + 1) }, comments }
+}

@@ -1,0 +1,71 @@
+//! The generated parser, and the reading of its pairs.
+
+use pest::iterators::Pairs;
+
+use super::tree::Name;
+use crate::diagnostics::Problems;
+use crate::span::Span;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/gridlang.pest"]
+pub struct Grammar;
+
+pub type Pair<'i> = pest::iterators::Pair<'i, Rule>;
+
+/// Turns the pairs of one parse into a tree.
+pub struct TreeBuilder<'a, 'p, 's> {
+    pub source: &'a str,
+    /// Where in the source the parsed text starts.
+    pub origin: usize,
+    /// The height of the tallest expression built since this was last reset.
+    pub height: usize,
+    pub problems: &'p mut Problems<'s>,
+}
+
+impl<'a> TreeBuilder<'a, '_, '_> {
+    /// A pair takes in the spaces before an optional part that is absent, which the span leaves out.
+    pub fn span(&self, pair: &Pair<'_>) -> Span {
+        let start = self.origin + pair.as_span().start();
+        Span::new(start, start + pair.as_str().trim_end_matches([' ', '\t']).len())
+    }
+
+    pub fn name(&self, pair: &Pair<'_>) -> Name<'a> {
+        let span = self.span(pair);
+        Name { text: &self.source[span.range()], span }
+    }
+}
+
+/// The children of a pair, without its fixed words and signs.
+pub struct Parts<'i> {
+    pairs: Pairs<'i, Rule>,
+    peeked: Option<Pair<'i>>,
+}
+
+impl<'i> Parts<'i> {
+    pub fn new(pairs: Pairs<'i, Rule>) -> Self {
+        Self { pairs, peeked: None }
+    }
+
+    pub fn of(pair: Pair<'i>) -> Self {
+        Self::new(pair.into_inner())
+    }
+
+    pub fn required(&mut self) -> Pair<'i> {
+        self.next().expect("the grammar requires this part")
+    }
+
+    pub fn optional(&mut self, rule: Rule) -> Option<Pair<'i>> {
+        self.peeked = self.next();
+        self.peeked.take_if(|pair| pair.as_rule() == rule)
+    }
+}
+
+impl<'i> Iterator for Parts<'i> {
+    type Item = Pair<'i>;
+
+    fn next(&mut self) -> Option<Pair<'i>> {
+        self.peeked
+            .take()
+            .or_else(|| self.pairs.find(|pair| pair.as_rule() < Rule::ARROW && pair.as_rule() != Rule::EOI))
+    }
+}
