@@ -56,6 +56,11 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// Whether the text goes on exactly as the input's bytes do, up to a final Ctrl-Z.
+    pub fn passes_bytes_through(&self) -> bool {
+        self.encoding == Encoding::Utf8 && !self.holds_control_z
+    }
+
     fn read_bytes(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         // A terminal goes on after Ctrl-D, so the end is asked for only once.
         while !self.ended {

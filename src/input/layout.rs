@@ -7,7 +7,7 @@ use super::shortcuts::Shortcuts;
 use super::store::Store;
 use super::text::Text;
 use crate::budget::Buffer;
-use crate::diagnostics::{self, Diagnostic, GridProblem, LastRead};
+use crate::diagnostics::{Diagnostic, GridProblem, LastRead};
 use crate::grid::{Axes, Contents, Shape};
 
 /// The sizes of a grid as a list of slices. `None` is a `?`.
@@ -35,7 +35,7 @@ pub fn read(
     shortcuts: Shortcuts,
 ) -> Result<(Shape, Contents), Box<Diagnostic>> {
     let mut sizes: Axes<usize> = request.sizes.iter().map(|(size, _)| size.unwrap_or(1)).collect();
-    shape(&sizes, request)?;
+    request.shape(&sizes)?;
     let from_end = |place: usize| request.sizes.iter().rev().nth(place).map_or(Some(1), |&(size, _)| size);
     let volumes = sizes.iter().rev().skip(3).product();
     let mut extent = Extent { volumes, depth: from_end(2), height: from_end(1), width: from_end(0) };
@@ -51,13 +51,7 @@ pub fn read(
     for (size, found) in sizes.iter_mut().rev().zip([found.width, found.height, found.depth]) {
         *size = found.unwrap_or(0);
     }
-    Ok((shape(&sizes, request)?, store.finish()?))
-}
-
-fn shape(sizes: &[usize], request: &GridRequest<'_>) -> Result<Shape, Box<Diagnostic>> {
-    Shape::new(sizes).map_err(|_| {
-        diagnostics::too_many_cells(&sizes.iter().map(|&size| size as u128).collect::<Vec<_>>(), request.span)
-    })
+    Ok((request.shape(&sizes)?, store.finish()?))
 }
 
 /// Reads all the rows, and gives the extent with whatever they told of each `?`.

@@ -12,11 +12,14 @@ mod source;
 mod store;
 mod text;
 mod token;
+mod window;
 
 pub use decoder::{decode_bytes, decode_text};
 pub use reader::Reader;
 pub use row::spaces_are_cells;
 pub use source::{GridRequest, Place, Request, Source};
+pub use store::Store;
+pub use token::parse_number;
 
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,13 @@
 //! The source that reads text.
 
+use std::fs::File;
 use std::io::Read;
 
 use super::layout;
 use super::shortcuts::Shortcuts;
 use super::text::Text;
 use super::token::{is_line_end, is_separator, parse_number};
+use super::window::Window;
 use super::{GridRequest, Request, Source};
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic, Excerpt, LastRead, ReadProblem, Reading};
@@ -30,8 +32,17 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
+        Self::through(Window::new(input, None))
+    }
+
+    /// A large file is mapped and not copied, so it must not be cut short while it is read.
+    pub fn of_file(file: &'a File) -> Self {
+        Self::through(Window::new(file, Some(file)))
+    }
+
+    fn through(window: Window<'a>) -> Self {
         Self {
-            text: Text::new(input),
+            text: Text::new(window),
             last: LastRead::Nothing,
             name: String::new(),
             goes_on_to: None,

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::budget::Buffer;
-use crate::diagnostics::{Diagnostic, Excerpt};
+use crate::diagnostics::{self, Diagnostic, Excerpt};
 use crate::grid::{Contents, Legend, Palette, Shape};
 use crate::span::Span;
 
@@ -23,10 +23,14 @@ pub trait Source {
     fn position(&self) -> u64;
 
     /// The last thing read, for a failed `require` to show.
-    fn last_read(&self) -> Option<Excerpt>;
+    fn last_read(&self) -> Option<Excerpt> {
+        None
+    }
 
     /// Called when the program has ended: the warning about input that it left unread, if any.
-    fn finish(&mut self) -> Result<Option<Diagnostic>, Box<Diagnostic>>;
+    fn finish(&mut self) -> Result<Option<Diagnostic>, Box<Diagnostic>> {
+        Ok(None)
+    }
 }
 
 /// One name of a `read` statement.
@@ -56,4 +60,12 @@ pub struct GridRequest<'a> {
     /// If given, it holds exactly the values of the closed legend.
     pub palette: Option<&'a Palette>,
     pub span: Span,
+}
+
+impl GridRequest<'_> {
+    /// The shape of these sizes, unless it has too many cells.
+    pub fn shape(&self, sizes: &[usize]) -> Result<Shape, Box<Diagnostic>> {
+        let wide = || sizes.iter().map(|&size| size as u128).collect::<Vec<_>>();
+        Shape::new(sizes).map_err(|_| diagnostics::too_many_cells(&wide(), self.span))
+    }
 }

@@ -136,7 +136,9 @@ fn bytes_per_item<T>(_: &[T]) -> usize {
 }
 
 fn lengthen<T: Pod>(buffer: &mut Buffer<T>, length: usize, capacity: usize) -> Result<(), Exhausted> {
-    if buffer.len() < length {
+    if buffer.is_empty() {
+        *buffer = Buffer::zeroed(capacity)?;
+    } else if buffer.len() < length {
         buffer.grow_to(capacity)?;
         buffer.resize(length, Zeroable::zeroed())?;
     }

@@ -1,22 +1,14 @@
-//! A moving window on the input that knows its line and column.
+//! A place in the input that knows its line and column.
 //!
 //! It holds one line at most, except while something looks ahead, and reads only when asked for a byte that it lacks.
 
-use std::io::Read;
 use std::ops::Range;
 
-use super::decoder::Decoder;
 use super::token::{NO_BREAK_SPACE, is_line_end};
-use crate::budget::{self, Buffer};
+use super::window::Window;
+
 use crate::diagnostics::{self, Diagnostic, Excerpt, InputLine};
 use crate::limits::MAX_LINE_BYTES;
-
-/// Readable bytes past the end of the text, so that the last cells of a row can be loaded a block at a time.
-pub const SLACK: usize = 128;
-/// Most inputs are tiny, and each page touched adds to the start-up time.
-const FIRST_CAPACITY: usize = 4 << 10;
-/// Large enough to hide the cost of a system call, small enough to stay in the cache.
-const USUAL_CAPACITY: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
 struct Cursor {
@@ -37,6 +29,11 @@ impl Cursor {
         self.line_start.max(self.offset.saturating_sub(InputLine::CONTEXT_BYTES))
     }
 
+    fn excerpt(&self, text: &[u8], mark: Range<usize>) -> Excerpt {
+        let (line, start) = (&text[self.line_start..], self.offset - self.line_start);
+        InputLine { number: self.line, hidden: self.hidden, bytes: line }.excerpt(start + mark.start..start + mark.end)
+    }
+
     fn forget(&mut self, dropped: &[u8]) {
         if let Some(lost) = dropped.get(self.line_start..) {
             self.hidden += InputLine::columns(lost);
@@ -47,35 +44,35 @@ impl Cursor {
 }
 
 /// The last number, word or row. Most are never shown, so it is copied only when the window is about to lose it.
-enum Recent {
-    Held { start: Cursor, length: usize },
-    Saved(Option<Excerpt>),
+struct Recent {
+    start: Cursor,
+    length: usize,
+    /// Whether `start` points into the saved bytes, and no longer into the window.
+    is_saved: bool,
 }
 
 pub struct Text<'a> {
-    decoder: Decoder<'a>,
-    buffer: Buffer<u8>,
-    end: usize,
+    window: Window<'a>,
     ended: bool,
-    /// The bytes that came before the buffer.
+    /// The bytes that came before the window.
     dropped: u64,
     cursor: Cursor,
     /// Where the cursor returns to after looking ahead.
     pinned: Option<Cursor>,
-    recent: Recent,
+    recent: Option<Recent>,
+    saved: Vec<u8>,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(input: impl Read + 'a) -> Self {
+    pub fn new(window: Window<'a>) -> Self {
         Self {
-            decoder: Decoder::new(input),
-            buffer: Buffer::new(),
-            end: 0,
+            window,
             ended: false,
             dropped: 0,
             cursor: Cursor { offset: 0, line: 1, line_start: 0, hidden: 0, after_return: false },
             pinned: None,
-            recent: Recent::Saved(None),
+            recent: None,
+            saved: Vec::new(),
         }
     }
 
@@ -90,22 +87,22 @@ impl<'a> Text<'a> {
     /// What has arrived and is not yet used.
     #[inline]
     pub fn ahead(&self) -> &[u8] {
-        &self.buffer[self.cursor.offset..self.end]
+        &self.window.text()[self.cursor.offset..]
     }
 
-    /// [`Self::ahead`] and at least [`SLACK`] meaningless bytes.
+    /// [`Self::ahead`] and the window's slack.
     pub fn ahead_with_slack(&self) -> &[u8] {
-        &self.buffer[self.cursor.offset..]
+        &self.window.with_slack()[self.cursor.offset..]
     }
 
     #[inline]
     pub fn peek(&mut self, distance: usize) -> Result<Option<u8>, Box<Diagnostic>> {
-        while self.cursor.offset + distance >= self.end {
-            if !self.fill()? {
-                return Ok(None);
+        loop {
+            let byte = self.window.text().get(self.cursor.offset + distance).copied();
+            if byte.is_some() || !self.fill()? {
+                return Ok(byte);
             }
         }
-        Ok(Some(self.buffer[self.cursor.offset + distance]))
     }
 
     /// The bytes of the blank at this distance, or 0 if there is none.
@@ -128,7 +125,7 @@ impl<'a> Text<'a> {
     /// Moves past a number, word or row, and remembers it.
     #[inline]
     pub fn take(&mut self, length: usize) {
-        self.recent = Recent::Held { start: self.cursor, length };
+        self.recent = Some(Recent { start: self.cursor, length, is_saved: false });
         self.advance(length);
     }
 
@@ -188,21 +185,13 @@ impl<'a> Text<'a> {
         let reach = mark.start..mark.start + InputLine::CONTEXT_BYTES;
         // A failure to read more only shortens what is shown.
         let _ = reach.into_iter().find(|&at| !matches!(self.peek(at), Ok(Some(byte)) if !is_line_end(byte)));
-        self.excerpt_at(&self.cursor, mark)
+        self.cursor.excerpt(self.window.text(), mark)
     }
 
     /// Shows what was last taken.
     pub fn recent(&self) -> Option<Excerpt> {
-        match &self.recent {
-            Recent::Held { start, length } => Some(self.excerpt_at(start, 0..*length)),
-            Recent::Saved(excerpt) => excerpt.clone(),
-        }
-    }
-
-    fn excerpt_at(&self, cursor: &Cursor, mark: Range<usize>) -> Excerpt {
-        let bytes = &self.buffer[cursor.line_start..self.end];
-        let start = cursor.offset - cursor.line_start;
-        InputLine { number: cursor.line, hidden: cursor.hidden, bytes }.excerpt(start + mark.start..start + mark.end)
+        let Recent { start, length, is_saved } = self.recent.as_ref()?;
+        Some(start.excerpt(if *is_saved { &self.saved } else { self.window.text() }, 0..*length))
     }
 
     /// Reads once more, and tells whether anything came.
@@ -211,51 +200,34 @@ impl<'a> Text<'a> {
         if self.ended {
             return Ok(false);
         }
-        let capacity = self.buffer.len().saturating_sub(SLACK);
-        let was_full = self.end == capacity;
-        self.drop_used();
-        if self.end > MAX_LINE_BYTES {
-            let excerpt = self.excerpt_at(&self.pinned.unwrap_or(self.cursor), 0..1);
-            return Err(diagnostics::line_too_long(excerpt, self.pinned.is_some()));
+        let earliest = self.pinned.unwrap_or(self.cursor);
+        if self.window.text().len() - earliest.offset > MAX_LINE_BYTES {
+            return Err(diagnostics::line_too_long(earliest.excerpt(self.window.text(), 0..1), self.pinned.is_some()));
         }
-        if was_full && capacity < USUAL_CAPACITY || self.end > capacity / 2 {
-            let wanted = if capacity == 0 { FIRST_CAPACITY } else { USUAL_CAPACITY.max(2 * capacity) };
-            let length = wanted.min(MAX_LINE_BYTES + USUAL_CAPACITY) + SLACK;
-            self.buffer.grow_to(length)?;
-            self.buffer.resize(length, 0)?;
-        }
-        let room = self.end..(self.buffer.len() - SLACK).min(self.end + USUAL_CAPACITY);
-        let length =
-            self.decoder.read(&mut self.buffer[room]).map_err(|error| diagnostics::unreadable_input(&error))?;
-        // A slow source spends time without giving many bytes.
-        budget::spend(length.max(FIRST_CAPACITY))?;
-        self.end += length;
-        self.ended = length == 0;
+        let used = self.forget_used();
+        self.ended = !self.window.slide(used)?;
         Ok(!self.ended)
     }
 
-    fn drop_used(&mut self) {
+    /// Makes every place count from the first byte that is still needed, and gives the bytes before that.
+    fn forget_used(&mut self) -> usize {
+        let text = self.window.text();
         let mut used = self.pinned.unwrap_or(self.cursor).context_start();
-        if let Recent::Held { start, .. } = &self.recent {
-            if used <= start.context_start() + InputLine::CONTEXT_BYTES {
-                used = used.min(start.context_start());
+        if let Some(Recent { start, is_saved: is_saved @ false, .. }) = &mut self.recent {
+            let context = start.context_start()..start.offset + InputLine::CONTEXT_BYTES;
+            *is_saved = used >= context.end;
+            if *is_saved {
+                text[context.clone()].clone_into(&mut self.saved);
             } else {
-                self.recent = Recent::Saved(self.recent());
+                used = used.min(context.start);
             }
+            start.forget(&text[..if *is_saved { context.start } else { used }]);
         }
-        if used == 0 {
-            return;
+
+        for cursor in self.pinned.iter_mut().chain([&mut self.cursor]) {
+            cursor.forget(&text[..used]);
         }
-        let dropped = &self.buffer[..used];
-        self.cursor.forget(dropped);
-        if let Some(pinned) = &mut self.pinned {
-            pinned.forget(dropped);
-        }
-        if let Recent::Held { start, .. } = &mut self.recent {
-            start.forget(dropped);
-        }
-        self.buffer.copy_within(used..self.end, 0);
-        self.end -= used;
         self.dropped += used as u64;
+        used
     }
 }

@@ -1,9 +1,6 @@
 //! Blocks as two AVX2 registers.
 
-use std::arch::x86_64::{
-    __m256i, _mm256_and_si256, _mm256_cmpeq_epi8, _mm256_min_epu8, _mm256_movemask_epi8, _mm256_packus_epi16,
-    _mm256_permute4x64_epi64, _mm256_set1_epi8, _mm256_set1_epi16, _mm256_srli_epi16, _mm256_sub_epi8,
-};
+use std::arch::x86_64::*;
 
 use super::block::Block;
 use super::target::Target;
@@ -19,13 +16,6 @@ pub(super) fn pack(batch: Batch<'_>, target: impl Target) -> Packed {
 struct Avx2([__m256i; 2]);
 
 impl Avx2 {
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn less(self, amount: u8) -> [__m256i; 2] {
-        let amount = _mm256_set1_epi8(amount as i8);
-        [_mm256_sub_epi8(self.0[0], amount), _mm256_sub_epi8(self.0[1], amount)]
-    }
-
     /// The bytes at even places, and those at odd places.
     #[inline]
     #[target_feature(enable = "avx2")]
@@ -38,18 +28,35 @@ impl Avx2 {
     }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn matches(left: [__m256i; 2], right: [__m256i; 2]) -> u64 {
-    let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(left[0], right[0])) as u32;
-    let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(left[1], right[1])) as u32;
-    u64::from(high) << 32 | u64::from(low)
+/// Methods that apply one instruction to both registers.
+macro_rules! bytewise {
+    ($($method:ident: $instruction:ident),*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            // SAFETY: `self` proves that the processor has AVX2.
+            Self(unsafe { [$instruction(self.0[0], other.0[0]), $instruction(self.0[1], other.0[1])] })
+        }
+    )*};
 }
 
 impl Block for Avx2 {
+    bytewise!(equal: _mm256_cmpeq_epi8, and: _mm256_and_si256, or: _mm256_or_si256);
+    bytewise!(min: _mm256_min_epu8, minus: _mm256_sub_epi8);
+
     #[inline(always)]
     fn load(bytes: &[u8; 64]) -> Self {
         Self(bytemuck::cast(*bytes))
+    }
+
+    #[inline(always)]
+    fn repeat(byte: u8) -> Self {
+        // SAFETY: the type is used only where the processor has AVX2.
+        Self([unsafe { _mm256_set1_epi8(byte as i8) }; 2])
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> [u8; 64] {
+        bytemuck::cast(self.0)
     }
 
     #[inline(always)]
@@ -60,23 +67,9 @@ impl Block for Avx2 {
     }
 
     #[inline(always)]
-    fn equal(self, byte: u8) -> u64 {
+    fn mask(self) -> u64 {
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { matches(self.0, [_mm256_set1_epi8(byte as i8); 2]) }
-    }
-
-    #[inline(always)]
-    fn within(self, least: u8, most: u8) -> u64 {
-        // SAFETY: `self` proves that the processor has AVX2.
-        unsafe {
-            let (above, spread) = (self.less(least), _mm256_set1_epi8((most - least) as i8));
-            matches(above, [_mm256_min_epu8(above[0], spread), _mm256_min_epu8(above[1], spread)])
-        }
-    }
-
-    #[inline(always)]
-    fn store_less(self, amount: u8, target: &mut [u8; 64]) {
-        // SAFETY: `self` proves that the processor has AVX2.
-        *target = bytemuck::cast(unsafe { self.less(amount) });
+        let (low, high) = unsafe { (_mm256_movemask_epi8(self.0[0]), _mm256_movemask_epi8(self.0[1])) };
+        u64::from(high as u32) << 32 | u64::from(low as u32)
     }
 }

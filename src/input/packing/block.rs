@@ -1,22 +1,45 @@
 //! Sixty-four bytes handled at once.
 
-/// A mask has bit `i` set for byte `i`.
+/// A comparison gives a block of flags: bytes with all their bits set where it holds, and with none elsewhere.
 pub trait Block: Copy {
     fn load(bytes: &[u8; 64]) -> Self;
+
+    fn bytes(self) -> [u8; 64];
 
     /// The bytes at even places of the two blocks in turn, and those at odd places.
     fn unzip(self, next: Self) -> (Self, Self);
 
-    fn equal(self, byte: u8) -> u64;
+    fn equal(self, other: Self) -> Self;
 
-    fn within(self, least: u8, most: u8) -> u64;
+    fn and(self, other: Self) -> Self;
 
-    fn store_less(self, amount: u8, target: &mut [u8; 64]);
+    fn or(self, other: Self) -> Self;
+
+    fn min(self, other: Self) -> Self;
+
+    /// The differences, wrapping around.
+    fn minus(self, other: Self) -> Self;
+
+    /// Bit `i` is set if flag `i` is.
+    fn mask(self) -> u64;
+
+    #[inline(always)]
+    fn repeat(byte: u8) -> Self {
+        Self::load(&[byte; 64])
+    }
 }
 
 /// Plain loops, which the compiler turns into whatever vector instructions every processor of the target has.
 #[derive(Clone, Copy)]
 pub struct Portable([u8; 64]);
+
+impl Portable {
+    #[inline(always)]
+    fn combine(mut self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self {
+        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours = operation(*ours, theirs));
+        self
+    }
+}
 
 impl Block for Portable {
     #[inline(always)]
@@ -25,27 +48,47 @@ impl Block for Portable {
     }
 
     #[inline(always)]
+    fn bytes(self) -> [u8; 64] {
+        self.0
+    }
+
+    #[inline(always)]
     fn unzip(self, next: Self) -> (Self, Self) {
-        let both = [self.0, next.0];
-        let every_other = |first: usize| Self(std::array::from_fn(|index| both.as_flattened()[2 * index + first]));
-        (every_other(0), every_other(1))
+        let pairs: [u16; 64] = bytemuck::cast([self.0, next.0]);
+        (Self(pairs.map(|pair| pair.to_ne_bytes()[0])), Self(pairs.map(|pair| pair.to_ne_bytes()[1])))
     }
 
     #[inline(always)]
-    fn equal(self, byte: u8) -> u64 {
-        self.within(byte, byte)
+    fn equal(self, other: Self) -> Self {
+        self.combine(other, |ours, theirs| if ours == theirs { u8::MAX } else { 0 })
     }
 
     #[inline(always)]
-    fn within(self, least: u8, most: u8) -> u64 {
-        let flags = self.0.map(|byte| u8::from(byte.wrapping_sub(least) <= most - least));
-        // The product gathers the low bit of each of eight bytes in its top byte.
-        let gather = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |mask, flags| mask << 8 | gather(flags))
+    fn and(self, other: Self) -> Self {
+        self.combine(other, |ours, theirs| ours & theirs)
     }
 
     #[inline(always)]
-    fn store_less(self, amount: u8, target: &mut [u8; 64]) {
-        *target = self.0.map(|byte| byte.wrapping_sub(amount));
+    fn or(self, other: Self) -> Self {
+        self.combine(other, |ours, theirs| ours | theirs)
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.combine(other, u8::min)
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self.combine(other, u8::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn mask(self) -> u64 {
+        // Each byte keeps the bit of its own place, and the product adds all eight in its top byte.
+        let gather = |flags: &[u8; 8]| {
+            (u64::from_le_bytes(*flags) & 0x8040_2010_0804_0201).wrapping_mul(0x0101_0101_0101_0101) >> 56
+        };
+        self.0.as_chunks().0.iter().rev().fold(0, |mask, flags| mask << 8 | gather(flags))
     }
 }

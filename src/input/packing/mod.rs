@@ -14,9 +14,12 @@ use super::shortcuts::Shortcuts;
 use super::store::{Room, Store};
 use super::text::Text;
 use super::token::trimmed;
-use crate::budget::Exhausted;
+use crate::budget::{self, Exhausted};
 use block::{Block, Portable};
-use target::{Bytes, Planes, Target};
+use target::{Bytes, Planes, Row, Target};
+
+/// The text of one batch, so that the room cleared for it is still in the cache when it is written.
+const BATCH_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Packed {
@@ -58,7 +61,8 @@ pub fn pack(
         _ => return Ok(Packed::default()),
     };
     let arrived = text.ahead().len();
-    let most = store.prepare(width, most.min(arrived / row.len()))?;
+    let most = store.prepare(width, most.min((arrived.min(BATCH_BYTES) / row.len()).max(1)))?;
+
     let batch = Batch { text: text.ahead_with_slack(), arrived, width, separator, indents: !rules.spaces, most };
     let packed = match store.room() {
         Room::Planes { planes: [first], start, palette } => {
@@ -74,6 +78,7 @@ pub fn pack(
         Room::Planes { .. } | Room::Wide => Packed::default(),
     };
     store.keep(packed.rows);
+    budget::spend(packed.last_row.end)?;
     Ok(packed)
 }
 
@@ -81,8 +86,8 @@ impl Batch<'_> {
     fn run(self, target: impl Target, shortcuts: Shortcuts) -> Packed {
         if shortcuts.vectors {
             #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx2") {
-                // SAFETY: the processor has AVX2.
+            if crate::simd::has_avx2() {
+                // SAFETY: `has_avx2` has checked the feature that the function enables.
                 return unsafe { avx2::pack(self, target) };
             }
         }
@@ -108,15 +113,16 @@ impl Batch<'_> {
                 start += 1;
             }
             let Some((line_end, next_line)) = self.line_end(arrived, start + length) else { break };
-            let row = &self.text[start..][..(last_block + 1) * 64 * STEP];
-            let mut invalid = 0;
-            for block in 0..last_block {
-                let (cells, separators) = self.load::<B, STEP>(row, block);
-                invalid |= !(target.put(packed.rows, block, cells, u64::MAX) & separators);
+            let blocks = &self.text[start..].as_chunks().0.as_chunks::<STEP>().0[..last_block + 1];
+            let mut row = target.row(packed.rows, last_block + 1);
+            let mut valid = B::repeat(u8::MAX);
+            for (block, bytes) in blocks[..last_block].iter().enumerate() {
+                let (cells, parted) = self.load::<B, STEP>(bytes);
+                valid = valid.and(row.put(block, cells, u64::MAX)).and(parted);
             }
-            let (cells, separators) = self.load::<B, STEP>(row, last_block);
-            invalid |= !target.put(packed.rows, last_block, cells, last_cells) & last_cells;
-            if invalid | (!separators & last_cells >> 1) != 0 {
+            let (cells, parted) = self.load::<B, STEP>(&blocks[last_block]);
+            let valid_at_end = row.put(last_block, cells, last_cells).mask() & (parted.mask() | !(last_cells >> 1));
+            if valid.mask() & (valid_at_end | !last_cells) != u64::MAX {
                 break;
             }
             packed = Packed { rows: packed.rows + 1, last_row: line_start..line_end };
@@ -127,13 +133,12 @@ impl Batch<'_> {
 
     /// One block of cells, and which of them have what they should have after them.
     #[inline(always)]
-    fn load<B: Block, const STEP: usize>(&self, row: &[u8], block: usize) -> (B, u64) {
-        let blocks = &row.as_chunks().0[block * STEP..][..STEP];
+    fn load<B: Block, const STEP: usize>(&self, bytes: &[[u8; 64]; STEP]) -> (B, B) {
         if STEP == 1 {
-            return (B::load(&blocks[0]), u64::MAX);
+            return (B::load(&bytes[0]), B::repeat(u8::MAX));
         }
-        let (cells, separators) = B::load(&blocks[0]).unzip(B::load(&blocks[1]));
-        (cells, separators.equal(self.separator.unwrap_or(0)))
+        let (cells, separators) = B::load(&bytes[0]).unzip(B::load(&bytes[STEP - 1]));
+        (cells, separators.equal(B::repeat(self.separator.unwrap_or(0))))
     }
 
     /// Where the line ends and the next one starts, if only blanks or one separator follow the cell before `at`.

@@ -1,10 +1,11 @@
 //! What the reader asks of its input, and of memory.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 
 use super::{characters, name, read_grid};
 use crate::budget::Budget;
-use crate::input::{Reader, Source};
+use crate::input::{GridRequest, Reader, Source};
+use crate::span::Span;
 
 /// Stands for a pipe whose writer is waiting for the answer.
 struct Stalled;
@@ -72,4 +73,27 @@ fn the_last_thing_read_outlives_the_buffer() {
     let error = std::iter::repeat_with(|| reader.number(&name())).find_map(Result::err);
     let place = error.unwrap().excerpt.unwrap();
     assert_eq!((place.line, place.column, &place.text[place.mark.range()]), (1, 3, "22"));
+}
+
+#[test]
+fn a_mapped_file_reads_as_a_stream_does() {
+    let rows: String = (0..9000).map(|row| ["#.#", ".##", "..#"][row % 3].repeat(333) + "\r\n").collect();
+    for (start, end) in [("\u{feff}", "\x1a"), ("", "#.x"), ("", "\n 7")] {
+        let input = [start, &rows, end].concat();
+        let mut file = tempfile::tempfile().unwrap();
+        write!(file, "skipped{input}").and_then(|()| file.seek(io::SeekFrom::Start(7))).unwrap();
+        let [mapped, streamed] = [Reader::of_file(&file), Reader::new(input.as_bytes())].map(|mut reader| {
+            let request = [(None, Span::default()); 2];
+            let legend = characters("#.");
+            let palette = legend.palette();
+            let grid = reader.grid(&GridRequest {
+                sizes: &request,
+                legend: &legend,
+                palette: palette.as_ref(),
+                span: Span::default(),
+            });
+            (grid.map_err(|error| error.excerpt), reader.finish().unwrap().map(|warning| warning.excerpt))
+        });
+        assert!(mapped == streamed && mapped.0.is_ok() == (end != "#.x"));
+    }
 }
