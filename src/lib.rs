@@ -19,3 +19,7 @@ mod syntax;
 // Back end.
 
 // Tools.
+mod cli;
+
+#[doc(hidden)]
+pub use cli::command_line;

@@ -1,0 +1,73 @@
+//! The command line: one file a subcommand, and what they share.
+
+mod check;
+mod completions;
+mod console;
+mod man;
+mod program_file;
+mod status;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostics::printable;
+use status::{Outcome, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridlang run islands.grid < map.txt
+  gridlang run -e \"grid ? by ? { sea: '.', land: '#' }; print count(components of land)\" map.txt
+  gridlang test islands.grid cases/
+  gridlang stress islands.grid -- ./my-solution
+
+Exit status:
+  0  success, with or without warnings
+  1  an error in the program
+  2  wrong usage, or a file that cannot be read or written
+  3  an error in the input
+  4  a fault or a limit at run time
+  5  a failed test";
+
+/// A declarative language for grid puzzles
+#[derive(Parser)]
+#[command(name = "gridlang", version, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report the errors and warnings of programs without running them
+    Check(check::Arguments),
+    /// Print a script that completes gridlang's arguments in a shell
+    Completions(completions::Arguments),
+    /// Print the manual page
+    Man,
+}
+
+/// Does what this process's arguments ask. It is the `gridlang` binary, and no part of the library's interface.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let outcome = parse().and_then(|command| match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments, CommandLine::command()),
+        Command::Man => man::run(CommandLine::command()),
+    });
+    ExitCode::from(outcome.err().unwrap_or(Status::Success) as u8)
+}
+
+fn parse() -> Outcome<Command> {
+    CommandLine::try_parse().map(|line| line.command).map_err(|error| {
+        // clap repeats a wrong argument as it is, so it is given the harmless spelling to complain about.
+        let words: Vec<String> = std::env::args_os().map(|word| printable(&word.to_string_lossy())).collect();
+        let error = CommandLine::try_parse_from(words.iter().map(OsString::from)).err().unwrap_or(error);
+        let _ = error.print();
+        if let Some(program) = words.get(1).filter(|word| word.ends_with(".grid")) {
+            console::say(format_args!("To run the program: gridlang run {program}"));
+        }
+        if error.use_stderr() { Status::Usage } else { Status::Success }
+    })
+}

@@ -1,0 +1,5 @@
+//! The `gridlang` command.
+
+fn main() -> std::process::ExitCode {
+    gridlang::command_line()
+}
