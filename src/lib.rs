@@ -17,6 +17,15 @@ mod spelling;
 mod syntax;
 
 // Back end.
+mod engine;
+mod kernels;
+mod options;
+mod plan;
+mod program;
+
+pub use diagnostics::{Category, Diagnostic, Severity, Sources};
+pub use options::Options;
+pub use program::{Program, Report};
 
 // Tools.
 mod cli;

@@ -104,6 +104,17 @@ impl Comparison {
         }
     }
 
+    /// The same test with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            _ => self,
+        }
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Equal => "==",

@@ -59,6 +59,13 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// Adds an item that [`Self::reserve`] has made room for, where a failure could not be passed on.
+    #[inline(always)]
+    pub fn push_reserved(&mut self, item: T) {
+        debug_assert!(self.0.len() < self.0.capacity());
+        self.0.push(item);
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()

@@ -31,6 +31,7 @@ thread_local! {
     static BYTES_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
     static WORK_SINCE_CLOCK_READ: Cell<usize> = const { Cell::new(0) };
+    static CELLS_VISITED: Cell<u64> = const { Cell::new(0) };
 }
 
 impl Budget {
@@ -67,6 +68,18 @@ pub fn spend(work: usize) -> Result<(), Exhausted> {
         return Ok(());
     }
     read_clock()
+}
+
+/// Notes cells that a kernel looked at. Profiles report the total, and tests of how cost grows assert on it.
+#[inline]
+pub fn visit(cells: usize) -> Result<(), Exhausted> {
+    CELLS_VISITED.set(CELLS_VISITED.get().wrapping_add(cells as u64));
+    spend(cells)
+}
+
+/// All that this thread has passed to [`visit`].
+pub fn cells_visited() -> u64 {
+    CELLS_VISITED.get()
 }
 
 #[cold]

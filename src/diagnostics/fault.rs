@@ -13,7 +13,6 @@ pub enum Fault {
         right: i64,
         why: Undefined,
     },
-    NegatedInfinity,
     /// A total of many numbers, named as in "the sum".
     TotalOverflow(&'static str),
     InfiniteProduct,
@@ -92,7 +91,6 @@ impl Fault {
                     Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
                 }
             }
-            Self::NegatedInfinity => words("E0704", "`inf` has no negative", "this is -inf", guard_infinity),
             Self::InfiniteProduct => words(
                 "E0704",
                 "a product of `inf` and a number below 1 has no result",

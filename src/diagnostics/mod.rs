@@ -9,7 +9,7 @@ pub use render::{Sources, printable};
 
 // Problems in a program.
 mod program;
-pub use program::{Clue, WorldProblem, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted};
+pub use program::{Clue, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
 
 // Problems in the input.
 mod input;

@@ -1,13 +1,37 @@
 //! How grids are stored: shapes, bit planes and narrow integer arrays. Nothing here knows the language.
 
+mod array;
+mod canvas;
+mod difference;
+mod interval;
+mod journal;
+mod layer;
 mod legend;
+mod mover;
 mod numbers;
+mod offsets;
+mod patch;
+mod plane;
+mod shadow;
 mod shape;
+mod words;
 
+pub use array::Array;
+pub use canvas::{Canvas, Encoding};
+pub use difference::Difference;
+pub use interval::Interval;
+pub use journal::{Journal, Stamp, Version};
+pub use layer::{Body, Layer, Spots};
 pub use legend::{Format, Kind, Legend, Palette};
+pub use mover::{Arrival, Mover};
 pub(crate) use numbers::with_numbers;
 pub use numbers::{Narrow, Numbers, Width};
-pub use shape::{Axes, Cell, Shape, TooManyCells, words_per_row};
+pub use offsets::Offsets;
+pub use patch::Patch;
+pub use plane::Plane;
+pub use shadow::{Change, Shadow};
+pub use shape::{Axes, Cell, Shape, words_per_row};
+pub use words::{Word, WordList, set_bits};
 
 use crate::budget::Buffer;
 

@@ -10,6 +10,10 @@ pub trait Narrow: Pod + Ord + Send + Sync {
     fn widen(self) -> i64;
     /// The number must fit, or be `inf`.
     fn narrow(number: i64) -> Self;
+    /// As `widen`, but quicker, for a number known to be finite.
+    fn finite(self) -> i64;
+    /// As `narrow`, but quicker, for a number known to be finite.
+    fn truncate(number: i64) -> Self;
 }
 
 macro_rules! narrow {
@@ -23,6 +27,16 @@ macro_rules! narrow {
             #[inline(always)]
             fn narrow(number: i64) -> Self {
                 if number == INF { Self::MAX } else { number as Self }
+            }
+
+            #[inline(always)]
+            fn finite(self) -> i64 {
+                i64::from(self)
+            }
+
+            #[inline(always)]
+            fn truncate(number: i64) -> Self {
+                number as Self
             }
         }
     )*};

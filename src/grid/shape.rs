@@ -16,7 +16,7 @@ pub fn words_per_row(width: usize) -> usize {
     width / 64 + 1
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
     pub row: usize,
     pub column: usize,
@@ -133,6 +133,19 @@ impl Shape {
         Cell { row: word / self.stride, column: word % self.stride * 64 + bit as usize }
     }
 
+    /// Every cell, in reading order.
+    #[inline]
+    pub fn all_cells(&self) -> impl DoubleEndedIterator<Item = Cell> + use<> {
+        let (rows, width) = (if self.width == 0 { 0 } else { self.rows }, self.width);
+        (0..rows).flat_map(move |row| (0..width).map(move |column| Cell { row, column }))
+    }
+
+    /// Whether the offset leads from any cell to a cell.
+    pub fn can_move_by(&self, offset: &[i64]) -> bool {
+        let fits = |axis: usize| self.wraps(axis) || offset[axis].unsigned_abs() < self.sizes[axis] as u64;
+        self.cells() > 0 && (0..self.sizes.len()).all(fits)
+    }
+
     pub fn coordinates(&self, cell: Cell) -> Axes<usize> {
         let mut coordinates = self.sizes.clone();
         let mut rest = cell.row;
@@ -178,6 +191,12 @@ impl Shape {
         } else {
             None
         }
+    }
+
+    /// A move along one axis that ends where `times` moves of `by` would, and cannot overflow.
+    pub fn scaled_move(&self, axis: usize, by: i64, times: i64) -> i64 {
+        let (whole, size) = (i128::from(by) * i128::from(times), self.sizes[axis] as i128);
+        (if self.wraps(axis) { whole % size } else { whole.clamp(-size, size) }) as i64
     }
 
     /// The row that an offset leads to, its last number being ignored.

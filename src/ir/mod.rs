@@ -4,6 +4,7 @@
 
 mod node;
 mod statement;
+mod walk;
 
 pub use node::{Builtin, Graph, Item, Measure, Node, NodeId, Operator, Reduction, RoutePart, Type};
 pub use statement::{

@@ -140,6 +140,8 @@ pub enum Operator {
     Links,
     /// `[region, links]`
     Components,
+    /// `[region, links]`: how many there are. Only the planner makes this.
+    CountComponents,
     /// `[region, seeds, links]`
     Flood,
     /// `[from, through, cost: field, links]` for a field, and `[.., to]` for a number or route.

@@ -1,0 +1,232 @@
+//! Turning a cell-by-cell node into a kernel's expression, by evaluating whatever in it is not cell by cell.
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, Outcome};
+use crate::diagnostics::Diagnostic;
+use crate::grid::{Encoding, Interval, Kind, Offsets};
+use crate::ir::{Node, NodeId, Operator, Type};
+use crate::kernels::cellwise::{Expression, TermId};
+use crate::number::{Comparison, INF};
+use crate::plan::is_fused;
+
+pub struct Binding {
+    pub expression: Expression,
+    /// The faults of operands that a guard may yet hide.
+    pub failures: Vec<Diagnostic>,
+    bound: FxHashMap<(NodeId, bool, Option<NodeId>), TermId>,
+    value: Option<TermId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// Whether some cells may never get here.
+    pub guarded: bool,
+    /// Whether it is inside `next`.
+    shifted: bool,
+    link: Option<LinkContext>,
+}
+
+#[derive(Clone, Copy)]
+struct LinkContext {
+    links: NodeId,
+    offsets: usize,
+    /// Bounds on a link's displacement along any axis.
+    reach: Interval,
+}
+
+impl Context {
+    pub const GUARDED: Self = Self { guarded: true, shifted: false, link: None };
+
+    /// For a clause of a `Links` node. It is judged only on links that exist, and there may be none.
+    pub fn link(links: NodeId, offsets: &Offsets, are_steps: bool) -> Self {
+        let reach = if are_steps { Interval::spanning(offsets.iter().flatten().copied()) } else { Interval::ANYTHING };
+        Self { link: Some(LinkContext { links, offsets: offsets.len(), reach }), ..Self::GUARDED }
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn binding(&self) -> Binding {
+        let expression = Expression::new(self.world.shape.clone(), self.world.has_outside);
+        Binding { expression, failures: Vec::new(), bound: FxHashMap::default(), value: None }
+    }
+
+    /// The term for a node that is an operand within the expression.
+    pub(super) fn bind(&mut self, binding: &mut Binding, id: NodeId, context: Context) -> Outcome<TermId> {
+        let node = &self.plan.graph[id];
+        let key = (id, context.shifted, context.link.map(|link| link.links));
+        let is_shared =
+            self.plan.facts[id.index()].users > 1 && !matches!(node.operator, Operator::Number(_) | Operator::Value);
+        if is_shared && let Some(&term) = binding.bound.get(&key) {
+            return Ok(term);
+        }
+        let term = match self.bind_operand(binding, id, node, context) {
+            Err(fault) if context.guarded && fault.is_fault() => {
+                binding.failures.push(*fault);
+                binding
+                    .expression
+                    .failed(binding.failures.len() - 1, matches!(node.value_type, Type::Truth | Type::Region))
+            }
+            outcome => outcome?,
+        };
+        if is_shared {
+            binding.bound.insert(key, term);
+        }
+        Ok(term)
+    }
+
+    fn bind_operand(&mut self, binding: &mut Binding, id: NodeId, node: &Node, context: Context) -> Outcome<TermId> {
+        if !node.value_type.is_cellwise() {
+            return Ok(binding.expression.constant(self.number(id)?));
+        }
+        let is_stencil = matches!(node.operator, Operator::Neighbors | Operator::Peek);
+        if is_fused(self.plan, id) && !(is_stencil && context.shifted) {
+            let term = self.bind_root(binding, id, context)?;
+            // Guards do not reach into a stencil, so one that may fault is computed whole.
+            if !(is_stencil && binding.expression.may_fault(term)) {
+                return Ok(term);
+            }
+        }
+        Ok(binding.expression.input(self.layer(id)?))
+    }
+
+    /// The term for the grid's own values.
+    pub(super) fn bind_value(&self, binding: &mut Binding) -> TermId {
+        *binding.value.get_or_insert_with(|| binding.expression.input(self.world.cells.clone()))
+    }
+
+    /// The term for a node that is computed cell by cell.
+    pub(super) fn bind_root(&mut self, binding: &mut Binding, id: NodeId, context: Context) -> Outcome<TermId> {
+        let (plan, node) = (self.plan, &self.plan.graph[id]);
+        let link = || context.link.expect("the checker allows `move` only in a link");
+        Ok(match (&node.operator, &*node.operands) {
+            (Operator::Value, _) => self.bind_value(binding),
+            (&Operator::Kind(kind), _) => {
+                let value = self.bind_value(binding);
+                membership(&mut binding.expression, value, std::slice::from_ref(&self.legend().kinds[kind]))
+            }
+            (Operator::Cells, _) => binding.expression.cells(),
+            (Operator::Spread, &[operand]) => self.bind(binding, operand, context)?,
+            (Operator::Coordinate, &[axis]) => binding.expression.coordinate(self.axis(axis, node.span)?),
+            (Operator::MoveOffset, &[axis]) => {
+                binding.expression.move_offset(self.axis(axis, node.span)?, link().reach)
+            }
+            (Operator::MoveIndex, _) => binding.expression.move_index(link().offsets),
+            (Operator::Next, &[operand]) => {
+                let term = self.bind(binding, operand, Context { shifted: true, ..context })?;
+                if context.shifted { term } else { binding.expression.next(term) }
+            }
+            (Operator::And | Operator::Or | Operator::If | Operator::Otherwise, _) => {
+                self.bind_guard(binding, node, context)?
+            }
+            (Operator::Peek, &[operand, ref offset @ ..]) => {
+                let term = self.bind_stencil_operand(binding, operand)?;
+                let offset: Vec<i64> =
+                    offset.iter().map(|&by| self.amount(by, "an offset", None, node.span)).collect::<Outcome<_>>()?;
+                binding.expression.peek(
+                    term,
+                    Offsets::new(offset.len(), offset),
+                    if node.value_type == Type::Region { 0 } else { INF },
+                )
+            }
+            (Operator::Neighbors, &[operand, links]) => {
+                let (term, offsets) = (self.bind_stencil_operand(binding, operand)?, self.offsets(links)?);
+                let keep = self.bind(binding, plan.graph[links].operands[3], Context::link(links, &offsets, true))?;
+                binding.expression.origin = id.0;
+                binding.expression.neighbors(term, keep, offsets)
+            }
+            (operator, operands) => {
+                let left = self.bind(binding, operands[0], context)?;
+                let right = operands.get(1).map_or(Ok(left), |&right| self.bind(binding, right, context))?;
+                let expression = &mut binding.expression;
+                expression.origin = id.0;
+                match *operator {
+                    Operator::Negate => expression.negate(left),
+                    Operator::Abs => expression.abs(left),
+                    Operator::Not => expression.not(left),
+                    Operator::Arithmetic(operator) => expression.arithmetic(operator, left, right),
+                    Operator::Compare(comparison) => expression.compare(comparison, left, right),
+                    _ => {
+                        let allowed = match self.legend() {
+                            legend if legend.closed => membership(expression, left, &legend.kinds),
+                            _ if expression.interval(left).infinite => {
+                                expression.compare_to(Comparison::NotEqual, left, INF)
+                            }
+                            _ => return Ok(left),
+                        };
+                        expression.writable(left, allowed)
+                    }
+                }
+            }
+        })
+    }
+
+    /// Where the first operand is the same in every cell, only what it lets through is evaluated.
+    fn bind_guard(&mut self, binding: &mut Binding, node: &Node, context: Context) -> Outcome<TermId> {
+        let first = self.bind(binding, node.operands[0], context)?;
+        let known = binding.expression.as_constant(first);
+        let context = Context { guarded: context.guarded || known.is_none(), ..context };
+        let mut operand = |binding: &mut Binding, place: usize| self.bind(binding, node.operands[place], context);
+        Ok(match (&node.operator, known) {
+            (Operator::If, Some(holds)) => operand(binding, if holds != 0 { 1 } else { 2 })?,
+            (Operator::And, Some(1)) | (Operator::Or, Some(0)) | (Operator::Otherwise, Some(INF)) => {
+                operand(binding, 1)?
+            }
+            (_, Some(_)) => first,
+            (Operator::If, _) => {
+                let (then, otherwise) = (operand(binding, 1)?, operand(binding, 2)?);
+                binding.expression.choose(first, then, otherwise)
+            }
+            (operator, _) => {
+                let second = operand(binding, 1)?;
+                match operator {
+                    Operator::And => binding.expression.and(first, second),
+                    Operator::Or => binding.expression.or(first, second),
+                    _ => binding.expression.otherwise(first, second),
+                }
+            }
+        })
+    }
+
+    /// A stencil reads its operand once for each offset, so all but the simplest are computed first.
+    fn bind_stencil_operand(&mut self, binding: &mut Binding, id: NodeId) -> Outcome<TermId> {
+        let graph = &self.plan.graph;
+        let core = if graph[id].operator == Operator::Not { graph[id].operands[0] } else { id };
+        let is_simple = match graph[core].operator {
+            Operator::Kind(_) => self.plan.encoding != Encoding::Array,
+            Operator::Value | Operator::Cells => true,
+            _ => !is_fused(self.plan, core),
+        };
+        if !is_simple {
+            return Ok(binding.expression.input(self.layer(id)?));
+        }
+        // An earlier, guarded use may have bound it as a failure. Here its fault is the whole stencil's.
+        let term = self.bind(binding, id, Context::default())?;
+        if binding.expression.may_fault(term) { Ok(binding.expression.input(self.layer(id)?)) } else { Ok(term) }
+    }
+}
+
+/// Whether a value is one of the kinds'.
+fn membership(expression: &mut Expression, value: TermId, kinds: &[Kind]) -> TermId {
+    if let Some(number) = expression.as_constant(value) {
+        return expression.constant(kinds.iter().any(|kind| kind.holds(number)).into());
+    }
+    let mut tests: Vec<TermId> = Vec::new();
+    for range in kinds.iter().flat_map(|kind| &kind.values) {
+        tests.push(if range.start() == range.end() {
+            expression.compare_to(Comparison::Equal, value, *range.start())
+        } else {
+            let above = expression.compare_to(Comparison::GreaterOrEqual, value, *range.start());
+            let below = expression.compare_to(Comparison::LessOrEqual, value, *range.end());
+            expression.and(above, below)
+        });
+    }
+    // Joined in pairs, so that a long legend does not make a deep expression.
+    while tests.len() > 1 {
+        tests = tests
+            .chunks(2)
+            .map(|pair| if let [one, other] = *pair { expression.or(one, other) } else { pair[0] })
+            .collect();
+    }
+    tests.pop().unwrap_or_else(|| expression.constant(0))
+}

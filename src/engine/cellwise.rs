@@ -1,0 +1,101 @@
+//! Running cell-by-cell expressions, for a node's value, a variable or the grid, and placing their faults.
+
+use super::binding::{Binding, Context};
+use super::{Engine, Outcome};
+use crate::diagnostics::{Diagnostic, Fault};
+use crate::grid::{Cell, Encoding, Layer};
+use crate::ir::{NodeId, Type, VariableId};
+use crate::kernels::Stop;
+use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
+use crate::plan::Slot;
+use crate::span::Span;
+
+impl Engine<'_> {
+    /// `stale` is the node's last value, which is brought up to date if that is quicker.
+    pub(super) fn cellwise(&mut self, id: NodeId, stale: Option<Layer>) -> Outcome<Layer> {
+        let mut binding = self.binding();
+        let root = self.bind_root(&mut binding, id, Context::default())?;
+        let mut layer = stale.unwrap_or_else(Layer::empty);
+        let facts = &self.plan.facts[id.index()];
+        let update =
+            Update { root, encoding: self.encoding_of(id), unchanged: None, repeats: facts.repeats && facts.kept };
+        self.update(id, binding, update, &mut layer)?;
+        Ok(layer)
+    }
+
+    pub(super) fn assign_cellwise(&mut self, variable: VariableId, id: NodeId) -> Outcome {
+        let mut binding = self.binding();
+        let root = self.bind_root(&mut binding, id, Context::default())?;
+        let mut layer = self.take(variable).into_layer();
+        let update = Update {
+            root,
+            encoding: self.encoding_of(id),
+            unchanged: None,
+            repeats: self.plan.facts[id.index()].repeats,
+        };
+        let outcome = self.update(id, binding, update, &mut layer);
+        self.set(variable, layer.into());
+        outcome
+    }
+
+    /// One round of a step, given the node for every cell's next value.
+    pub(super) fn write(&mut self, id: NodeId) -> Outcome {
+        let mut binding = self.binding();
+        let root = self.bind_root(&mut binding, id, Context::default())?;
+        self.write_bound(id, binding, root)
+    }
+
+    /// `id` only names the evaluator to use.
+    pub(super) fn write_bound(&mut self, id: NodeId, mut binding: Binding, root: TermId) -> Outcome {
+        let (plan, unchanged) = (self.plan, Some(self.bind_value(&mut binding)));
+        let update = Update { root, encoding: &plan.encoding, unchanged, repeats: plan.facts[id.index()].repeats };
+        let mut cells = std::mem::replace(&mut self.world.cells, Layer::empty());
+        let outside = cells.outside;
+        let outcome = self.update(id, binding, update, &mut cells);
+        self.world.cells = cells.with_outside(outside);
+        self.cache.touch(Slot::CONTENTS);
+        outcome
+    }
+
+    fn encoding_of(&self, id: NodeId) -> &'static Encoding {
+        if self.plan.graph[id].value_type == Type::Region { &Encoding::Region } else { &Encoding::Array }
+    }
+
+    fn update(&mut self, id: NodeId, binding: Binding, update: Update<'_>, target: &mut Layer) -> Outcome {
+        let (Binding { expression, failures, .. }, setting) = (binding, self.setting());
+        let outcome = self.with_evaluator(id, |evaluator| evaluator.update(expression, update, target, setting));
+        outcome.map_err(|stop| self.explain(stop, &failures, self.plan.graph[id].span))
+    }
+
+    /// A node that may be asked for again keeps its evaluator, with the kernel and all that it remembers.
+    pub(super) fn with_evaluator<T>(&mut self, id: NodeId, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+        if self.plan.facts[id.index()].repeats {
+            work(self.cache.entry(id).evaluator.get_or_insert_default())
+        } else {
+            work(&mut Evaluator::default())
+        }
+    }
+
+    /// Words a kernel's failure. `span` is the place of any that does not know its own.
+    #[cold]
+    pub(super) fn explain(&self, stop: Stop, failures: &[Diagnostic], span: Span) -> Box<Diagnostic> {
+        let (fault, cell, span): (Fault, Cell, Span) = match stop {
+            Stop::Exhausted(exhausted) => return exhausted.into(),
+            Stop::Overflow(cell) => (Fault::TotalOverflow("a total"), cell, span),
+            Stop::NegativeCost(cell, value) => (Fault::NegativeCost { what: "cost", value }, cell, span),
+            Stop::NegativeToll(cell, value) => (Fault::NegativeCost { what: "toll", value }, cell, span),
+            Stop::Failed(failure) => {
+                let fault = match failure.cause {
+                    Cause::Operand(index) => return Box::new(failures[index].clone()),
+                    Cause::Arithmetic { operator, left, right, why } => {
+                        Fault::Arithmetic { operator, left, right, why }
+                    }
+                    Cause::Unwritable(value) => Fault::Unwritable { value, format: self.legend().format },
+                    Cause::SumOverflow => Fault::TotalOverflow("the sum of the neighbours"),
+                };
+                (fault, failure.cell, self.plan.graph[NodeId(failure.origin)].span)
+            }
+        };
+        fault.in_cell(span, &self.world.shape.coordinates(cell))
+    }
+}

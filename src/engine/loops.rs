@@ -1,0 +1,182 @@
+//! Loops: their schedules, and noticing when one comes back to where it was.
+
+use rustc_hash::FxHashMap;
+
+use super::history::Record;
+use super::state::{Snapshot, Tracker};
+use super::statements::Flow;
+use super::{Engine, Outcome};
+use crate::budget::{self, Buffer, Exhausted};
+use crate::diagnostics::{Fault, never_held};
+use crate::grid::Change;
+use crate::ir::{Loop, NodeId, Schedule, Statement, VariableId};
+use crate::plan::LoopPlan;
+use crate::span::Span;
+
+/// The rounds before the first look for a cycle. A look costs a copy of the grid, which short loops should not pay.
+const ROUNDS_BEFORE_CYCLE_SEARCH: u64 = 16;
+
+/// Brent's method: the state is compared with one snapshot, which is taken again each time the rounds double.
+struct CycleSearch {
+    next_snapshot: u64,
+    /// With the rounds and changes counted by then.
+    snapshot: Option<(Snapshot, u64, u128)>,
+}
+
+/// Every state so far, for `until repeated`.
+#[derive(Default)]
+struct Past {
+    /// The state before each round, with the last earlier round that has the same fingerprint.
+    states: Buffer<(Snapshot, Option<usize>)>,
+    latest: FxHashMap<u64, usize>,
+}
+
+impl Engine<'_> {
+    pub(super) fn run_for(&mut self, variable: VariableId, items: NodeId, body: &[Statement], span: Span) -> Outcome {
+        let (items, shape) = (self.items(items, true)?, self.world.shape.clone());
+        let count = items.iter(&shape).size_hint().1.filter(|&count| count < 1 << 62).map(|count| count as u64);
+        for (item, round) in items.iter(&shape).zip(1..) {
+            self.set(variable, item);
+            if self.round(body, span, round, count)? == Flow::Break {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, body: &[Statement], span: Span, round: u64, count: Option<u64>) -> Outcome<Flow> {
+        self.start_round(span, round, count)?;
+        self.block(body).map_err(|mut error| {
+            let of = count.map(|count| format!(" of {count}")).unwrap_or_default();
+            if error.labels.iter().any(|label| label.span == span) {
+                error.notes.push(format!("in round {round}{of}"));
+            } else {
+                *error = error.with_label(span, format!("in round {round}{of} of this loop"));
+            }
+            error
+        })
+    }
+
+    pub(super) fn start_round(&mut self, span: Span, round: u64, count: Option<u64>) -> Result<(), Exhausted> {
+        self.settings.progress.as_ref().inspect(|progress| progress.start_round(span, round, count));
+        self.rounds_run += 1;
+        if self.settings.max_rounds.is_some_and(|most| self.rounds_run > most) {
+            return Err(Exhausted::Time);
+        }
+        budget::spend(16)
+    }
+
+    pub(super) fn run_loop(&mut self, statement: &Loop, span: Span) -> Outcome {
+        let plan = &self.plan.loops[&span];
+        let count = match statement.schedule {
+            Schedule::Times(count) => Some(self.amount(count, "a count of rounds", None, span)?.max(0) as u64),
+            _ => None,
+        };
+        let mut record = Record::new(statement.history, &self.world.shape)?;
+        let spreading = plan.spreading.filter(|_| self.observer.is_none() && count.is_none_or(|count| count > 1));
+        if !spreading.map_or(Ok(false), |spreading| self.spread(spreading, count, &mut record, span))? {
+            let stops_when_idle = matches!(statement.schedule, Schedule::UntilStable | Schedule::Until(_));
+            let mut tracker =
+                (stops_when_idle || record.follows_rounds()).then(|| self.resume_tracker(plan, span)).transpose()?;
+            self.run_rounds(statement, count, &mut tracker, &mut record, span)?;
+            self.trackers
+                .extend(tracker.filter(|_| plan.nested && !plan.effects.makes_grid()).map(|tracker| (span, tracker)));
+        }
+        self.publish(record, span)
+    }
+
+    fn resume_tracker(&mut self, plan: &LoopPlan, span: Span) -> Outcome<Tracker> {
+        let Some(mut tracker) = self.trackers.remove(&span) else { return Ok(self.tracker(plan)) };
+        self.catch_up(plan, &mut tracker)?;
+        Ok(tracker)
+    }
+
+    fn run_rounds(
+        &mut self,
+        statement: &Loop,
+        count: Option<u64>,
+        tracker: &mut Option<Tracker>,
+        record: &mut Record,
+        span: Span,
+    ) -> Outcome {
+        let (plan, schedule) = (&self.plan.loops[&span], statement.schedule);
+        let patience = ROUNDS_BEFORE_CYCLE_SEARCH.max(self.world.shape.words() as u64 / 64);
+        let is_searched = schedule != Schedule::UntilRepeated && (count.is_none() || plan.effects.is_silent());
+        let mut cycle = is_searched.then_some(CycleSearch { next_snapshot: patience, snapshot: None });
+        let mut past = Past::default();
+        while count.is_none_or(|count| record.rounds < count) {
+            match schedule {
+                Schedule::Until(condition) if self.truth(condition)? => break,
+                Schedule::UntilRepeated if let Some(period) = self.remember(plan, &mut past)? => {
+                    record.period = period;
+                    break;
+                }
+                _ => {}
+            }
+            let position = self.source.position();
+            if self.round(&statement.body, span, record.rounds + 1, count)? == Flow::Break {
+                break;
+            }
+            let has_read = self.source.position() != position;
+            let mut change = Change::Listed(Buffer::new());
+            if let Some(tracker) = tracker {
+                let assigned;
+                (change, assigned) = self.catch_up(plan, tracker)?;
+                record.stable = !has_read && !assigned && change.is_empty(&self.world.shape);
+            }
+            if record.stable && matches!(schedule, Schedule::UntilStable | Schedule::Until(_)) {
+                let is_warned = self.warnings.iter().any(|warning| warning.labels[0].span == span);
+                if schedule != Schedule::UntilStable && statement.history.stable.is_none() && !is_warned {
+                    self.warnings.push(never_held(span, record.rounds));
+                }
+                break;
+            }
+            record.count(&self.world.shape, change)?;
+
+            let Some(search) = &mut cycle else { continue };
+            if has_read {
+                *search = CycleSearch { next_snapshot: record.rounds + patience, snapshot: None };
+            } else if let Some((period, changes)) = self.find_cycle(plan, search, record) {
+                let Some(count) = count else { return Err(Fault::Endless { period }.at(span)) };
+                // One whole cycle is left to run, which brings `.time` and `.last` up to date.
+                let skipped = ((count - record.rounds) / period).saturating_sub(1);
+                record.rounds += skipped * period;
+                record.changes =
+                    record.changes.saturating_add(changes.saturating_mul(skipped.into())).min(u64::MAX.into());
+                cycle = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// The rounds and the changes of one cycle, once the state has come back.
+    fn find_cycle(&self, plan: &LoopPlan, search: &mut CycleSearch, record: &Record) -> Option<(u64, u128)> {
+        if let Some((snapshot, rounds, changes)) = &mut search.snapshot
+            && self.is_back_at(plan, snapshot)
+        {
+            return Some((record.rounds - *rounds, record.changes - *changes));
+        }
+        if record.rounds >= search.next_snapshot {
+            *search = CycleSearch {
+                next_snapshot: record.rounds * 2,
+                snapshot: Some((self.snapshot(plan), record.rounds, record.changes)),
+            };
+        }
+        None
+    }
+
+    /// Adds the state to the past, or gives how many rounds ago it was the same.
+    fn remember(&self, plan: &LoopPlan, past: &mut Past) -> Outcome<Option<u64>> {
+        let now = past.states.len();
+        let alike = past.latest.insert(self.fingerprint(plan)?, now);
+        let mut earlier = alike;
+        while let Some(round) = earlier {
+            if self.is_back_at(plan, &mut past.states[round].0) {
+                return Ok(Some((now - round) as u64));
+            }
+            earlier = past.states[round].1;
+        }
+        past.states.push((self.snapshot(plan), alike))?;
+        Ok(None)
+    }
+}

@@ -1,0 +1,133 @@
+//! Runs a plan. It knows nothing of syntax, files or terminals.
+
+mod binding;
+mod cache;
+mod cellwise;
+mod evaluate;
+mod fields;
+mod history;
+mod list;
+mod lists;
+mod loops;
+mod observer;
+mod output;
+mod profile;
+mod searches;
+mod spreading;
+mod state;
+mod statements;
+mod value;
+mod wholes;
+mod world;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::cache::Cache;
+pub use self::observer::Observer;
+use self::output::Output;
+pub use self::profile::{Profile, Progress};
+use self::state::Tracker;
+use self::value::Value;
+use self::world::World;
+use crate::diagnostics::Diagnostic;
+use crate::input::Source;
+use crate::ir::VariableId;
+use crate::kernels::Threads;
+use crate::kernels::cellwise::Setting;
+use crate::plan::{Plan, Slot};
+use crate::span::Span;
+
+type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// `None` for as many as the machine has.
+    pub threads: Option<usize>,
+    pub profile: bool,
+    /// Whether each `print` is written out at once.
+    pub interactive: bool,
+    /// A limit on time that is the same on every machine: the rounds of all loops together.
+    pub max_rounds: Option<u64>,
+    pub progress: Option<Arc<Progress>>,
+}
+
+pub struct Finished {
+    pub warnings: Vec<Diagnostic>,
+    pub profile: Option<Profile>,
+}
+
+struct Engine<'a> {
+    plan: &'a Plan,
+    settings: &'a Settings,
+    threads: &'a Threads,
+    source: &'a mut dyn Source,
+    output: Output<'a>,
+    observer: Option<&'a mut dyn Observer>,
+    world: World,
+    variables: Vec<Value>,
+    cache: Cache,
+    /// What nested loops knew of the state when they last ended, so that starting again costs only what changed.
+    trackers: FxHashMap<Span, Tracker>,
+    rounds_run: u64,
+    warnings: Vec<Diagnostic>,
+    profile: Option<Profile>,
+}
+
+/// What was printed before an error is still written.
+pub fn run(
+    plan: &Plan,
+    source: &mut dyn Source,
+    writer: &mut dyn Write,
+    settings: &Settings,
+    observer: Option<&mut dyn Observer>,
+) -> Outcome<Finished> {
+    let mut engine = Engine {
+        plan,
+        settings,
+        threads: &Threads::new(settings.threads),
+        source,
+        output: Output::new(writer),
+        observer: observer.map(|observer| -> &mut dyn Observer { observer }),
+        world: World::none(),
+        variables: vec![Value::Number(0); plan.variables.len()],
+        cache: Cache::new(plan),
+        trackers: FxHashMap::default(),
+        rounds_run: 0,
+        warnings: Vec::new(),
+        profile: settings.profile.then(Profile::default),
+    };
+    let outcome = engine.block(&plan.body);
+    let flushed = engine.output.flush();
+    outcome.and(flushed)?;
+    engine.warnings.extend(engine.source.finish()?);
+    Ok(Finished { warnings: engine.warnings, profile: engine.profile })
+}
+
+impl<'a> Engine<'a> {
+    fn setting(&self) -> Setting<'a> {
+        Setting { threads: self.threads, shortcuts: self.plan.optimized }
+    }
+
+    #[inline]
+    fn set(&mut self, variable: VariableId, value: Value) {
+        self.variables[variable.index()] = value;
+        self.cache.touch(Slot::of(variable));
+    }
+
+    /// Takes a variable's value out, so that it has one owner and can be changed in place.
+    fn take(&mut self, variable: VariableId) -> Value {
+        std::mem::replace(&mut self.variables[variable.index()], Value::Number(0))
+    }
+}
+
+/// Gives a place to an error that came from below without one.
+#[cold]
+fn placed(mut diagnostic: Box<Diagnostic>, span: Span) -> Box<Diagnostic> {
+    if diagnostic.labels.is_empty() {
+        *diagnostic = diagnostic.with_label(span, "while running this");
+    }
+    diagnostic
+}

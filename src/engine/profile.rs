@@ -1,0 +1,107 @@
+//! Measuring where a run's time goes, and telling another thread how far it has come.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, Outcome};
+use crate::budget;
+use crate::lines::Lines;
+use crate::span::Span;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Cost {
+    calls: u64,
+    time: Duration,
+    cells: u64,
+}
+
+/// Each operator's own cost, without that of its operands.
+#[derive(Debug, Default)]
+pub struct Profile {
+    costs: FxHashMap<(Span, &'static str), Cost>,
+    /// What the operators nested in the running one have cost so far.
+    nested: Cost,
+}
+
+impl Engine<'_> {
+    #[inline]
+    pub(super) fn measured<T>(
+        &mut self,
+        name: &'static str,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let start = self
+            .profile
+            .as_mut()
+            .map(|profile| (std::mem::take(&mut profile.nested), Instant::now(), budget::cells_visited()));
+        let outcome = work(self);
+        if let (Some(profile), Some((siblings, time, cells))) = (&mut self.profile, start) {
+            let (time, cells) = (time.elapsed(), budget::cells_visited() - cells);
+            let own = profile.costs.entry((span, name)).or_default();
+            own.calls += 1;
+            own.time += time.saturating_sub(profile.nested.time);
+            own.cells += cells - profile.nested.cells;
+            profile.nested = Cost { calls: 0, time: siblings.time + time, cells: siblings.cells + cells };
+        }
+        outcome
+    }
+}
+
+impl Profile {
+    /// A table in the order of the program, whose text gives the lines and excerpts.
+    pub fn table(&self, source: &str) -> impl fmt::Display {
+        let mut costs: Vec<_> = self.costs.iter().collect();
+        costs.sort_by_key(|(key, _)| **key);
+        let lines = Lines::new(source);
+        fmt::from_fn(move |table| {
+            writeln!(table, "line  operator         calls         ms   cells visited")?;
+            for &(&(span, name), cost) in &costs {
+                let (line, text, milliseconds) =
+                    (lines.line_of(span.start) + 1, span.excerpt(source), cost.time.as_secs_f64() * 1e3);
+                writeln!(
+                    table,
+                    "{line:>4}  {name:<9} {:>12} {milliseconds:>10.2} {:>15}  {text}",
+                    cost.calls, cost.cells
+                )?;
+            }
+            writeln!(table, "      total {:>27.2} {:>15}", self.nested.time.as_secs_f64() * 1e3, self.nested.cells)
+        })
+    }
+}
+
+/// Where a run is. The engine writes it and another thread may read it at any time.
+#[derive(Debug, Default)]
+pub struct Progress {
+    statement: AtomicUsize,
+    round: AtomicU64,
+    rounds: AtomicU64,
+}
+
+impl Progress {
+    /// Where the outermost running statement starts in the program's text.
+    pub fn statement(&self) -> usize {
+        self.statement.load(Relaxed)
+    }
+
+    /// If that statement is a loop, its round from 1, and its count if it has one.
+    pub fn round(&self) -> Option<(u64, Option<u64>)> {
+        let (round, rounds) = (self.round.load(Relaxed), self.rounds.load(Relaxed));
+        (round > 0).then_some((round, (rounds > 0).then_some(rounds)))
+    }
+
+    pub(super) fn enter(&self, statement: Span) {
+        self.statement.store(statement.start, Relaxed);
+        self.round.store(0, Relaxed);
+    }
+
+    pub(super) fn start_round(&self, statement: Span, round: u64, rounds: Option<u64>) {
+        if self.statement() == statement.start {
+            self.round.store(round, Relaxed);
+            self.rounds.store(rounds.unwrap_or(0), Relaxed);
+        }
+    }
+}

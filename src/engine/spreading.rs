@@ -1,0 +1,86 @@
+//! Running all the rounds of a spreading erosion as one wave.
+
+use super::history::Record;
+use super::{Engine, Outcome};
+use crate::budget::Buffer;
+use crate::grid::{Change, Encoding, Layer, Word};
+use crate::ir::Operator;
+use crate::kernels::cellwise::Evaluator;
+use crate::kernels::search::Wave;
+use crate::plan::Spreading;
+use crate::span::Span;
+
+impl Engine<'_> {
+    /// Gives false, having changed nothing, if this grid is not one that a wave can cross.
+    pub(super) fn spread(
+        &mut self,
+        spreading: Spreading,
+        count: Option<u64>,
+        record: &mut Record,
+        span: Span,
+    ) -> Outcome<bool> {
+        // Any fault is left for the ordinary rounds to report, since their guards may hide it.
+        let Ok(links) = self.links(spreading.links) else { return Ok(false) };
+        let Some(corners) = Wave::suits(&links) else { return Ok(false) };
+        let (graph, shape) = (&self.plan.graph, &*links.shape);
+        let mut free = None;
+        if let Some(flood) = spreading.flood {
+            let Ok(flooded) = self.layer(flood) else { return Ok(false) };
+            // A cell that only the outside touches joins the flood only if it is a seed, as the border is.
+            if self.world.has_outside
+                && flooded.outside != 0
+                && graph[graph[flood].operands[1]].operator != Operator::Border
+            {
+                return Ok(false);
+            }
+            let region = self.layer(graph[flood].operands[0])?;
+            free = Some(self.without(region, flooded, span)?);
+        }
+        let (first, eroding) = (self.layer(spreading.first)?, self.layer(spreading.eroding)?);
+        let mut wave = Wave::new(shape, corners, &eroding, free.as_ref(), &first)?;
+        drop((first, free));
+
+        let mut last = Buffer::new();
+        while !wave.front().is_empty() && count.is_none_or(|count| record.rounds < count) {
+            record.rounds += 1;
+            self.start_round(span, record.rounds, count)?;
+            if record.wanted.changes.is_some() {
+                record.changes += u128::from(Word::count(wave.front()));
+            }
+            if record.wanted.time.is_some() {
+                record.stamp(shape, wave.front_cells())?;
+            }
+            if record.wanted.last.is_some() {
+                last.clear();
+                last.extend_from_slice(wave.front())?;
+            }
+            wave.advance()?;
+        }
+        record.stable = count.is_none_or(|count| record.rounds < count);
+        if count.is_none_or(|count| record.rounds == count) {
+            let mut words = Buffer::collect(wave.cells_of(&last).map(|cell| Word::of(shape, cell)))?;
+            Word::normalize(&mut words);
+            record.last = Change::Listed(words);
+        }
+        record.rounds = count.unwrap_or(record.rounds);
+
+        let mut binding = self.binding();
+        let (unchanged, expression) = (self.bind_value(&mut binding), &mut binding.expression);
+        let (eroding, unreached, value) =
+            (expression.input(eroding), expression.input(wave.unreached()?), expression.constant(spreading.value));
+        let if_eroding = expression.choose(unreached, unchanged, value);
+        let root = expression.choose(eroding, if_eroding, unchanged);
+        self.write_bound(spreading.links, binding, root)?;
+        Ok(true)
+    }
+
+    fn without(&mut self, region: Layer, other: Layer, span: Span) -> Outcome<Layer> {
+        let mut expression = self.binding().expression;
+        let (region, other) = (expression.input(region), expression.input(other));
+        let not_other = expression.not(other);
+        let root = expression.and(region, not_other);
+        Evaluator::default()
+            .layer(&expression, root, &Encoding::Region, self.setting())
+            .map_err(|stop| self.explain(stop, &[], span))
+    }
+}

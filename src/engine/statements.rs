@@ -1,0 +1,163 @@
+//! Running statements.
+
+use smallvec::SmallVec;
+
+use super::list::List;
+use super::lists::place;
+use super::value::Value;
+use super::{Engine, Outcome, placed};
+use crate::budget;
+use crate::diagnostics::{TooLong, requirement_failed};
+use crate::input::{Place, Request};
+use crate::ir::{NodeId, Operator, ReadTarget, Statement, StatementKind, Type, Unit, VariableId};
+use crate::limits::MAX_LIST_LENGTH;
+use crate::plan::{Slot, is_fused};
+use crate::span::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Onward,
+    Break,
+}
+
+impl Engine<'_> {
+    pub(super) fn block(&mut self, statements: &[Statement]) -> Outcome<Flow> {
+        let progress = self.settings.progress.as_ref().filter(|_| std::ptr::eq(statements, &*self.plan.body));
+        for statement in statements {
+            progress.inspect(|progress| progress.enter(statement.span));
+            if self.statement(statement).map_err(|error| placed(error, statement.span))? == Flow::Break {
+                return Ok(Flow::Break);
+            }
+        }
+        Ok(Flow::Onward)
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Outcome<Flow> {
+        let span = statement.span;
+        budget::spend(16)?;
+        match &statement.kind {
+            StatementKind::Break => return Ok(Flow::Break),
+            StatementKind::If { condition, then, otherwise } => {
+                let block = if self.truth(*condition)? { then } else { otherwise };
+                return self.block(block);
+            }
+            StatementKind::For { variable, items, body } => {
+                self.measured("loop", span, |engine| engine.run_for(*variable, *items, body, span))
+            }
+            StatementKind::Loop(inner) => self.measured("loop", span, |engine| engine.run_loop(inner, span)),
+            StatementKind::Read { targets, count } => {
+                self.measured("read", span, |engine| engine.read(targets, *count, span))
+            }
+            StatementKind::Grid(grid) => self.measured("grid", span, |engine| engine.make_grid(grid, span)),
+            StatementKind::Require { condition, message } => self.require(*condition, *message, span),
+            StatementKind::Let { variable, value } => {
+                // The value from the round before may share its cells with a kept one, which is about to be updated.
+                self.take(*variable);
+                self.value(*value).map(|value| self.set(*variable, value))
+            }
+            StatementKind::Assign { variable, value } => self.assign(*variable, *value, span),
+            StatementKind::SetItem { variable, index, value } => {
+                let (index, item) = (self.number(*index)?, self.value(*value)?);
+                let list = self.variables[variable.index()].list_mut()?;
+                self.cache.touch(Slot::of(*variable));
+                list.edit(place(index, list.len(), span)?, item)
+            }
+            StatementKind::Print(values) => self.measured("print", span, |engine| engine.print(values, span)),
+            StatementKind::Write(next) => self.measured("step", span, |engine| engine.write(*next)),
+            StatementKind::Slide { region, offset, through } => {
+                self.measured("slide", span, |engine| engine.slide(*region, offset, *through, span))
+            }
+            StatementKind::Tile(counts) => self.measured("tile", span, |engine| engine.tile(counts, span)),
+            StatementKind::Step(_) => unreachable!("the planner turns each step into a write"),
+        }?;
+        if let Some(observer) = &mut self.observer {
+            observer.statement_ended(span);
+        }
+        Ok(Flow::Onward)
+    }
+
+    fn assign(&mut self, variable: VariableId, id: NodeId, span: Span) -> Outcome {
+        let (plan, node) = (self.plan, &self.plan.graph[id]);
+        if plan.optimized && is_fused(plan, id) {
+            return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));
+        }
+        // `list = list + more` costs only what it adds.
+        if let (Operator::Concatenate, Type::List(_), &[list, more]) =
+            (&node.operator, node.value_type, &*node.operands)
+            && plan.optimized
+            && plan.graph[list].operator == Operator::Variable(variable)
+        {
+            let more = self.value(more)?;
+            let list = self.variables[variable.index()].list_mut()?;
+            self.cache.touch(Slot::of(variable));
+            return more.list().iter().try_for_each(|item| list.edit(list.len(), item));
+        }
+        self.value(id).map(|value| self.set(variable, value))
+    }
+
+    fn require(&mut self, condition: NodeId, message: Option<NodeId>, span: Span) -> Outcome {
+        if self.truth(condition)? {
+            return Ok(());
+        }
+        let message = message.map(|message| self.value(message)).transpose()?;
+        Err(requirement_failed(span, message.map(|message| message.text().iter().collect()), self.source.last_read()))
+    }
+
+    fn read(&mut self, targets: &[ReadTarget], count: Option<NodeId>, span: Span) -> Outcome {
+        let Some(count) = count else {
+            for index in 0..targets.len() {
+                let value = self.read_one(targets, index, None)?;
+                self.set(targets[index].variable, value);
+            }
+            return Ok(());
+        };
+        let count = usize::try_from(self.amount(count, "a count", Some(0), span)?).unwrap_or(usize::MAX);
+        if count > MAX_LIST_LENGTH {
+            return Err(TooLong::List.into());
+        }
+        // A range may use the names before it, so each list is in its variable as it grows.
+        targets.iter().for_each(|target| self.set(target.variable, List::new().into()));
+        for record in 0..count {
+            for (index, target) in targets.iter().enumerate() {
+                let item = self.read_one(targets, index, Some((record, count)))?;
+                self.variables[target.variable.index()].list_mut()?.push(item)?;
+                self.cache.touch(Slot::of(target.variable));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_one(&mut self, targets: &[ReadTarget], index: usize, record: Option<(usize, usize)>) -> Outcome<Value> {
+        let target = &targets[index];
+        let range = target.range.map(|(low, high)| Outcome::Ok(self.number(low)?..=self.number(high)?)).transpose()?;
+        let (name, place) = (
+            &self.plan.variables[target.variable.index()].name,
+            Place { first: index == 0, last: index + 1 == targets.len() },
+        );
+        let request = Request { name, span: target.span, range, record, place };
+        self.cache.touch(Slot::INPUT);
+        match target.unit {
+            Unit::Number => self.source.number(&request).map(Value::Number),
+            Unit::Word => Value::new_text(self.source.word(&request)?),
+        }
+    }
+
+    fn print(&mut self, ids: &[NodeId], span: Span) -> Outcome {
+        let values: SmallVec<[Value; 2]> = ids.iter().map(|&id| self.value(id)).collect::<Outcome<_>>()?;
+        let mut types = ids.iter().map(|&id| self.plan.graph[id].value_type);
+        match &*values {
+            [Value::Layer(layer)] => self.output.layer(layer, &self.world.shape, types.next() == Some(Type::Region))?,
+            [Value::Picture(picture)] => self.output.picture(picture, self.legend().format, span)?,
+            _ => {
+                for (index, (value, value_type)) in values.iter().zip(types).enumerate() {
+                    if index > 0 {
+                        self.output.character(' ')?;
+                    }
+                    self.output.scalar(value, value_type)?;
+                }
+                self.output.character('\n')?;
+            }
+        }
+        if self.settings.interactive { self.output.flush() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,149 @@
+//! What an expression evaluates to.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::Outcome;
+use super::list::List;
+use crate::budget::{self, Buffer, Exhausted};
+use crate::diagnostics::TooLong;
+use crate::grid::{Difference, Layer, Shape};
+use crate::kernels::Links;
+use crate::kernels::regions::Extent;
+use crate::limits::MAX_TEXT_LENGTH;
+
+/// Types are checked beforehand, so a truth is just the number 0 or 1, and a region just a layer of those.
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(i64),
+    Layer(Layer),
+    List(Rc<List>),
+    Text(Rc<Text>),
+    Picture(Rc<Picture>),
+    Route(Rc<Route>),
+    Links(Rc<Links>),
+}
+
+pub type Text = Buffer<char>;
+
+#[derive(Debug)]
+pub struct Picture {
+    pub shape: Rc<Shape>,
+    pub cells: Layer,
+    /// `None` for no rows at all.
+    pub extent: Option<Extent>,
+}
+
+#[derive(Debug)]
+pub struct Route {
+    pub cost: i64,
+    pub cells: Value,
+    pub moves: Value,
+}
+
+const CHECKED: &str = "types are checked before the run";
+
+impl Value {
+    #[inline]
+    pub fn number(&self) -> i64 {
+        let Self::Number(number) = self else { unreachable!("{CHECKED}") };
+        *number
+    }
+
+    #[inline]
+    pub fn layer(&self) -> &Layer {
+        let Self::Layer(layer) = self else { unreachable!("{CHECKED}") };
+        layer
+    }
+
+    pub fn into_layer(self) -> Layer {
+        let Self::Layer(layer) = self else { unreachable!("{CHECKED}") };
+        layer
+    }
+
+    #[inline]
+    pub fn list(&self) -> &List {
+        let Self::List(list) = self else { unreachable!("{CHECKED}") };
+        list
+    }
+
+    pub fn text(&self) -> &[char] {
+        let Self::Text(text) = self else { unreachable!("{CHECKED}") };
+        text
+    }
+
+    pub fn new_text(text: Text) -> Outcome<Self> {
+        if text.len() > MAX_TEXT_LENGTH {
+            return Err(TooLong::Text.into());
+        }
+        budget::spend(text.len())?;
+        Ok(Self::Text(Rc::new(text)))
+    }
+
+    /// The list to change, which is copied first if anything else holds it.
+    pub fn list_mut(&mut self) -> Result<&mut List, Exhausted> {
+        let Self::List(list) = self else { unreachable!("{CHECKED}") };
+        if Rc::get_mut(list).is_none() {
+            *list = Rc::new(list.duplicate()?);
+        }
+        Ok(Rc::get_mut(list).expect("a fresh copy has one owner"))
+    }
+
+    /// Whether two values of one type are the same. `outside` tells whether layers' outside values count.
+    pub fn same(&self, other: &Self, shape: &Shape, outside: bool) -> bool {
+        let same_cells = |one, other| Difference::new(shape, one, other).next_from(0).is_none();
+        match (self, other) {
+            (Self::Number(one), Self::Number(other)) => one == other,
+            (Self::Text(one), Self::Text(other)) => one == other,
+            (Self::Layer(one), Self::Layer(other)) => {
+                (!outside || one.outside == other.outside) && same_cells(one, other)
+            }
+            (Self::List(one), Self::List(other)) => {
+                let same_items = || one.iter().zip(other.iter()).all(|(one, other)| one.same(&other, shape, outside));
+                Rc::ptr_eq(one, other) || (one.len() == other.len() && same_items())
+            }
+            (Self::Route(one), Self::Route(other)) => {
+                one.cost == other.cost
+                    && one.moves.same(&other.moves, shape, outside)
+                    && one.cells.same(&other.cells, shape, outside)
+            }
+            (Self::Picture(one), Self::Picture(other)) => {
+                one.shape == other.shape
+                    && one.extent == other.extent
+                    && Difference::new(&one.shape, &one.cells, &other.cells).next_from(0).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// Values that are the same have the same fingerprint, however they are stored. `is_field` tells what its layers are.
+    pub fn fingerprint(&self, shape: &Shape, is_field: bool, hasher: &mut impl Hasher) {
+        match self {
+            Self::Number(number) => number.hash(hasher),
+            Self::Text(text) => text.hash(hasher),
+            Self::Layer(field) if is_field => shape.all_cells().for_each(|cell| field.get(shape, cell).hash(hasher)),
+            Self::Layer(region) => region.words().for_each(|word| (word.index, word.bits).hash(hasher)),
+            Self::List(list) => list.iter().for_each(|item| item.fingerprint(shape, is_field, hasher)),
+            Self::Route(route) => route.cells.fingerprint(shape, false, hasher),
+            Self::Picture(_) | Self::Links(_) => {}
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Number(truth.into())
+    }
+}
+
+impl From<Layer> for Value {
+    fn from(layer: Layer) -> Self {
+        Self::Layer(layer)
+    }
+}
+
+impl From<List> for Value {
+    fn from(list: List) -> Self {
+        Self::List(Rc::new(list))
+    }
+}

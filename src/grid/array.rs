@@ -1,0 +1,70 @@
+//! A number a cell.
+
+use std::rc::Rc;
+
+use super::journal::Journal;
+use super::{Interval, Narrow, Numbers, Shape, Word, with_numbers};
+use crate::budget::{self, Exhausted};
+use crate::number::INF;
+use crate::simd::vectorized;
+
+#[derive(Debug)]
+pub struct Array {
+    numbers: Numbers,
+    /// Holds every number, but does not shrink when they do.
+    interval: Interval,
+    pub(super) journal: Journal,
+}
+
+impl Array {
+    pub fn new(numbers: Numbers) -> Rc<Self> {
+        let interval = with_numbers!(&numbers, items => measure(items));
+        Rc::new(Self { numbers, interval, journal: Journal::new() })
+    }
+
+    #[inline]
+    pub fn numbers(&self) -> &Numbers {
+        &self.numbers
+    }
+
+    pub fn into_numbers(self) -> Numbers {
+        self.numbers
+    }
+
+    pub fn interval(&self) -> Interval {
+        self.interval
+    }
+
+    /// Writes one number to each cell of the words, in order. A shared array is copied first.
+    pub fn write(array: &mut Rc<Self>, shape: &Shape, words: &[Word], numbers: &[i64]) -> Result<(), Exhausted> {
+        if words.is_empty() {
+            return Ok(());
+        }
+        if Rc::get_mut(array).is_none() {
+            budget::visit(shape.cells())?;
+            let (numbers, journal) = (array.numbers.converted(array.numbers.width())?, array.journal.duplicate()?);
+            *array = Rc::new(Self { numbers, interval: array.interval, journal });
+        }
+        let array = Rc::get_mut(array).expect("a fresh copy has one owner");
+        for (cell, &number) in words.iter().flat_map(|word| word.cells(shape)).zip(numbers) {
+            array.numbers.set(shape.index(cell), number)?;
+            array.interval = array.interval.union(Interval::of(number));
+        }
+        array.journal.record(words, shape.words())
+    }
+}
+
+fn measure<T: Narrow>(items: &[T]) -> Interval {
+    let infinity = T::narrow(INF);
+    vectorized(
+        #[inline(always)]
+        || {
+            let low = items.iter().copied().fold(infinity, T::min);
+            let finite = |item: T| if item == infinity { low } else { item };
+            let (high, top) =
+                items.iter().fold((low, low), |(high, top), &item| (high.max(finite(item)), top.max(item)));
+            let interval = Interval::of(low.widen()).union(Interval::of(high.widen()));
+            Interval { infinite: top == infinity, ..interval }
+        },
+    )
+}

@@ -1,0 +1,94 @@
+//! A bit a cell.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::journal::Journal;
+use super::{Shape, Word};
+use crate::budget::{self, Buffer, Exhausted};
+use crate::simd::vectorized;
+
+/// Rows of [`Shape::stride`] words, the bits past the last column being zero.
+#[derive(Debug)]
+pub struct Plane {
+    bits: Buffer<u64>,
+    pub(super) journal: Journal,
+    /// Counted when first asked for, and kept up to date from then on.
+    count: Cell<Option<u64>>,
+}
+
+impl Plane {
+    pub fn new(bits: Buffer<u64>) -> Rc<Self> {
+        Rc::new(Self { bits, journal: Journal::new(), count: Cell::new(None) })
+    }
+
+    /// The words of a plane with every cell set.
+    pub fn full(shape: &Shape) -> Result<Buffer<u64>, Exhausted> {
+        let mut bits = Buffer::filled(!0, shape.words())?;
+        let last = shape.stride() - 1;
+        bits.chunks_exact_mut(shape.stride()).for_each(|row| row[last] = shape.word_mask(last));
+        Ok(bits)
+    }
+
+    #[inline]
+    pub fn bits(&self) -> &[u64] {
+        &self.bits
+    }
+
+    pub fn into_bits(self) -> Buffer<u64> {
+        self.bits
+    }
+
+    pub fn count(&self) -> Result<u64, Exhausted> {
+        if let Some(count) = self.count.get() {
+            return Ok(count);
+        }
+        budget::visit(self.bits.len() * 64)?;
+        let count = vectorized(
+            #[inline(always)]
+            || self.bits.iter().map(|word| u64::from(word.count_ones())).sum(),
+        );
+        self.count.set(Some(count));
+        Ok(count)
+    }
+
+    /// Lends the words to `edit`, which lists the bits that it flipped, each once. A shared plane is copied first.
+    pub fn edit(
+        plane: &mut Rc<Self>,
+        edit: impl FnOnce(&mut [u64]) -> Result<Buffer<Word>, Exhausted>,
+    ) -> Result<(), Exhausted> {
+        let plane = Self::unshared(plane)?;
+        let flipped = edit(&mut plane.bits)?;
+        plane.note(&flipped)
+    }
+
+    /// Flips each of the bits, none of which may be listed twice.
+    pub fn flip(plane: &mut Rc<Self>, flips: &[Word]) -> Result<(), Exhausted> {
+        if flips.is_empty() {
+            return Ok(());
+        }
+        let plane = Self::unshared(plane)?;
+        flips.iter().for_each(|word| plane.bits[word.index] ^= word.bits);
+        plane.note(flips)
+    }
+
+    fn note(&mut self, flipped: &[Word]) -> Result<(), Exhausted> {
+        if flipped.is_empty() {
+            return Ok(());
+        }
+        if let Some(count) = self.count.get_mut() {
+            let now_set = |word: &Word| u64::from((word.bits & self.bits[word.index]).count_ones());
+            *count = *count + 2 * flipped.iter().map(now_set).sum::<u64>() - Word::count(flipped);
+        }
+        self.journal.record(flipped, self.bits.len())
+    }
+
+    fn unshared(plane: &mut Rc<Self>) -> Result<&mut Self, Exhausted> {
+        if Rc::get_mut(plane).is_none() {
+            budget::visit(plane.bits.len() * 64)?;
+            let (bits, journal) = (Buffer::copied(&plane.bits)?, plane.journal.duplicate()?);
+            *plane = Rc::new(Self { bits, journal, count: plane.count.clone() });
+        }
+        Ok(Rc::get_mut(plane).expect("a fresh copy has one owner"))
+    }
+}

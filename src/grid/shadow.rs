@@ -1,0 +1,79 @@
+//! A layer as it last was, for telling exactly what has changed since.
+
+use super::{Difference, Layer, Patch, Shape, Version, Word};
+use crate::budget::{self, Buffer, Exhausted};
+
+#[derive(Debug)]
+pub struct Shadow {
+    copy: Layer,
+    version: Version,
+    patch: Patch,
+}
+
+/// The cells that differ between two states of a layer.
+#[derive(Debug)]
+pub enum Change {
+    /// In order.
+    Listed(Buffer<Word>),
+    /// Too many to be worth listing: the layer before and after.
+    Between(Layer, Layer),
+}
+
+impl Shadow {
+    pub fn new(layer: &Layer) -> Self {
+        Self { copy: layer.clone(), version: layer.version(), patch: Patch::default() }
+    }
+
+    pub fn layer(&self) -> &Layer {
+        &self.copy
+    }
+
+    /// Catches up with the layer. While that is changed in place, the shadow keeps its own cells and repeats each
+    /// change, since sharing the layer's would make every change a copy of them all.
+    pub fn catch_up(&mut self, shape: &Shape, now: &Layer) -> Result<Change, Exhausted> {
+        let version = std::mem::replace(&mut self.version, now.version());
+        let Some(lists) = now.changes_since(&version).filter(|_| now.is_dense()) else {
+            return Ok(Change::Between(std::mem::replace(&mut self.copy, now.clone()), now.clone()));
+        };
+        let mut words = Buffer::new();
+        lists.into_iter().try_for_each(|list| words.extend_from_slice(list))?;
+        budget::visit(words.len() * 64)?;
+        Word::normalize(&mut words);
+        let difference = Difference::new(shape, &self.copy, now);
+        words.iter_mut().for_each(|word| word.bits = difference.at(word.index));
+        words.retain(|word| word.bits != 0);
+        self.patch.clear();
+        words.iter().try_for_each(|&word| self.patch.copy(shape, &self.copy, word, now))?;
+        self.patch.apply(shape, &mut self.copy)?;
+        self.copy.outside = now.outside;
+        Ok(Change::Listed(words))
+    }
+}
+
+impl Change {
+    pub fn is_empty(&self, shape: &Shape) -> bool {
+        match self {
+            Self::Listed(words) => words.is_empty(),
+            Self::Between(before, after) => Difference::new(shape, before, after).next_from(0).is_none(),
+        }
+    }
+
+    pub fn count(&self, shape: &Shape) -> Result<u64, Exhausted> {
+        match self {
+            Self::Listed(words) => Ok(Word::count(words)),
+            Self::Between(before, after) => Difference::new(shape, before, after).count(),
+        }
+    }
+
+    pub fn into_words(self, shape: &Shape) -> Result<Buffer<Word>, Exhausted> {
+        match self {
+            Self::Listed(words) => Ok(words),
+            Self::Between(before, after) => {
+                if after.is_dense() && !before.shares_cells_with(&after) {
+                    budget::visit(shape.cells())?;
+                }
+                Buffer::collect(Difference::new(shape, &before, &after).words())
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Collecting instructions, each once, and giving them registers.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::forms::Form;
+use crate::budget::{self, Buffer, Exhausted};
+use crate::grid::{Axes, Interval, Width};
+use crate::kernels::cellwise::kernel::{Instruction, Kernel, Operation, Register, Shift};
+
+/// Until `finish`, each output is a register of its own.
+pub struct Assembler {
+    instructions: Buffer<Instruction>,
+    /// For each register, the instruction that sets it.
+    definitions: Vec<usize>,
+    known: FxHashMap<(Operation, SmallVec<[Register; 3]>), Register>,
+    offsets: Vec<Axes<i64>>,
+    shifts: FxHashMap<Axes<i64>, Shift>,
+    lane_width: Width,
+}
+
+impl Assembler {
+    pub fn new(dimensions: usize) -> Self {
+        Self {
+            instructions: Buffer::new(),
+            definitions: Vec::new(),
+            known: FxHashMap::default(),
+            offsets: vec![Axes::from_elem(0, dimensions)],
+            shifts: FxHashMap::default(),
+            lane_width: Width::One,
+        }
+    }
+
+    pub fn shift(&mut self, offset: &[i64]) -> Shift {
+        if offset.iter().all(|&by| by == 0) {
+            return 0;
+        }
+        *self.shifts.entry(offset.into()).or_insert_with(|| {
+            self.offsets.push(offset.into());
+            self.offsets.len() - 1
+        })
+    }
+
+    pub fn offset(&self, shift: Shift) -> &[i64] {
+        &self.offsets[shift]
+    }
+
+    pub fn definition(&self, register: Register) -> &Operation {
+        &self.instructions[self.definitions[register]].operation
+    }
+
+    /// Gives the first output; any others follow it.
+    pub fn emit(&mut self, operation: Operation, inputs: &[Register]) -> Result<Register, Exhausted> {
+        let key = (operation, SmallVec::from_slice(inputs));
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        budget::spend(64)?;
+        let first = self.definitions.len();
+        self.definitions.resize(first + key.0.outputs().len(), self.instructions.len());
+        let outputs = (first..self.definitions.len()).collect();
+        self.instructions.push(Instruction { operation: key.0.clone(), inputs: key.1.clone(), outputs })?;
+        self.known.insert(key, first);
+        Ok(first)
+    }
+
+    /// Emits an operation that fills lanes with numbers of the interval.
+    pub fn lanes(&mut self, operation: Operation, inputs: &[Register], interval: Interval) -> Result<Form, Exhausted> {
+        self.lane_width = self.lane_width.max(interval.width());
+        Ok(Form::Lanes(self.emit(operation, inputs)?, interval))
+    }
+
+    /// Drops what the results do not need, and reuses each register once its last reader has run.
+    pub fn finish(self, results: SmallVec<[Register; 3]>, fault: Option<Register>) -> Result<Kernel, Exhausted> {
+        let mut last_use = vec![None; self.definitions.len()];
+        results.iter().chain(&fault).for_each(|&register| last_use[register] = Some(usize::MAX));
+        let mut needed = Vec::new();
+        for (time, instruction) in self.instructions.iter().enumerate().rev() {
+            if instruction.outputs.iter().any(|&output| last_use[output].is_some()) {
+                instruction.inputs.iter().for_each(|&input| last_use[input] = last_use[input].or(Some(time)));
+                needed.push((time, instruction));
+            }
+        }
+
+        // Each pair is for bits, then lanes.
+        let (mut counts, mut free) = ([0; 2], [Vec::new(), Vec::new()]);
+        let mut assigned = vec![(0, 0); last_use.len()];
+        let mut instructions = Buffer::with_capacity(needed.len())?;
+        for (time, instruction) in needed.into_iter().rev() {
+            for (&output, &lanes) in instruction.outputs.iter().zip(instruction.operation.outputs()) {
+                let bank = usize::from(lanes);
+                let register = free[bank].pop().unwrap_or(counts[bank]);
+                counts[bank] = counts[bank].max(register + 1);
+                assigned[output] = (bank, register);
+                last_use[output] = last_use[output].or(Some(time));
+            }
+            for &register in instruction.inputs.iter().chain(&instruction.outputs) {
+                if last_use[register].take_if(|last| *last == time).is_some() {
+                    free[assigned[register].0].push(assigned[register].1);
+                }
+            }
+            let physical = |register: &Register| assigned[*register].1;
+            instructions.push(Instruction {
+                operation: instruction.operation.clone(),
+                inputs: instruction.inputs.iter().map(physical).collect(),
+                outputs: instruction.outputs.iter().map(physical).collect(),
+            })?;
+        }
+        Ok(Kernel {
+            instructions,
+            offsets: self.offsets,
+            results: results.iter().map(|&result| assigned[result].1).collect(),
+            fault: fault.map(|fault| assigned[fault].1),
+            bit_registers: counts[0],
+            lane_registers: counts[1],
+            lane_width: self.lane_width,
+        })
+    }
+}

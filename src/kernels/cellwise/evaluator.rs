@@ -1,0 +1,273 @@
+//! Evaluating one place's expression time after time, by the cheapest means and without compiling it twice.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::compile::{Goal, compile};
+use super::expression::{Expression, Term, TermId};
+use super::kernel::Kernel;
+use super::machine::{Batch, Job, Machine};
+use super::point::Link;
+use super::sweep::Sweep;
+use super::update::Memory;
+use crate::budget::{self, Buffer};
+use crate::grid::{Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape, Spots, Word, set_bits};
+use crate::kernels::{Stop, Threads, Total};
+
+/// Up to this many cells times terms, asking about each cell is quicker than compiling.
+const POINTWISE_WORK: usize = 512;
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub threads: &'a Threads,
+    /// Whether work may be confined to sparse regions, and to what changed.
+    pub shortcuts: bool,
+}
+
+#[derive(Default)]
+pub struct Evaluator {
+    /// What the rest was made for.
+    subject: Option<Subject>,
+    /// The bounds of the inputs that the kernel was compiled for.
+    intervals: Vec<Interval>,
+    pub(super) kernel: Option<Kernel>,
+    pub(super) machines: Vec<Machine>,
+    pub(super) memory: Memory,
+}
+
+/// All that the meaning of an expression depends on, but for the cells of its inputs.
+struct Subject {
+    shape: Rc<Shape>,
+    root: TermId,
+    terms: Vec<Term>,
+    inputs: Vec<(std::mem::Discriminant<Body>, i64)>,
+}
+
+impl Evaluator {
+    pub fn layer(
+        &mut self,
+        expression: &Expression,
+        root: TermId,
+        encoding: &Encoding,
+        setting: Setting<'_>,
+    ) -> Result<Layer, Stop> {
+        match self.shortcut(expression, root, encoding, setting)? {
+            Some(layer) => Ok(layer),
+            None => self.dense(expression, Goal { root, encoding, link: None }, setting.threads),
+        }
+    }
+
+    /// A link's condition or toll at the cell that each link of one offset leaves.
+    pub fn link_layer(
+        expression: &Expression,
+        root: TermId,
+        encoding: &Encoding,
+        link: &Link<'_>,
+        threads: &Threads,
+    ) -> Result<Layer, Stop> {
+        Self::default().dense(expression, Goal { root, encoding, link: Some(link) }, threads)
+    }
+
+    /// The sum, least and greatest of a field, which is not stored.
+    pub fn total(&mut self, expression: &Expression, root: TermId, setting: Setting<'_>) -> Result<Total, Stop> {
+        let (goal, mut total) = (Goal { root, encoding: &Encoding::Array, link: None }, Total::default());
+        if let Some((background, support)) = setting.shortcuts.then(|| expression.support(root)).transpose()?.flatten()
+        {
+            total.add(background, expression.shape().cells() as u64 - Word::count(&support));
+            self.each_cell(expression, goal, &support, |_, number| Ok(total.add(number, 1)))?;
+        } else if expression.needs_exact_sum(root) {
+            let layer = self.dense(expression, goal, setting.threads)?;
+            expression.shape().all_cells().for_each(|cell| total.add(layer.get(expression.shape(), cell), 1));
+        } else {
+            let fault = self.sweep(expression, goal, setting.threads)?.total(&mut total)?;
+            explain(expression, goal, fault)?;
+        }
+        Ok(total)
+    }
+
+    /// The result if it is an input as it stands, or is sparse.
+    pub(super) fn shortcut(
+        &mut self,
+        expression: &Expression,
+        root: TermId,
+        encoding: &Encoding,
+        setting: Setting<'_>,
+    ) -> Result<Option<Layer>, Stop> {
+        if let Encoding::Coded(_) = encoding {
+            return Ok(None);
+        }
+        if let Some(input) = expression.as_input(root) {
+            return Ok(Some(input.clone()));
+        }
+        let is_region = *encoding == Encoding::Region;
+        let usual = expression.facts(root).background.map(|background| background.value);
+        let worthwhile = setting.shortcuts && (!is_region || usual == Some(0));
+        let Some((background, support)) = worthwhile.then(|| expression.support(root)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let goal = Goal { root, encoding, link: None };
+        let layer = if is_region {
+            let mut words = Buffer::new();
+            self.each_word(expression, goal, &support, |word, planes| {
+                Ok(words.push(Word { bits: planes[0], ..word })?)
+            })?;
+            Layer::sparse(words)
+        } else {
+            let mut cells = Buffer::new();
+            self.each_cell(expression, goal, &support, |cell, number| {
+                Ok(if number == background { () } else { cells.push((cell, number))? })
+            })?;
+            Body::Spots(Rc::new(Spots { background, cells })).into()
+        };
+        Ok(Some(layer.with_outside(expression.outside(root))))
+    }
+
+    pub(super) fn dense(&mut self, expression: &Expression, goal: Goal<'_>, threads: &Threads) -> Result<Layer, Stop> {
+        let shape = expression.shape();
+        let outside = if goal.link.is_some() { 0 } else { expression.outside(goal.root) };
+        if expression.needs_exact_sum(goal.root) {
+            let mut canvas = Canvas::filled(shape, goal.encoding.clone(), 0)?;
+            for cell in shape.all_cells() {
+                budget::spend(expression.facts(goal.root).weight)?;
+                canvas.set(cell, expression.at(goal.root, cell, None)?)?;
+            }
+            return Ok(canvas.finish().with_outside(outside));
+        }
+        self.prepare(expression, goal)?;
+        let alias = self.kernel.as_ref().and_then(Kernel::alias).filter(|_| *goal.encoding == Encoding::Region);
+        if let Some(plane) = alias.and_then(|source| expression.inputs[source.input].planes().get(source.plane)) {
+            return Ok(Layer { body: Body::Plane(plane.clone()), outside });
+        }
+        let (layer, fault) = if *goal.encoding == Encoding::Array {
+            let mut numbers = Numbers::zeroed(expression.interval(goal.root).width(), shape.cells())?;
+            let fault = self.sweep(expression, goal, threads)?.array(&mut numbers)?;
+            (Layer::array(numbers), fault)
+        } else {
+            let planes = (0..goal.encoding.planes()).map(|_| self.memory.spare_plane(shape.words()));
+            let mut planes: SmallVec<[_; 3]> = planes.collect::<Result<_, _>>()?;
+            let fault = self.sweep(expression, goal, threads)?.planes(&mut planes)?;
+            (goal.encoding.layer(planes), fault)
+        };
+        explain(expression, goal, fault)?;
+        Ok(layer.with_outside(outside))
+    }
+
+    /// Forgets whatever was made for another expression.
+    pub(super) fn focus(&mut self, expression: &Expression, root: TermId) {
+        let inputs = expression.inputs.iter().map(|input| (std::mem::discriminant(&input.body), input.outside));
+        let is_known = self.subject.as_ref().is_some_and(|known| {
+            let same_inputs = known.inputs.iter().copied().eq(inputs.clone());
+            known.root == root && known.shape == expression.shape && known.terms == expression.terms && same_inputs
+        });
+        if !is_known {
+            let (shape, terms) = (expression.shape.clone(), expression.terms.clone());
+            *self = Self { subject: Some(Subject { shape, root, terms, inputs: inputs.collect() }), ..Self::default() };
+        }
+    }
+
+    pub(super) fn prepare(&mut self, expression: &Expression, goal: Goal<'_>) -> Result<(), Stop> {
+        self.focus(expression, goal.root);
+        let intervals = expression.input_intervals();
+        if self.kernel.is_none() || !self.intervals.iter().copied().eq(intervals.clone()) {
+            self.kernel = Some(compile(expression, goal)?);
+            self.intervals = intervals.collect();
+            self.machines.clear();
+        }
+        Ok(())
+    }
+
+    fn sweep<'a>(
+        &'a mut self,
+        expression: &'a Expression,
+        goal: Goal<'_>,
+        threads: &'a Threads,
+    ) -> Result<Sweep<'a>, Stop> {
+        self.prepare(expression, goal)?;
+        let kernel = self.kernel.as_ref().expect("it was just prepared");
+        Ok(Sweep { job: Job::new(kernel, expression), machines: &mut self.machines, threads })
+    }
+
+    /// Runs the kernel on scattered words, and shows each to `visit` with its place in the machine's registers.
+    fn scatter(
+        &mut self,
+        expression: &Expression,
+        goal: Goal<'_>,
+        words: &[Word],
+        mut visit: impl FnMut(Word, &Kernel, &Machine, usize) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.prepare(expression, goal)?;
+        let job = Job::new(self.kernel.as_ref().expect("it was just prepared"), expression);
+        if self.machines.is_empty() {
+            self.machines.push(Machine::new(job.kernel, job.shape)?);
+        }
+        let machine = &mut self.machines[0];
+        for words in words.chunks(machine.capacity) {
+            budget::spend(words.len() * job.kernel.instructions.len())?;
+            explain(expression, goal, machine.run(&job, &Batch::Scattered(words)))?;
+            words.iter().enumerate().try_for_each(|(unit, &word)| visit(word, job.kernel, machine, unit))?;
+        }
+        Ok(())
+    }
+
+    /// Gives each word's new bits in every plane of the goal's encoding, within the word's own cells.
+    pub(super) fn each_word(
+        &mut self,
+        expression: &Expression,
+        goal: Goal<'_>,
+        words: &[Word],
+        mut visit: impl FnMut(Word, [u64; 3]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        budget::visit(words.len() * 64)?;
+        if !is_pointwise(expression, goal.root, words) {
+            return self.scatter(expression, goal, words, |word, kernel, machine, unit| {
+                let bits = |&result: &usize| machine.bits(result, unit + 1)[unit] & word.bits;
+                visit(word, [0, 1, 2].map(|plane| kernel.results.get(plane).map_or(0, bits)))
+            });
+        }
+        words.iter().try_for_each(|&word| {
+            let mut planes = [0; 3];
+            for cell in word.cells(expression.shape()) {
+                let code = goal.encoding.code(expression.at(goal.root, cell, None)?) as u64;
+                planes.iter_mut().zip(0..).for_each(|(bits, plane)| *bits |= (code >> plane & 1) << (cell.column % 64));
+            }
+            visit(word, planes)
+        })
+    }
+
+    /// Gives the number in each cell of the words, in their order.
+    pub(super) fn each_cell(
+        &mut self,
+        expression: &Expression,
+        goal: Goal<'_>,
+        words: &[Word],
+        mut visit: impl FnMut(Cell, i64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        budget::visit(words.len() * 64)?;
+        let shape = expression.shape();
+        if is_pointwise(expression, goal.root, words) {
+            let mut cells = words.iter().flat_map(|word| word.cells(shape));
+            return cells.try_for_each(|cell| visit(cell, expression.at(goal.root, cell, None)?));
+        }
+        self.scatter(expression, goal, words, |word, kernel, machine, unit| {
+            let numbers = &mut [0; 64][..64 - word.bits.leading_zeros() as usize];
+            machine.lanes_into(kernel.results[0], unit, numbers);
+            word.cells(shape).zip(set_bits(word.bits)).try_for_each(|(cell, bit)| visit(cell, numbers[bit]))
+        })
+    }
+}
+
+fn is_pointwise(expression: &Expression, root: TermId, words: &[Word]) -> bool {
+    let is_small = || (Word::count(words) as usize).saturating_mul(expression.facts(root).weight) <= POINTWISE_WORK;
+    (words.len() <= POINTWISE_WORK && is_small()) || expression.needs_exact_sum(root)
+}
+
+/// A kernel only marks the cells that fault. Asking about the first of them says why.
+fn explain(expression: &Expression, goal: Goal<'_>, fault: Option<Word>) -> Result<(), Stop> {
+    let Some(cell) = fault.and_then(|word| word.cells(expression.shape()).next()) else { return Ok(()) };
+    let link = goal.link.map(|link| Link { target: expression.shape().shifted(cell, link.displacement), ..*link });
+    Err(expression
+        .at(goal.root, cell, link.as_ref())
+        .expect_err("the kernel and the definition agree on faults")
+        .into())
+}

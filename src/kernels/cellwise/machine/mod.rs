@@ -1,0 +1,196 @@
+//! Running a kernel on one batch of words. A batch is small enough for all its registers to stay in cache.
+
+mod bank;
+mod gates;
+mod lanes;
+mod ring;
+pub mod shift;
+
+use std::ops::Range;
+
+use self::bank::Bank;
+use super::expression::Expression;
+use super::kernel::{Instruction, Kernel, Operation, Source};
+use crate::budget::{Buffer, Exhausted};
+use crate::grid::{Body, Layer, Narrow, Numbers, Shape, Spots, Word, with_numbers};
+
+/// The bytes of one register. Several must fit in the first-level cache together.
+const REGISTER_BYTES: usize = 2048;
+/// Registers start on a cache line, so that no vector straddles two.
+const LINE_BYTES: usize = 64;
+
+#[derive(Clone)]
+pub enum Batch<'a> {
+    Run(Range<usize>),
+    Scattered(&'a [Word]),
+}
+
+impl Batch<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Run(run) => run.len(),
+            Self::Scattered(words) => words.len(),
+        }
+    }
+
+    /// The cells of one of the batch's words that are wanted.
+    pub fn word(&self, shape: &Shape, unit: usize) -> Word {
+        match self {
+            Self::Run(run) => {
+                Word { index: run.start + unit, bits: shape.word_mask((run.start + unit) % shape.stride()) }
+            }
+            Self::Scattered(words) => words[unit],
+        }
+    }
+}
+
+/// A word's row, and its place within that row.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub row: usize,
+    pub place: usize,
+}
+
+/// An input as threads may share it.
+pub enum View<'a> {
+    Planes([&'a [u64]; 3]),
+    Words(&'a [Word]),
+    Numbers(&'a Numbers),
+    Spots(&'a Spots),
+}
+
+/// All that a kernel reads.
+pub struct Job<'a> {
+    pub kernel: &'a Kernel,
+    pub shape: &'a Shape,
+    views: smallvec::SmallVec<[View<'a>; 4]>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(kernel: &'a Kernel, expression: &'a Expression) -> Self {
+        let view = |layer: &'a Layer| match &layer.body {
+            Body::Words(words) => View::Words(words),
+            Body::Array(array) => View::Numbers(array.numbers()),
+            Body::Spots(spots) => View::Spots(spots),
+            _ => View::Planes([0, 1, 2].map(|plane| layer.planes().get(plane).map_or(&[][..], |plane| plane.bits()))),
+        };
+        Self { kernel, shape: expression.shape(), views: expression.inputs.iter().map(view).collect() }
+    }
+
+    fn plane(&self, source: Source) -> Result<&'a [u64], &'a [Word]> {
+        match self.views[source.input] {
+            View::Planes(planes) => Ok(planes[source.plane]),
+            View::Words(words) => Err(words),
+            _ => unreachable!("only regions and coded fields are loaded as bits"),
+        }
+    }
+}
+
+/// The registers of one thread.
+pub struct Machine {
+    /// The most words in a batch.
+    pub capacity: usize,
+    /// The lanes that stand for one word: fewer than 64 on a narrow grid.
+    lanes_per_word: usize,
+    bits: Buffer<u64>,
+    lanes: Numbers,
+    positions: Vec<Position>,
+    ring: ring::Scratch,
+}
+
+impl Machine {
+    pub fn new(kernel: &Kernel, shape: &Shape) -> Result<Self, Exhausted> {
+        let lanes_per_word = shape.width().next_multiple_of(8).clamp(8, 64);
+        // Lane instructions take longer to start, so they get larger registers.
+        let lane_bytes = (lanes_per_word << kernel.lane_width as usize) / 2;
+        let word_bytes = if kernel.lane_registers > 0 { lane_bytes.max(8) } else { 8 };
+        let capacity = (REGISTER_BYTES / word_bytes).min(shape.words()).max(1).next_multiple_of(8);
+        let lanes = kernel.lane_registers * capacity * lanes_per_word;
+        Ok(Self {
+            capacity,
+            lanes_per_word,
+            bits: Buffer::zeroed(kernel.bit_registers * capacity + LINE_BYTES / 8)?,
+            lanes: Numbers::zeroed(kernel.lane_width, if lanes > 0 { lanes + LINE_BYTES } else { 0 })?,
+            positions: Vec::new(),
+            ring: ring::Scratch::default(),
+        })
+    }
+
+    /// Gives the cells of the first word that faults, if any does.
+    pub fn run(&mut self, job: &Job<'_>, batch: &Batch<'_>) -> Option<Word> {
+        self.positions.clear();
+        let length = batch.len();
+        let mut bits = Bank::new(&mut self.bits, self.capacity, length);
+        for instruction in job.kernel.instructions.iter() {
+            let Instruction { operation, inputs, outputs } = instruction;
+            let offset = |shift: usize| &*job.kernel.offsets[shift];
+            let is_sweep = matches!(operation, Operation::Load(..) | Operation::Inside(_) | Operation::Ring { .. });
+            let needs_positions =
+                !matches!((operation, batch), (Operation::Gate(_), _)) && !(is_sweep && matches!(batch, Batch::Run(_)));
+            if needs_positions && self.positions.is_empty() {
+                locate(job.shape, batch, &mut self.positions);
+            }
+            let positions = &self.positions;
+            match *operation {
+                Operation::Fill(truth) => bits.split(outputs[0]).0.fill(if truth { !0 } else { 0 }),
+                Operation::Gate(truths) => {
+                    let (output, others) = bits.split(outputs[0]);
+                    gates::apply(truths, output, [0, 1, 2].map(|input| others.get(inputs[input])));
+                }
+                Operation::Load(source, shift) => {
+                    shift::load(
+                        job.shape,
+                        job.plane(source),
+                        offset(shift),
+                        batch,
+                        positions,
+                        bits.split(outputs[0]).0,
+                    );
+                }
+                Operation::Inside(shift) => {
+                    shift::inside(job.shape, offset(shift), batch, positions, bits.split(outputs[0]).0)
+                }
+                Operation::Ring { source, inverted, above, below } => {
+                    let plane = job.plane(source).expect("a ring is compiled only for a dense plane");
+                    let ring = ring::Ring { shape: job.shape, plane, inverted, rows: [above, 0, below].map(offset) };
+                    let counts = bits.several([0, 1, 2, 3].map(|output| outputs[output]));
+                    match batch {
+                        Batch::Run(run) => ring.count_run(run.clone(), &mut self.ring, counts),
+                        Batch::Scattered(_) => ring.count_scattered(positions, counts),
+                    }
+                }
+                _ => with_numbers!(&mut self.lanes, store => {
+                    let per_word = self.lanes_per_word;
+                    let mut lanes = Bank::new(store, self.capacity * per_word, length * per_word);
+                    lanes::execute(job, instruction, positions, &mut bits, &mut lanes);
+                }),
+            }
+        }
+        let faults = self.bits(job.kernel.fault?, length);
+        let marked = faults.iter().enumerate().filter(|(_, bits)| **bits != 0);
+        let mut faulting = marked.map(|(unit, bits)| (batch.word(job.shape, unit), bits));
+        faulting.find_map(|(word, bits)| (word.bits & bits != 0).then_some(Word { bits: word.bits & bits, ..word }))
+    }
+
+    /// The first words of a bit register.
+    #[inline]
+    pub fn bits(&self, register: usize, length: usize) -> &[u64] {
+        &bank::aligned(&self.bits)[register * self.capacity..][..length]
+    }
+
+    /// Copies the first of one word's lanes.
+    #[inline]
+    pub fn lanes_into<T: Narrow>(&self, register: usize, unit: usize, target: &mut [T]) {
+        let start = (register * self.capacity + unit) * self.lanes_per_word;
+        with_numbers!(&self.lanes, store => lanes::convert(&bank::aligned(store)[start..], target));
+    }
+}
+
+fn locate(shape: &Shape, batch: &Batch<'_>, positions: &mut Vec<Position>) {
+    let stride = shape.stride();
+    let position = |index: usize| Position { row: index / stride, place: index % stride };
+    match batch {
+        Batch::Run(run) => positions.extend(run.clone().map(position)),
+        Batch::Scattered(words) => positions.extend(words.iter().map(|word| position(word.index))),
+    }
+}

@@ -1,0 +1,120 @@
+//! Running a kernel over the whole grid, on several threads if it is large.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::machine::{Batch, Job, Machine};
+use crate::budget::{self, Buffer, Exhausted};
+use crate::grid::{Narrow, Numbers, Word, with_numbers};
+use crate::kernels::{Threads, Total};
+
+/// The least work for one thread, in instructions on one word of bits.
+const WORK_PER_THREAD: usize = 1 << 16;
+
+/// Each of these gives the cells of the first word that faults, if any does.
+pub struct Sweep<'a> {
+    pub job: Job<'a>,
+    /// One a thread, kept from one sweep to the next.
+    pub machines: &'a mut Vec<Machine>,
+    pub threads: &'a Threads,
+}
+
+impl Sweep<'_> {
+    pub fn planes(&mut self, planes: &mut [Buffer<u64>]) -> Result<Option<Word>, Exhausted> {
+        let (shape, results) = (self.job.shape, &self.job.kernel.results);
+        let mut rest: SmallVec<[&mut [u64]; 3]> = planes.iter_mut().map(|plane| &mut **plane).collect();
+        let take = |rows: usize| -> SmallVec<[&mut [u64]; 3]> {
+            rest.iter_mut().filter_map(|plane| plane.split_off_mut(..rows * shape.stride())).collect()
+        };
+        let last = shape.stride() - 1;
+        self.run(take, |planes, machine, run| {
+            for (plane, &result) in planes.iter_mut().zip(results) {
+                let words = plane.split_off_mut(..run.len()).expect("each part has room for its rows");
+                words.copy_from_slice(machine.bits(result, run.len()));
+                let ends = words.iter_mut().skip(last - run.start % shape.stride()).step_by(shape.stride());
+                ends.for_each(|word| *word &= shape.word_mask(last));
+            }
+        })
+    }
+
+    pub fn array(&mut self, numbers: &mut Numbers) -> Result<Option<Word>, Exhausted> {
+        with_numbers!(numbers, items => self.items(items))
+    }
+
+    fn items<T: Narrow>(&mut self, mut items: &mut [T]) -> Result<Option<Word>, Exhausted> {
+        let (shape, result) = (self.job.shape, self.job.kernel.results[0]);
+        let take = |rows: usize| items.split_off_mut(..rows * shape.width()).unwrap_or_default();
+        self.run(take, |items, machine, run| {
+            for (unit, cells) in cells_of(shape, run).enumerate() {
+                machine.lanes_into(result, unit, items.split_off_mut(..cells).unwrap_or_default());
+            }
+        })
+    }
+
+    /// Adds every cell's number to the total, storing none.
+    pub fn total(&mut self, total: &mut Total) -> Result<Option<Word>, Exhausted> {
+        let (shape, result) = (self.job.shape, self.job.kernel.results[0]);
+        let mut totals = vec![Total::default(); self.parts()];
+        let mut spare = totals.iter_mut();
+        let fault = self.run(
+            |_| spare.next(),
+            |total, machine, run| {
+                for (unit, cells) in cells_of(shape, run).enumerate() {
+                    let numbers = &mut [0; 64][..cells];
+                    machine.lanes_into(result, unit, numbers);
+                    total.iter_mut().for_each(|total| total.add_all(numbers));
+                }
+            },
+        )?;
+        totals.iter().for_each(|part| total.merge(part));
+        Ok(fault)
+    }
+
+    fn parts(&self) -> usize {
+        let (kernel, shape) = (self.job.kernel, self.job.shape);
+        let cost = (kernel.instructions.len() + 2) * if kernel.lane_registers > 0 { 16 } else { 1 };
+        self.threads.parts(shape.words().saturating_mul(cost), WORK_PER_THREAD).min(shape.rows())
+    }
+
+    /// Cuts the grid into bands of rows. `take` gives the place for a band's results, and `store` puts a batch there.
+    fn run<P: Send>(
+        &mut self,
+        mut take: impl FnMut(usize) -> P,
+        store: impl Fn(&mut P, &Machine, Range<usize>) + Sync,
+    ) -> Result<Option<Word>, Exhausted> {
+        let (job, parts) = (&self.job, self.parts());
+        let (rows, stride) = (job.shape.rows(), job.shape.stride());
+        if job.shape.words() == 0 {
+            return Ok(None);
+        }
+        budget::visit(job.shape.cells())?;
+        while self.machines.len() < parts {
+            self.machines.push(Machine::new(job.kernel, job.shape)?);
+        }
+        let work = |(machine, rows, mut place): (&mut Machine, Range<usize>, P)| {
+            for start in (rows.start * stride..rows.end * stride).step_by(machine.capacity) {
+                let run = start..(start + machine.capacity).min(rows.end * stride);
+                budget::spend(run.len() * job.kernel.instructions.len())?;
+                if let Some(fault) = machine.run(job, &Batch::Run(run.clone())) {
+                    return Ok(Some(fault));
+                }
+                store(&mut place, machine, run);
+            }
+            Ok(None)
+        };
+        if parts == 1 {
+            return work((&mut self.machines[0], 0..rows, take(rows)));
+        }
+        let bands = (0..parts).map(|part| rows * part / parts..rows * (part + 1) / parts);
+        let bands =
+            self.machines.iter_mut().zip(bands).map(|(machine, rows)| (machine, rows.clone(), take(rows.len())));
+        self.threads.map(bands.collect(), work).into_iter().find_map(Result::transpose).transpose()
+    }
+}
+
+/// How many cells each word of a run has.
+fn cells_of(shape: &crate::grid::Shape, run: Range<usize>) -> impl Iterator<Item = usize> {
+    let places = (run.start % shape.stride()..shape.stride()).chain((0..shape.stride()).cycle());
+    places.take(run.len()).map(|place| (shape.width() - place * 64).min(64))
+}

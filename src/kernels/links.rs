@@ -1,0 +1,206 @@
+//! The moves that a search may make: a neighbourhood with its `stride`, `past`, `where` and `toll`.
+
+use std::rc::Rc;
+
+use super::cellwise::{Evaluator, Expression, Link, TermId};
+use super::{Stop, Threads};
+use crate::budget::{self, Buffer, Exhausted};
+use crate::grid::{Arrival, Axes, Cell, Encoding, Interval, Layer, Mover, Offsets, Plane, Shape, Word};
+use crate::number::INF;
+
+#[derive(Debug)]
+pub struct Clauses {
+    pub expression: Expression,
+    pub stride: TermId,
+    pub past: TermId,
+    pub keep: TermId,
+    pub toll: TermId,
+}
+
+/// Where it can, it judges every link in advance, one offset at a time. Each list below is then indexed by offset and
+/// is about the link that leaves a cell by it, or is empty if the program has no such clause.
+#[derive(Debug)]
+pub struct Links {
+    pub shape: Rc<Shape>,
+    pub offsets: Offsets,
+    mover: Mover,
+    kept: Vec<Rc<Plane>>,
+    passes: Vec<Rc<Plane>>,
+    tolls: Vec<Layer>,
+    /// Bounds on every toll.
+    pub toll: Interval,
+    /// Links whose length varies, or whose rays depend on where they started, are judged as they are followed.
+    judged_singly: Option<Clauses>,
+    /// Whether a link may end beyond the edge.
+    pub reaches_outside: bool,
+}
+
+/// For each offset, the cells that some ray has already gone on from. A search that takes its cells cheapest first
+/// gains nothing by going on from them again, which makes all its rays together cost one sweep.
+#[derive(Default)]
+pub struct Swept(Vec<Buffer<u64>>);
+
+impl Links {
+    pub fn plain(shape: Rc<Shape>, offsets: Offsets) -> Self {
+        Self {
+            mover: Mover::new(&shape, &offsets),
+            shape,
+            offsets,
+            kept: Vec::new(),
+            passes: Vec::new(),
+            tolls: Vec::new(),
+            toll: Interval::of(0),
+            judged_singly: None,
+            reaches_outside: false,
+        }
+    }
+
+    /// Judges the links, and fails if any of them faults.
+    pub fn judged(mut self, mut clauses: Clauses, reaches_outside: bool, threads: &Threads) -> Result<Self, Stop> {
+        let Clauses { ref mut expression, stride, past, keep, toll } = clauses;
+        (self.toll, self.reaches_outside) = (expression.interval(toll), reaches_outside);
+        let has_rays = expression.as_constant(past) != Some(0);
+        let rays_vary = has_rays && [past, keep, toll].iter().any(|&clause| expression.depends_on_start(clause));
+        if rays_vary || expression.as_constant(stride) != Some(1) {
+            let may_fault = [stride, past, keep, toll].iter().any(|&clause| expression.may_fault(clause));
+            self.judged_singly = Some(clauses);
+            for cell in self.shape.all_cells().take_while(|_| may_fault) {
+                self.follow(cell, &mut Swept::default(), |_, _, _| Ok(()))?;
+            }
+            return Ok(self);
+        }
+        let (inside, zero) = (expression.link_is_inside(), expression.constant(0));
+        let passes = expression.and(inside, past);
+        let kept = if reaches_outside { keep } else { expression.and(inside, keep) };
+        let charged = expression.choose(kept, toll, zero);
+        for (index, displacement) in self.offsets.iter().enumerate() {
+            let link = Link { index, displacement, target: None };
+            let judge = |term, encoding| Evaluator::link_layer(expression, term, encoding, &link, threads);
+            if has_rays {
+                self.passes.push(judge(passes, &Encoding::Region)?.to_plane(&self.shape)?);
+            }
+            if expression.as_constant(keep) != Some(1) {
+                self.kept.push(judge(kept, &Encoding::Region)?.to_plane(&self.shape)?);
+            }
+            if expression.as_constant(toll) != Some(0) {
+                self.tolls.push(judge(charged, &Encoding::Array)?);
+            }
+        }
+        if let Some(measured) = self.tolls.iter().map(Layer::interval).reduce(Interval::union) {
+            self.toll = measured;
+        }
+        Ok(self)
+    }
+
+    /// Whether each link is one offset long, so that [`Self::spread`] can move whole words.
+    pub fn are_steps(&self) -> bool {
+        self.passes.is_empty() && self.judged_singly.is_none()
+    }
+
+    /// Whether every cell has a link for every offset.
+    pub fn are_uniform(&self) -> bool {
+        self.are_steps() && self.kept.is_empty()
+    }
+
+    pub fn are_judged_singly(&self) -> bool {
+        self.judged_singly.is_some()
+    }
+
+    pub fn most_arrivals(&self) -> usize {
+        self.mover.most_arrivals()
+    }
+
+    /// The cells of a word whose link for an offset is kept.
+    #[inline(always)]
+    pub fn kept(&self, offset: usize, word: usize) -> u64 {
+        self.kept.get(offset).map_or(!0, |plane| plane.bits()[word])
+    }
+
+    /// The cells of a word whose ray for an offset goes on past the next cell.
+    #[inline(always)]
+    pub fn passes(&self, offset: usize, word: usize) -> u64 {
+        self.passes.get(offset).map_or(0, |plane| plane.bits()[word])
+    }
+
+    #[inline(always)]
+    pub fn spread(&self, word: Word, arrive: impl FnMut(Arrival)) {
+        self.mover.spread_where(word, |offset| self.kept(offset, word.index), arrive);
+    }
+
+    pub fn unswept(&self) -> Result<Swept, Exhausted> {
+        Ok(Swept(self.passes.iter().map(|_| Buffer::zeroed(self.shape.words())).collect::<Result<_, _>>()?))
+    }
+
+    /// Reports each link from a cell, by offset and then nearest first: its offset's index, its end and its toll.
+    #[inline(always)]
+    pub fn follow(
+        &self,
+        start: Cell,
+        swept: &mut Swept,
+        mut arrive: impl FnMut(usize, Option<Cell>, i64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        if let Some(clauses) = &self.judged_singly {
+            return self.follow_singly(clauses, start, &mut arrive);
+        }
+        let shape = &*self.shape;
+        for (index, offset) in self.offsets.iter().enumerate() {
+            let mut from = start;
+            loop {
+                let (target, word) = (shape.shifted(from, offset), Word::of(shape, from));
+                if target.is_none() && !self.reaches_outside || (from != start && target == Some(start)) {
+                    break;
+                }
+                if self.kept(index, word.index) & word.bits != 0 {
+                    arrive(index, target, self.tolls.get(index).map_or(0, |tolls| tolls.get(shape, from)))?;
+                }
+                let Some(target) =
+                    target.filter(|&target| self.passes(index, word.index) & word.bits != 0 && target != start)
+                else {
+                    break;
+                };
+                budget::visit(1)?;
+                if let Some(swept) = swept.0.get_mut(index) {
+                    if swept[word.index] & word.bits != 0 {
+                        break;
+                    }
+                    swept[word.index] |= word.bits;
+                }
+                from = target;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_singly(
+        &self,
+        clauses: &Clauses,
+        start: Cell,
+        arrive: &mut dyn FnMut(usize, Option<Cell>, i64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (shape, expression) = (&*self.shape, &clauses.expression);
+        let stride = expression.at(clauses.stride, start, None)?;
+        for (index, offset) in self.offsets.iter().enumerate().take_while(|_| stride != INF) {
+            let step: Axes<i64> =
+                offset.iter().zip(0..).map(|(&by, axis)| shape.scaled_move(axis, by, stride)).collect();
+            let mut from = start;
+            for length in 1i64.. {
+                budget::visit(1)?;
+                let target = shape.shifted(from, &step);
+                if target.is_none() && !self.reaches_outside || (length > 1 && target == Some(start)) {
+                    break;
+                }
+                let whole = |by: &i64| by.saturating_mul(stride).saturating_mul(length).clamp(1 - INF, INF - 1);
+                let link = Link { index, displacement: &offset.iter().map(whole).collect::<Axes<_>>(), target };
+                let judge = |clause| expression.at(clause, start, Some(&link));
+                if judge(clauses.keep)? != 0 {
+                    arrive(index, target, judge(clauses.toll)?)?;
+                }
+                match target {
+                    Some(target) if judge(clauses.past)? != 0 => from = target,
+                    _ => break,
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! The algorithms. They work on layers and shapes, and know nothing of the language or of places in a program.
+
+pub mod cellwise;
+pub mod components;
+pub mod flood;
+mod links;
+pub mod regions;
+pub mod reshape;
+pub mod search;
+pub mod sight;
+mod threads;
+mod total;
+pub mod unpack;
+
+pub use links::{Clauses, Links};
+pub use threads::Threads;
+pub use total::{Product, Total};
+
+use crate::budget::Exhausted;
+use crate::grid::Cell;
+
+/// Why a kernel has no result.
+#[derive(Debug)]
+pub enum Stop {
+    Exhausted(Exhausted),
+    Failed(Box<cellwise::Failure>),
+    /// A distance or a sum of neighbours is too large.
+    Overflow(Cell),
+    NegativeCost(Cell, i64),
+    /// At the cell that the link leaves.
+    NegativeToll(Cell, i64),
+}
+
+impl From<Exhausted> for Stop {
+    fn from(exhausted: Exhausted) -> Self {
+        Self::Exhausted(exhausted)
+    }
+}
+
+impl From<Box<cellwise::Failure>> for Stop {
+    fn from(failure: Box<cellwise::Failure>) -> Self {
+        Self::Failed(failure)
+    }
+}

@@ -1,0 +1,136 @@
+//! Making and measuring regions. A sparse one costs its own words, not the grid's.
+
+use std::ops::Range;
+
+use super::Links;
+use crate::budget::{self, Buffer, Exhausted};
+use crate::grid::{Axes, Layer, Shape, Word};
+use crate::simd::vectorized;
+
+/// The coordinates that a box spans along each axis.
+pub type Extent = Axes<Range<usize>>;
+
+/// The rows of a box, in order.
+pub fn rows_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = usize> + 'a {
+    let outer = extent.iter().zip(shape.sizes()).take(extent.len() - 1);
+    (0..outer.clone().map(|(range, _)| range.len()).product()).map(move |nth: usize| {
+        let place = |(row, scale, rest), (range, size): (&Range<usize>, &usize)| {
+            (row + scale * (range.start + rest % range.len()), scale * size, rest / range.len())
+        };
+        outer.clone().rev().fold((0, 1, nth), place).0
+    })
+}
+
+fn words_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = Word> + 'a {
+    let columns = &extent[extent.len() - 1];
+    let rows = rows_of(shape, extent).take_while(|_| !columns.is_empty());
+    rows.flat_map(move |row| {
+        (columns.start / 64..columns.end.div_ceil(64)).map(move |place| {
+            let before = |column: usize| ((1u128 << column.saturating_sub(place * 64).min(64)) - 1) as u64;
+            Word { index: row * shape.stride() + place, bits: before(columns.end) & !before(columns.start) }
+        })
+    })
+}
+
+pub fn filled_box(shape: &Shape, extent: &Extent) -> Result<Layer, Exhausted> {
+    let mut union = Union::new(shape);
+    words_of(shape, extent).try_for_each(|word| union.add_word(word))?;
+    Ok(union.finish())
+}
+
+pub fn border(shape: &Shape) -> Result<Layer, Exhausted> {
+    let mut plane = Buffer::<u64>::zeroed(shape.words())?;
+    budget::visit(shape.cells())?;
+    for axis in (0..shape.dimensions()).filter(|&axis| !shape.wraps(axis) && shape.cells() > 0) {
+        for end in [0, shape.sizes()[axis] - 1] {
+            let mut side: Extent = shape.sizes().iter().map(|&size| 0..size).collect();
+            side[axis] = end..end + 1;
+            words_of(shape, &side).for_each(|word| plane[word.index] |= word.bits);
+        }
+    }
+    Ok(Layer::dense(plane).with_outside(1))
+}
+
+/// The smallest box around a region, if it has any cell.
+pub fn extent(shape: &Shape, region: &Layer) -> Result<Option<Extent>, Exhausted> {
+    budget::visit(region.stored_words() * 64)?;
+    let mut extent: Option<Extent> = None;
+    let mut include = |first: Word, last: Word| {
+        let low = shape.coordinates(shape.cell_in_word(first.index, first.bits.trailing_zeros()));
+        let extent = extent.get_or_insert_with(|| low.iter().map(|&at| at..at + 1).collect());
+        extent.iter_mut().zip(low).for_each(|(range, at)| *range = range.start.min(at)..range.end.max(at + 1));
+        let columns = &mut extent[shape.dimensions() - 1];
+        columns.end = columns.end.max(shape.cell_in_word(last.index, last.bits.ilog2()).column + 1);
+    };
+    if let [plane] = region.planes() {
+        for (row, words) in plane.bits().chunks_exact(shape.stride()).enumerate() {
+            let mut set = words
+                .iter()
+                .enumerate()
+                .map(|(place, &bits)| Word { index: row * shape.stride() + place, bits })
+                .filter(|word| word.bits != 0);
+            if let Some(first) = set.next() {
+                include(first, set.rfind(|_| true).unwrap_or(first));
+            }
+        }
+    } else {
+        region.words().for_each(|word| include(word, word));
+    }
+    Ok(extent)
+}
+
+/// The links from the region to anything else, those that would leave the grid included.
+pub fn perimeter(region: &Layer, links: &Links) -> Result<u64, Exhausted> {
+    budget::visit(region.stored_words() * 64)?;
+    let (mut cells, mut inner) = (0, 0);
+    vectorized(
+        #[inline(always)]
+        || {
+            for word in region.words() {
+                budget::spend(links.most_arrivals())?;
+                cells += u64::from(word.bits.count_ones());
+                links.spread(word, |arrival| {
+                    inner += u64::from((arrival.word.bits & region.word(arrival.word.index)).count_ones())
+                });
+            }
+            Ok(cells * links.offsets.len() as u64 - inner)
+        },
+    )
+}
+
+/// A region being put together. It is a list of words until a plane would be smaller.
+pub struct Union<'a> {
+    shape: &'a Shape,
+    words: Buffer<Word>,
+    plane: Buffer<u64>,
+}
+
+impl<'a> Union<'a> {
+    pub fn new(shape: &'a Shape) -> Self {
+        Self { shape, words: Buffer::new(), plane: Buffer::new() }
+    }
+
+    pub fn add(&mut self, region: &Layer) -> Result<(), Exhausted> {
+        budget::spend(region.stored_words())?;
+        region.words().try_for_each(|word| self.add_word(word))
+    }
+
+    #[inline]
+    pub fn add_word(&mut self, word: Word) -> Result<(), Exhausted> {
+        budget::visit(64)?;
+        if !self.plane.is_empty() {
+            self.plane[word.index] |= word.bits;
+            return Ok(());
+        }
+        self.words.push(word)?;
+        if self.words.len() > self.shape.words() / 8 + 16 {
+            self.plane = Buffer::zeroed(self.shape.words())?;
+            self.words.iter().for_each(|word| self.plane[word.index] |= word.bits);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Layer {
+        if self.plane.is_empty() { Layer::sparse(self.words) } else { Layer::dense(self.plane) }
+    }
+}

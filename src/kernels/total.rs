@@ -1,0 +1,90 @@
+//! Exact sums and products of many numbers. They overflow only if the whole does, whatever the order.
+
+use crate::number::{Arithmetic, INF, LARGEST};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Total {
+    /// Meaningless once `greatest` is `inf`.
+    sum: i128,
+    least: i64,
+    greatest: i64,
+}
+
+impl Default for Total {
+    fn default() -> Self {
+        Self { sum: 0, least: INF, greatest: i64::MIN }
+    }
+}
+
+impl Total {
+    #[inline]
+    pub fn add(&mut self, number: i64, times: u64) {
+        if times > 0 {
+            self.merge(&Self { sum: i128::from(number) * i128::from(times), least: number, greatest: number });
+        }
+    }
+
+    pub fn add_all(&mut self, numbers: &[i64]) {
+        *self = numbers.iter().fold(*self, |mut total, &number| {
+            total.add(number, 1);
+            total
+        });
+    }
+
+    #[inline]
+    pub fn merge(&mut self, other: &Self) {
+        self.sum += other.sum;
+        self.least = self.least.min(other.least);
+        self.greatest = self.greatest.max(other.greatest);
+    }
+
+    /// `None` if it overflows.
+    pub fn sum(&self) -> Option<i64> {
+        if self.greatest == INF {
+            return Some(INF);
+        }
+        i64::try_from(self.sum).ok().filter(|sum| (-LARGEST..=LARGEST).contains(sum))
+    }
+
+    pub fn min(&self) -> i64 {
+        self.least
+    }
+
+    pub fn max(&self) -> i64 {
+        if self.greatest == i64::MIN { 0 } else { self.greatest }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Product {
+    /// Of the finite factors; `None` once it has overflowed, from which only a zero brings it back.
+    finite: Option<i64>,
+    infinite: bool,
+    all_positive: bool,
+}
+
+impl Default for Product {
+    fn default() -> Self {
+        Self { finite: Some(1), infinite: false, all_positive: true }
+    }
+}
+
+impl Product {
+    pub fn multiply(&mut self, factor: i64) {
+        self.all_positive &= factor > 0;
+        match factor {
+            INF => self.infinite = true,
+            0 => self.finite = Some(0),
+            _ => self.finite = self.finite.and_then(|product| Arithmetic::Multiply.apply(product, factor).ok()),
+        }
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        self.infinite
+    }
+
+    /// `None` if it overflows, or if `inf` meets a factor that is not positive.
+    pub fn result(&self) -> Option<i64> {
+        if self.infinite { self.all_positive.then_some(INF) } else { self.finite }
+    }
+}

@@ -1,0 +1,67 @@
+//! How to run a program.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::engine::{Progress, Settings};
+
+/// How to run a program. By default there is no limit on memory or time, so set both for a stranger's program.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) optimize: bool,
+    pub(crate) max_memory: Option<usize>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) settings: Settings,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { optimize: true, max_memory: None, timeout: None, settings: Settings::default() }
+    }
+}
+
+impl Options {
+    /// The most threads to use on a large grid; by default, or with 0, as many as the machine has.
+    /// The output is the same whatever their number.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = (threads > 0).then_some(threads);
+        self
+    }
+
+    /// Whether the planner may rewrite the program, as it does by default. The output is the same either way.
+    pub fn optimize(self, optimize: bool) -> Self {
+        Self { optimize, ..self }
+    }
+
+    /// Ends the run with a diagnostic if its grids, lists and texts would take more bytes than this.
+    pub fn max_memory(self, bytes: usize) -> Self {
+        Self { max_memory: Some(bytes), ..self }
+    }
+
+    /// Ends the run with a diagnostic soon after this time. A reader or writer that blocks is not interrupted.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Whether to measure each operator, for [`Report::profile`](crate::Report::profile).
+    pub fn profile(mut self, profile: bool) -> Self {
+        self.settings.profile = profile;
+        self
+    }
+
+    pub(crate) fn interactive(mut self, interactive: bool) -> Self {
+        self.settings.interactive = interactive;
+        self
+    }
+
+    pub(crate) fn max_rounds(mut self, rounds: u64) -> Self {
+        self.settings.max_rounds = Some(rounds);
+        self
+    }
+
+    pub(crate) fn progress(mut self, progress: Arc<Progress>) -> Self {
+        self.settings.progress = Some(progress);
+        self
+    }
+}
