@@ -29,6 +29,9 @@ pub use program::{Program, Report};
 
 // Tools.
 mod cli;
+mod generate;
+mod judge;
+mod stress;
 
 #[doc(hidden)]
 pub use cli::command_line;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::status::{Outcome, Status};
@@ -10,6 +11,9 @@ use crate::diagnostics::printable;
 
 /// The columns that the line of progress takes now. Whatever else is written wipes it first.
 static PROGRESS_WIDTH: Mutex<usize> = Mutex::new(0);
+
+/// Whether the output so far ends within a line, which progress on the same terminal would overwrite.
+static OUTPUT_IS_MID_LINE: AtomicBool = AtomicBool::new(false);
 
 /// The longest line of progress. A longer one could wrap, and then could not be wiped.
 const WIDEST_PROGRESS: usize = 78;
@@ -35,6 +39,9 @@ pub fn progress(line: impl Display) {
     }
     let line: String = line.to_string().chars().take(WIDEST_PROGRESS).collect();
     let mut width = wipe_progress();
+    if OUTPUT_IS_MID_LINE.load(Relaxed) && io::stdout().is_terminal() {
+        return;
+    }
     let _ = io::stderr().write_all(line.as_bytes());
     *width = line.chars().count();
 }
@@ -92,6 +99,7 @@ impl Output {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let _quiet = wipe_progress();
+        OUTPUT_IS_MID_LINE.store(!bytes.ends_with(b"\n"), Relaxed);
         self.0.write(bytes)
     }
 

@@ -3,9 +3,19 @@
 mod check;
 mod completions;
 mod console;
+mod deadline;
+mod generate;
+mod generation;
+mod limits;
 mod man;
+mod memory;
+mod plan;
 mod program_file;
+mod progress;
+mod run;
 mod status;
+mod stress;
+mod test;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -40,8 +50,18 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a program on an input
+    Run(run::Arguments),
     /// Report the errors and warnings of programs without running them
     Check(check::Arguments),
+    /// Show how a program would be run
+    Plan(plan::Arguments),
+    /// Run a program on inputs whose answers are known
+    Test(test::Arguments),
+    /// Print a random input that a program accepts
+    Gen(generate::Arguments),
+    /// Find a small input on which your solution and a program disagree
+    Stress(stress::Arguments),
     /// Print a script that completes gridlang's arguments in a shell
     Completions(completions::Arguments),
     /// Print the manual page
@@ -52,7 +72,12 @@ enum Command {
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     let outcome = parse().and_then(|command| match command {
+        Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Plan(arguments) => plan::run(arguments),
+        Command::Test(arguments) => test::run(arguments),
+        Command::Gen(arguments) => generate::run(arguments),
+        Command::Stress(arguments) => stress::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, CommandLine::command()),
         Command::Man => man::run(CommandLine::command()),
     });

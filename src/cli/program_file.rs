@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::status::{Outcome, Status};
-
+use crate::Program;
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::input::decode_text;
 
@@ -72,6 +72,16 @@ impl ProgramFile {
             (file, None) => Ok(file),
             (file, Some(error)) => Err(file.report(&error, &file.name)),
         }
+    }
+
+    /// Reports every error and warning of the program.
+    pub fn compile(&self, strict: bool) -> Outcome<Program> {
+        let program = Program::compile(&self.text).map_err(|diagnostics| {
+            diagnostics.iter().for_each(|diagnostic| _ = self.report(diagnostic, &self.name));
+            Status::Program
+        })?;
+        self.warn(program.warnings(), &self.name, strict)?;
+        Ok(program)
     }
 
     pub fn render(&self, diagnostic: &Diagnostic, input_name: &str, color: bool) -> String {

@@ -12,7 +12,9 @@ mod program;
 pub use program::{Clue, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
 
 // Problems in the input.
+mod generation;
 mod input;
+pub use generation::{no_valid_input, nothing_to_draw, too_much_to_generate};
 pub(crate) use input::*;
 
 // Problems at run time.

@@ -1,0 +1,65 @@
+//! `gridlang gen`
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::console;
+use super::generation::Generation;
+use super::program_file::ProgramArgument;
+use super::status::{Outcome, Status};
+use crate::generate::Reach;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridlang gen cheese.grid --seed 7
+  gridlang gen cheese.grid --range rows=100 --range cols=100 --shape blobs
+  gridlang gen cheese.grid --count 20 --out cases/";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    program: ProgramArgument,
+    /// Write this many cases
+    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    /// Write numbered .in and .out files to this folder, none of which may be there yet
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    generation: Generation,
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let file = arguments.program.load()?;
+    let program = file.compile(false)?;
+    let (generator, seed) = (arguments.generation.generator(&program)?, arguments.generation.seed());
+    let generate = |seed| generator.generate(seed, Reach::Any).map_err(|error| file.report(&error, "generated"));
+    let Some(folder) = &arguments.out else { return console::print(generate(seed)?.input) };
+
+    let count = arguments.count.unwrap_or(1);
+    let digits = count.to_string().len().max(2);
+    let paths = |number: u64| ["in", "out"].map(|extension| folder.join(format!("{number:0digits$}.{extension}")));
+    fs::create_dir_all(folder).map_err(|error| console::cannot("create", folder, &error))?;
+    if let Some(taken) = (1..=count).flat_map(paths).find(|path| path.exists()) {
+        let message = format!("`{}` is already there: remove it, or choose another folder", taken.display());
+        return Err(console::fail(Status::Usage, message));
+    }
+    for number in 1..=count {
+        console::progress(format_args!("writing case {number} of {count}"));
+        let example = generate(seed.wrapping_add(number - 1))?;
+        let [input, answer] = paths(number);
+        create(&input, example.input.as_bytes())?;
+        create(&answer, &example.answer)?;
+    }
+    let cases = if count == 1 { "case" } else { "cases" };
+    console::say(format_args!("wrote {count} {cases} to {} (seed {seed})", console::shown(folder)));
+    Ok(())
+}
+
+fn create(path: &Path, bytes: &[u8]) -> Outcome {
+    fs::File::create_new(path)
+        .and_then(|mut file| file.write_all(bytes))
+        .map_err(|error| console::cannot("write", path, &error))
+}

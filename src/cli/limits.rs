@@ -1,0 +1,78 @@
+//! The options that say how a program is run and what it may use.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use super::memory;
+use crate::Options;
+
+/// A longer time is as good as none, and adding it to the clock could overflow.
+const LONGEST_SECONDS: f64 = 1e9;
+
+#[derive(clap::Args)]
+pub struct Limits {
+    /// Use at most this many threads [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Run the program as written, without the planner's rewrites
+    #[arg(long)]
+    no_optimize: bool,
+    /// Stop a run that needs more memory than this, such as 128M or 2G [default: 3/4 of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<usize>,
+    /// Stop a run that takes longer than this, such as 2 or 0.5
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub timeout: Option<Duration>,
+}
+
+impl Limits {
+    pub fn options(&self) -> Options {
+        let bytes = self.max_memory.unwrap_or_else(memory::safe_share);
+        let mut options = Options::default().optimize(!self.no_optimize).max_memory(bytes);
+        if let Some(threads) = self.threads {
+            options = options.threads(threads.get());
+        }
+        if let Some(timeout) = self.timeout {
+            options = options.timeout(timeout);
+        }
+        options
+    }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    let seconds = seconds.ok_or("write a number of seconds above 0, such as 2 or 0.5")?;
+    Ok(Duration::from_secs_f64(seconds.min(LONGEST_SECONDS)))
+}
+
+/// Every unit is a power of 1024, as judges mean them.
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
+    Ok(bytes.filter(|&bytes| bytes >= 1.0).ok_or("write a size above 0, such as 512K, 128M or 1.5G")? as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_take_the_usual_spellings() {
+        for (text, bytes) in
+            [("4096", 4096), ("128M", 128 << 20), ("1.5g", 3 << 29), ("64 KiB", 64 << 10), ("2MB", 2 << 20)]
+        {
+            assert_eq!(parse_size(text), Ok(bytes));
+        }
+        assert!(["", "M", "0", "-1M", "12Q", "inf"].iter().all(|text| parse_size(text).is_err()));
+    }
+
+    #[test]
+    fn seconds_are_positive() {
+        assert_eq!(parse_seconds("0.25s"), Ok(Duration::from_millis(250)));
+        assert_eq!(parse_seconds("1e99"), Ok(Duration::from_secs_f64(LONGEST_SECONDS)));
+        assert!(["", "0", "-1", "nan", "soon"].iter().all(|text| parse_seconds(text).is_err()));
+    }
+}

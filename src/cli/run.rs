@@ -1,0 +1,112 @@
+//! `gridlang run`
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::console::{self, Output};
+use super::deadline::{self, TimedInput};
+use super::limits::Limits;
+use super::program_file::ProgramArgument;
+use super::progress;
+use super::status::{Outcome, Status};
+use crate::Options;
+use crate::input::Reader;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridlang run islands.grid < map.txt
+  gridlang run islands.grid map.txt --max-memory 128M --timeout 1
+  echo 3 4 | gridlang run -e 'read a, b; print a * b'";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    program: ProgramArgument,
+    /// The input's file [default: standard input, as for `-`]
+    input: Option<PathBuf>,
+    /// Make each warning an error, such as that about input left over
+    #[arg(long)]
+    strict: bool,
+    /// Print each operator's time and the cells that it visited to standard error
+    #[arg(long)]
+    profile: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(mut arguments: Arguments) -> Outcome {
+    if arguments.program.text.is_some() && arguments.input.is_none() {
+        arguments.input = arguments.program.program.take();
+    }
+    let path = arguments.input.as_deref().filter(|&path| path != "-");
+    let is_program = |path: Option<&Path>| path.and_then(Path::extension).is_some_and(|extension| extension == "grid");
+    let seems_swapped = is_program(path) && !is_program(arguments.program.program.as_deref());
+    let file = arguments.program.load()?;
+    let program = file.compile(arguments.strict).inspect_err(|_| {
+        if seems_swapped {
+            console::say("The program comes first, and then its input: gridlang run PROGRAM INPUT");
+        }
+    })?;
+
+    if let Some(timeout) = arguments.limits.timeout {
+        deadline::enforce(timeout, file.clone());
+    }
+    let typed = path.is_none() && io::stdin().is_terminal();
+    let name = path.map_or("<stdin>".into(), Path::to_string_lossy);
+    let unreadable = |error| console::cannot("read", Path::new(&*name), &error);
+    let opened = path.map(File::open).transpose().map_err(unreadable)?.or_else(standard_input);
+    let mut reader = reader(opened.as_ref(), typed, arguments.limits.timeout).map_err(unreadable)?;
+
+    let options = arguments.limits.options().profile(arguments.profile).interactive(typed);
+    let mut run = |options: &Options| program.run_on(&mut reader, &mut Output::new(), options, None);
+    let result =
+        if console::shows_progress() && !typed { progress::watch(&file.text, options, run) } else { run(&options) };
+    match result {
+        Ok(report) => {
+            report.profile().into_iter().for_each(|profile| console::say(profile.trim_end()));
+            file.warn(report.warnings(), &name, arguments.strict)
+        }
+        Err(error) if error.is_closed_pipe() => Err(Status::Success),
+        Err(error) => Err(file.report(&error, &name)),
+    }
+}
+
+/// Standard input as a file, so that it can be mapped if it is one.
+fn standard_input() -> Option<File> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok().map(File::from);
+    #[cfg(not(unix))]
+    None
+}
+
+/// Without a file, it reads standard input.
+fn reader(file: Option<&File>, typed: bool, timeout: Option<Duration>) -> io::Result<Reader<'_>> {
+    let mut input: Box<dyn Read + Send> = match file {
+        Some(file) if !typed && (timeout.is_none() || file.metadata()?.is_file()) => return Ok(Reader::of_file(file)),
+        Some(file) => Box::new(file.try_clone()?),
+        None => Box::new(io::stdin()),
+    };
+    if typed {
+        input = Box::new(Announced(input, false));
+    }
+    if let Some(timeout) = timeout {
+        input = Box::new(TimedInput::new(input, timeout)?);
+    }
+    Ok(Reader::new(input).typed(typed))
+}
+
+/// A terminal, and whether the user has been told that the program is waiting for it.
+struct Announced<R>(R, bool);
+
+impl<R: Read> Read for Announced<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !std::mem::replace(&mut self.1, true) {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            console::say(format_args!("Waiting for input: type or paste it ({end} ends it), or name an input file."));
+        }
+        self.0.read(buffer)
+    }
+}

@@ -1,0 +1,114 @@
+//! A `require` restated as bounds: on a number, or on how many cells pass a test.
+
+use super::evaluate::{Facts, Here};
+use crate::ir::{Node, NodeId, Operator, Reduction};
+use crate::number::Comparison;
+
+/// The least and the most, both included.
+pub type Limits = (i64, i64);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Kind(usize),
+    /// The region has this truth at the cell, which lies within the other region if there is one.
+    Is {
+        region: NodeId,
+        truth: bool,
+        within: Option<NodeId>,
+    },
+    /// A field's value at the cell is outside the limits.
+    Beyond {
+        field: NodeId,
+        limits: Limits,
+        within: NodeId,
+    },
+}
+
+/// So many cells must pass the test.
+#[derive(Clone, Copy, Debug)]
+pub struct Demand {
+    pub test: Test,
+    pub limits: Limits,
+}
+
+impl Test {
+    pub fn passes(self, facts: &Facts<'_>, here: Here<'_>) -> bool {
+        let value = |node: NodeId| facts.evaluate(node, Some(here));
+        match self {
+            Self::Kind(kind) => {
+                facts.program.legend.as_ref().is_some_and(|legend| legend.kinds[kind].holds(here.value))
+            }
+            Self::Is { region, truth, within } => {
+                value(region) == Some(truth.into()) && within.is_none_or(|within| value(within) == Some(1))
+            }
+            Self::Beyond { field, limits: (least, most), within } => {
+                value(field).is_some_and(|value| value < least || value > most) && value(within) == Some(1)
+            }
+        }
+    }
+}
+
+/// If the condition compares something that `is_subject` with a known number: that node, and the limits on it.
+pub fn limits_on<'a>(
+    facts: &Facts<'a>,
+    condition: NodeId,
+    is_subject: impl Fn(&Node) -> bool,
+) -> Option<(&'a Node, Limits)> {
+    let node = facts.resolve(condition);
+    let Operator::Compare(comparison) = node.operator else { return None };
+    [0, 1].into_iter().find_map(|side| {
+        let subject = Some(facts.resolve(node.operands[side])).filter(|&subject| is_subject(subject))?;
+        let other = facts.evaluate(node.operands[1 - side], None)?;
+        let holds = |subject: i64| if side == 0 { comparison.holds(subject, 0) } else { comparison.holds(0, subject) };
+        let gap = i64::from(!holds(0));
+        let least = if holds(-1) { i64::MIN } else { other.saturating_add(gap) };
+        let most = if holds(1) { i64::MAX } else { other.saturating_sub(gap) };
+        let is_some = comparison == Comparison::NotEqual && other == 0 && is_count(subject);
+        Some((subject, (if is_some { 1 } else { least }, most)))
+    })
+}
+
+fn is_count(node: &Node) -> bool {
+    node.operator == Operator::ReduceCells(Reduction::Count)
+}
+
+impl Demand {
+    /// One part of a `require` on the grid.
+    pub fn of(facts: &Facts<'_>, condition: NodeId) -> Self {
+        let (mut node, mut holds) = (facts.resolve(condition), true);
+        while node.operator == Operator::Not {
+            (node, holds) = (facts.resolve(node.operands[0]), !holds);
+        }
+        let cells_of =
+            |node: &Node, truth| Test::Is { region: node.operands[0], truth, within: node.operands.get(1).copied() };
+        let some = |wanted: bool| if wanted { (1, i64::MAX) } else { (0, 0) };
+        let (test, limits) = match (
+            &node.operator,
+            limits_on(facts, condition, |node| matches!(node.operator, Operator::ReduceCells(_))),
+        ) {
+            (Operator::ReduceCells(Reduction::Any), _) => (cells_of(node, true), some(holds)),
+            (Operator::ReduceCells(Reduction::All), _) => (cells_of(node, false), some(!holds)),
+            (_, Some((subject, limits))) if is_count(subject) => (cells_of(subject, true), limits),
+            (_, Some((subject, (least, most)))) if let Some(limits) = extreme_limits(subject, least, most) => {
+                (Test::Beyond { field: subject.operands[0], limits, within: subject.operands[1] }, some(false))
+            }
+            // What is left is about single cells, or is beyond the evaluator and so passes nowhere.
+            _ => (Test::Is { region: condition, truth: false, within: None }, some(false)),
+        };
+        Self { test, limits }
+    }
+
+    /// How far a count is from meeting the demand.
+    pub fn shortfall(&self, count: i64) -> i64 {
+        self.limits.0.saturating_sub(count).max(count.saturating_sub(self.limits.1)).max(0)
+    }
+}
+
+/// What limits on a field's `min` or `max` mean for each of its cells.
+fn extreme_limits(subject: &Node, least: i64, most: i64) -> Option<Limits> {
+    match subject.operator {
+        Operator::ReduceCells(Reduction::Min) => Some((least, i64::MAX)),
+        Operator::ReduceCells(Reduction::Max) => Some((i64::MIN, most)),
+        _ => None,
+    }
+}

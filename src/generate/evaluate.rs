@@ -1,0 +1,130 @@
+//! Works out simple expressions from a half-made input, so that a choice can be judged before it is made.
+//!
+//! It only guides the search. Whatever it cannot work out is `None`, and the real run has the last word.
+
+use std::cell::Cell;
+
+use super::survey::Survey;
+use super::tape::Cells;
+use crate::ir::{Node, NodeId, Operator, Program, Reduction};
+use crate::number::Arithmetic;
+
+/// The nodes that one evaluation may visit, which bounds its depth too.
+const MOST_STEPS: u32 = 400;
+
+/// What has been made up so far.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub program: &'a Program,
+    pub survey: &'a Survey,
+    /// For each variable, the number last read into it.
+    pub numbers: &'a [Option<i64>],
+    /// The grid's sizes, if they are known.
+    pub sizes: &'a [usize],
+    pub grid: Option<&'a Cells>,
+}
+
+/// One cell, with the value that it might hold.
+#[derive(Clone, Copy)]
+pub struct Here<'a> {
+    pub coordinates: &'a [usize],
+    pub value: i64,
+}
+
+impl<'a> Facts<'a> {
+    /// A truth is 0 or 1. At a cell, a field or region gives what it has there, and an index into any other cell `None`.
+    pub fn evaluate(&self, node: NodeId, here: Option<Here<'_>>) -> Option<i64> {
+        Evaluation { facts: self, steps: Cell::new(0) }.value(node, here)
+    }
+
+    /// The node, or what it stands for if it is a variable that is set once.
+    pub fn resolve(&self, mut id: NodeId) -> &'a Node {
+        while let Operator::Variable(variable) = self.program.graph[id].operator
+            && let Some(&definition) = self.survey.definitions.get(&variable)
+        {
+            id = definition;
+        }
+        &self.program.graph[id]
+    }
+}
+
+struct Evaluation<'a> {
+    facts: &'a Facts<'a>,
+    steps: Cell<u32>,
+}
+
+impl Evaluation<'_> {
+    fn value(&self, id: NodeId, here: Option<Here<'_>>) -> Option<i64> {
+        self.steps.set(Some(self.steps.get() + 1).filter(|&steps| steps <= MOST_STEPS)?);
+        let node = self.facts.resolve(id);
+        let operand = |place: usize| self.value(node.operands[place], here);
+        let axis = || usize::try_from(operand(0)?).ok();
+        Some(match node.operator {
+            Operator::Number(number) => number,
+            Operator::Truth(truth) => truth.into(),
+            Operator::Variable(variable) => self.facts.numbers[variable.index()]?,
+            Operator::Size => *self.facts.sizes.get(axis()?)? as i64,
+            Operator::Spread => operand(0)?,
+            Operator::Negate => operand(0)?.checked_neg()?,
+            Operator::Abs => operand(0)?.checked_abs()?,
+            Operator::Arithmetic(operator) => operator.apply(operand(0)?, operand(1)?).ok()?,
+            Operator::Compare(comparison) => comparison.holds(operand(0)?, operand(1)?).into(),
+            Operator::Not => 1 - operand(0)?,
+            Operator::And | Operator::Or => {
+                let deciding = i64::from(node.operator == Operator::Or);
+                match (operand(0), operand(1)) {
+                    (left, right) if left == Some(deciding) || right == Some(deciding) => deciding,
+                    (left, right) => left.and(right)?,
+                }
+            }
+            Operator::If => operand(if operand(0)? == 1 { 1 } else { 2 })?,
+            Operator::Cells => 1,
+            Operator::Value => here?.value,
+            Operator::Kind(kind) => self.facts.program.legend.as_ref()?.kinds[kind].holds(here?.value).into(),
+            Operator::Coordinate => *here?.coordinates.get(axis()?)? as i64,
+            Operator::Border => self.is_border(here?.coordinates).into(),
+            Operator::At | Operator::Box => self.is_inside(&node.operands, here?.coordinates)?.into(),
+            Operator::AtCell => match here {
+                Some(_) => operand(1).filter(|&is_here| is_here == 1).and_then(|_| operand(0))?,
+                None => self.look_up(node.operands[0], self.facts.resolve(node.operands[1]))?,
+            },
+            Operator::ReduceCells(Reduction::Count)
+                if self.facts.resolve(node.operands[0]).operator == Operator::Cells =>
+            {
+                let sizes = Some(self.facts.sizes).filter(|sizes| !sizes.is_empty() && node.operands.len() == 1)?;
+                sizes.iter().try_fold(1, |cells, &size| Arithmetic::Multiply.apply(cells, size as i64).ok())?
+            }
+            _ => return None,
+        })
+    }
+
+    fn is_border(&self, coordinates: &[usize]) -> bool {
+        let wrapped = self.facts.survey.grid.iter().flat_map(|grid| &grid.wrap);
+        let wraps = |axis: usize| wrapped.clone().any(|&node| self.value(node, None) == Some(axis as i64));
+        let mut axes = coordinates.iter().zip(self.facts.sizes).enumerate();
+        axes.any(|(axis, (&at, &size))| (at == 0 || at + 1 == size) && !wraps(axis))
+    }
+
+    /// `corners` has the coordinates of one cell, or those of two.
+    fn is_inside(&self, corners: &[NodeId], coordinates: &[usize]) -> Option<bool> {
+        let opposite = &corners[corners.len() - coordinates.len()..];
+        for ((&one, &other), &at) in corners.iter().zip(opposite).zip(coordinates) {
+            let (one, other) = (self.value(one, None)?, self.value(other, None)?);
+            if !(one.min(other)..=one.max(other)).contains(&(at as i64)) {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
+    fn look_up(&self, subject: NodeId, cell: &Node) -> Option<i64> {
+        let grid = self.facts.grid.filter(|_| cell.operator == Operator::At)?;
+        let (mut coordinates, mut index) = (Vec::new(), 0);
+        for (&node, &size) in cell.operands.iter().zip(&grid.sizes) {
+            let at = usize::try_from(self.value(node, None)?).ok().filter(|&at| at < size)?;
+            coordinates.push(at);
+            index = index * size + at;
+        }
+        self.value(subject, Some(Here { coordinates: &coordinates, value: grid.values[index] }))
+    }
+}

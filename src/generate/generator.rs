@@ -1,0 +1,164 @@
+//! Tries until an input passes the real reader and the real run.
+
+use std::io;
+
+use super::alphabet::Alphabet;
+use super::evaluate::Facts;
+use super::inventor::{Inventor, Plan};
+use super::random::Random;
+use super::settings::{Settings, SettingsError, Style};
+use super::survey::Survey;
+use super::tape::Tape;
+use crate::diagnostics::{self, Diagnostic};
+use crate::grid::Format;
+use crate::input::{Reader, Source};
+use crate::judge::Capped;
+use crate::{Options, Program};
+
+const OUT_OF_TIME: &str = "E0802";
+const MOST_ATTEMPTS: u64 = 3000;
+/// The cells and numbers of all attempts together, so that large inputs get fewer.
+const MOST_WEIGHT: usize = 1 << 27;
+/// The attempts that may run into a limit, since each takes long.
+const MOST_EXHAUSTED: usize = 40;
+const MOST_ANSWER_BYTES: usize = 1 << 28;
+
+/// How large an input should be.
+#[derive(Clone, Copy, Debug)]
+pub enum Reach {
+    /// Sizes and counts are at most this far above their least, unless no such input is valid.
+    Within(i64),
+    /// Anything that the ranges allow.
+    Any,
+}
+
+/// A valid input.
+#[derive(Clone)]
+pub struct Example {
+    pub tape: Tape,
+    pub input: String,
+    /// What the program prints for it.
+    pub answer: Vec<u8>,
+}
+
+pub struct Generator<'a> {
+    pub(super) program: &'a Program,
+    pub settings: Settings,
+    pub survey: Survey,
+    /// `None` for a program without a grid.
+    pub alphabet: Option<Alphabet>,
+    options: Options,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(program: &'a Program, settings: Settings, options: Options) -> Result<Self, SettingsError> {
+        let checked = program.checked();
+        let survey = Survey::of(checked);
+        settings.check(&survey, checked.legend.as_ref())?;
+        let mut generator = Self { program, settings, survey, alphabet: None, options };
+        if let Some(legend) = &checked.legend {
+            let unknown = vec![None; checked.variables.len()];
+            let outside = generator.survey.grid.as_ref().and_then(|grid| grid.outside);
+            let outside = outside.and_then(|outside| generator.facts(&unknown).evaluate(outside.value, None));
+            let alphabet = Alphabet::new(checked, legend, &generator.settings, outside);
+            generator.alphabet = Some(alphabet.ok_or(SettingsError::NoValues)?);
+        }
+        Ok(generator)
+    }
+
+    pub(super) fn facts<'b>(&'b self, numbers: &'b [Option<i64>]) -> Facts<'b> {
+        Facts { program: self.program.checked(), survey: &self.survey, numbers, sizes: &[], grid: None }
+    }
+
+    pub fn generate(&self, seed: u64, reach: Reach) -> Result<Example, Box<Diagnostic>> {
+        let plan = self.plan(reach, &mut Random::new(seed, 0));
+        let (mut attempts, mut weight, mut exhausted) = (0, 0, 0);
+        let mut furthest: Option<Box<Diagnostic>> = None;
+        loop {
+            let (inventor, run) = self.invent(plan, seed, attempts);
+            let error = match run.and_then(|()| self.verify(inventor.tape)) {
+                Ok(example) => return Ok(example),
+                Err(error) => error,
+            };
+            (attempts, weight) = (attempts + 1, weight + inventor.weight);
+            exhausted += usize::from(error.code().starts_with("E08"));
+            // Whatever stands before the furthest failure has been met at least once.
+            let place = |error: &Diagnostic| error.labels.first().map(|label| label.span.start);
+            let error = furthest.take().filter(|known| place(known) >= place(&error)).unwrap_or(error);
+            if attempts == MOST_ATTEMPTS || weight > MOST_WEIGHT || exhausted == MOST_EXHAUSTED {
+                return Err(diagnostics::no_valid_input(*error, attempts));
+            }
+            furthest = Some(error);
+        }
+    }
+
+    /// The rounds that an input deserves are known only once it is made, so a run that was cut short may be redone.
+    fn invent(&self, plan: Plan, seed: u64, attempt: u64) -> (Inventor<'_>, Result<(), Box<Diagnostic>>) {
+        let mut rounds = Tape::default().rounds_allowed();
+        loop {
+            let mut random = Random::new(seed, attempt + 1);
+            let mut inventor = Inventor::new(self, vary(plan, attempt, &mut random), random);
+            let run = self.run(&mut inventor, rounds);
+            let deserved = inventor.tape.rounds_allowed();
+            if deserved <= rounds || !run.as_ref().is_err_and(|error| error.code() == OUT_OF_TIME) {
+                return (inventor, run);
+            }
+            rounds = deserved;
+        }
+    }
+
+    fn plan(&self, reach: Reach, random: &mut Random) -> Plan {
+        let is_free = self.settings.styles.is_empty();
+        let style = match random.below(24) {
+            _ if !is_free => Some(*random.pick(&self.settings.styles)),
+            0 => Some(Style::Smallest),
+            1 | 2 => Some(Style::Thin),
+            3 | 4 if matches!(reach, Reach::Any) => Some(Style::Largest),
+            _ => None,
+        };
+        let reach = match reach {
+            _ if style == Some(Style::Smallest) => 0,
+            Reach::Within(reach) => reach,
+            Reach::Any if is_free => *random.pick(&[4, 12, 40, i64::MAX, i64::MAX, i64::MAX]),
+            Reach::Any => i64::MAX,
+        };
+        Plan { style, reach, stretch: 0 }
+    }
+
+    /// Runs the program only for what it asks of the source.
+    pub fn run(&self, source: &mut dyn Source, rounds: u64) -> Result<(), Box<Diagnostic>> {
+        self.program.run_on(source, &mut io::sink(), &self.options.clone().max_rounds(rounds), None).map(drop)
+    }
+
+    /// Writes the tape as text, and has the program read all of that as it would any file.
+    pub fn verify(&self, tape: Tape) -> Result<Example, Box<Diagnostic>> {
+        let input = tape.text(self.program.checked().legend.as_ref().map_or(Format::Numbers, |legend| legend.format));
+        let (mut reader, mut answer) = (Reader::new(input.as_bytes()), Capped::new(MOST_ANSWER_BYTES));
+        let report = self.program.run_on(
+            &mut reader,
+            &mut answer,
+            &self.options.clone().max_rounds(tape.rounds_allowed()),
+            None,
+        )?;
+        drop(reader);
+        match report.warnings().iter().find(|warning| warning.category() == diagnostics::Category::Input) {
+            Some(left_over) => Err(Box::new(left_over.clone())),
+            None => Ok(Example { tape, input, answer: answer.bytes }),
+        }
+    }
+}
+
+/// Later attempts stray from the plan, since small inputs meet some conditions by luck and others need room.
+fn vary(plan: Plan, attempt: u64, random: &mut Random) -> Plan {
+    let growth = (attempt / 8) as i64;
+    match plan.style {
+        _ if attempt < 8 => plan,
+        Some(Style::Smallest) => Plan { reach: growth, stretch: growth / 8, ..plan },
+        Some(Style::Largest) if attempt < 24 => plan,
+        Some(Style::Largest | Style::Thin) if attempt >= 200 || plan.style == Some(Style::Largest) => {
+            vary(Plan { style: None, ..plan }, attempt, random)
+        }
+        _ if attempt.is_multiple_of(2) => Plan { reach: random.between(0, plan.reach.min(12)), ..plan },
+        _ => Plan { reach: plan.reach.min(40) + growth, stretch: random.between(0, growth / 4), ..plan },
+    }
+}

@@ -1,0 +1,278 @@
+//! How the inventor chooses numbers: sizes, counts, coordinates, sentinels and the lengths of words.
+
+use super::demand::{Limits, limits_on};
+use super::inventor::Inventor;
+use super::settings::Style;
+use super::survey::{Role, Site};
+use super::tape::Item;
+use crate::diagnostics::{self, Diagnostic};
+use crate::input::Request;
+use crate::ir::{Node, NodeId, Operator};
+use crate::number::LARGEST;
+use crate::span::Span;
+
+/// The cells of all an input's grids, where the ranges would allow more and allow fewer.
+const MOST_CELLS: i64 = 1 << 24;
+/// The same for the records of a list.
+const MOST_RECORDS: i64 = 1 << 20;
+const MOST_CASES: i64 = 1 << 12;
+/// The numbers that are drawn for one name before its conditions are left to the whole run to judge.
+const TRIES: usize = 64;
+const ANY: Limits = (-LARGEST, LARGEST);
+
+impl Inventor<'_> {
+    /// The number, and how near to zero a shrinker may bring it.
+    pub(super) fn invent_number(&mut self, request: &Request<'_>) -> Result<(i64, i64), Box<Diagnostic>> {
+        let survey = &self.generator.survey;
+        let Some(site) = survey.site_at(request.span) else { return Ok((1, 1)) };
+        // What this and later names held belongs to an earlier round.
+        for stale in survey.sites.iter().filter(|other| other.span >= site.span) {
+            self.numbers[stale.variable.index()] = None;
+        }
+        if request.place.first {
+            self.sentinel = site.sentinel.and_then(|condition| self.closing_number(site, condition));
+        }
+        if matches!(site.role, Role::Size { .. }) {
+            self.grid = None;
+        }
+        let declared = request.range.as_ref().map(|range| (*range.start(), *range.end()));
+        let (number, simplest) = match self.sentinel {
+            Some(number) if declared.is_none_or(|(least, most)| (least..=most).contains(&number)) => (number, number),
+            _ => {
+                let (limits, simplest) = self.limits(site, declared);
+                if limits.0 > limits.1 {
+                    return Err(diagnostics::nothing_to_draw(request.name, request.span));
+                }
+                (self.draw_acceptable(site, limits), simplest)
+            }
+        };
+        self.numbers[site.variable.index()] = Some(number).filter(|_| !site.is_list);
+        if site.role == Role::Cases {
+            self.cases = number.max(1);
+        }
+        Ok((number, simplest))
+    }
+
+    /// What the program and the options allow, and the number nearest to zero that the options and defaults allow.
+    fn limits(&mut self, site: &Site, declared: Option<Limits>) -> (Limits, i64) {
+        let overlap = |ours: Limits, theirs: Limits| (ours.0.max(theirs.0), ours.1.min(theirs.1));
+        let is_subject = |node: &Node| node.operator == Operator::Variable(site.variable);
+        let required = site.conditions.iter().filter_map(|&part| Some(limits_on(&self.facts(), part, is_subject)?.1));
+        let option = self.generator.settings.range(&site.name).map(|bounds| (bounds.least, bounds.most));
+        let stated = required.chain(declared).fold(ANY, overlap);
+        let (least, most) = overlap(stated, option.unwrap_or(ANY));
+
+        // An end that nobody states comes from the default, moved to fit the end that is stated.
+        let usual = self.usual_limits(site.role);
+        let width = usual.1.saturating_sub(usual.0);
+        let low = if least > -LARGEST {
+            least
+        } else if most >= usual.0 {
+            usual.0
+        } else {
+            most.saturating_sub(width).max(least)
+        };
+        let high = if most < LARGEST {
+            most
+        } else if low <= usual.1 {
+            usual.1
+        } else {
+            low.saturating_add(width).min(most)
+        };
+        let preferred = match site.role {
+            Role::Coordinate { axis, .. } if self.extent(axis).is_some() => usual,
+            // A judge's solution would take a size of 0 for the sentinel.
+            Role::Size { .. } if self.generator.survey.sites[site.leader].sentinel.is_some() => (1, LARGEST),
+            Role::Size { .. } | Role::Count | Role::Cases => (0, LARGEST),
+            _ => ANY,
+        };
+        let limits = Some(overlap((low, high), preferred)).filter(|(low, high)| low <= high).unwrap_or((low, high));
+        // The program's own limits may move as other numbers shrink, and it checks them itself.
+        let floor = if stated.0 > ANY.0 { overlap(option.unwrap_or(ANY), preferred).0.min(limits.0) } else { limits.0 };
+        (limits, floor.max(0).min(limits.1))
+    }
+
+    fn usual_limits(&mut self, role: Role) -> Limits {
+        let stretch = self.plan.stretch;
+        match role {
+            Role::Plain => (1, 9 + stretch),
+            Role::Cell => self.generator.alphabet.as_ref().map_or((0, 9), |alphabet| {
+                let value = alphabet.draw(&mut self.random);
+                (value, value)
+            }),
+            Role::Coordinate { axis, origin } | Role::NearCoordinate { axis, origin } => {
+                let extent = self.extent(axis).unwrap_or(self.plan.reach.clamp(1, 8));
+                (origin, origin.saturating_add(extent.max(1) - 1))
+            }
+            Role::Count => (1, 12 + stretch),
+            Role::Cases => (1, 4),
+            Role::Size { .. } => match self.open_sizes.len() {
+                ..=2 => (1, 12 + stretch),
+                3 => (1, 6 + stretch),
+                _ => (1, 3),
+            },
+        }
+    }
+
+    /// The grid's size along an axis, if what has been read so far settles it.
+    fn extent(&mut self, axis: usize) -> Option<i64> {
+        let size = self.generator.survey.grid.as_ref()?.sizes[axis].value;
+        match (size, self.facts().sizes.get(axis)) {
+            (Some(size), _) => self.facts().evaluate(size, None),
+            (None, Some(&size)) => Some(size as i64),
+            (None, None) => Some(self.open_size(axis) as i64),
+        }
+    }
+
+    /// The size that a `?` is to have in the next grid.
+    pub(super) fn open_size(&mut self, axis: usize) -> usize {
+        if let Some(size) = self.open_sizes[axis] {
+            return size;
+        }
+        let role = Role::Size { axes: 1 << axis };
+        let option = self.generator.settings.open_size_range(self.open_sizes.len() - 1 - axis);
+        let limits = option.unwrap_or(self.usual_limits(role));
+        let size = usize::try_from(self.draw(role, limits)).unwrap_or(usize::MAX);
+        *self.open_sizes[axis].insert(size)
+    }
+
+    /// A number that meets the site's conditions and is no sentinel, if one can be found.
+    fn draw_acceptable(&mut self, site: &Site, limits: Limits) -> i64 {
+        let first = self.draw(site.role, limits);
+        if site.is_list || self.accepts(site, first) {
+            return first;
+        }
+        if self.plan.style == Some(Style::Largest) && self.accepts(site, limits.0) {
+            let (mut good, mut bad) = (limits.0, first);
+            while good.abs_diff(bad) > 1 {
+                let middle = good.midpoint(bad);
+                *(if self.accepts(site, middle) { &mut good } else { &mut bad }) = middle;
+            }
+            return good;
+        }
+        let near = |step: i64| first.saturating_add(if step % 2 == 0 { step / 2 } else { -step / 2 - 1 });
+        let mut others: Vec<i64> = (0..TRIES).map(|_| self.draw(site.role, limits)).collect();
+        others.extend((1..TRIES as i64).map(near).filter(|number| (limits.0..=limits.1).contains(number)));
+        others.into_iter().find(|&number| self.accepts(site, number)).unwrap_or(first)
+    }
+
+    fn accepts(&mut self, site: &Site, number: i64) -> bool {
+        self.numbers[site.variable.index()] = Some(number);
+        let (facts, sites) = (self.facts(), &self.generator.survey.sites);
+        site.conditions.iter().all(|&part| facts.evaluate(part, None) != Some(0))
+            && (self.sentinel.is_some()
+                || sites[site.leader].sentinel.is_none_or(|end| facts.evaluate(end, None) != Some(1)))
+    }
+
+    fn draw(&mut self, role: Role, (least, most): Limits) -> i64 {
+        let affordable = match role {
+            Role::Size { axes } => self.longest_side(axes),
+            Role::Count => MOST_RECORDS / self.cases,
+            Role::Cases => MOST_CASES,
+            _ => most,
+        };
+        let most = most.min(affordable).max(least);
+        let reach = match (self.plan.style, role) {
+            (Some(Style::Largest), _) => return most,
+            (Some(Style::Smallest), _) => self.plan.reach,
+            (Some(Style::Thin), Role::Size { axes }) if axes == 1 << self.thin_axis && self.open_sizes.len() > 1 => {
+                return 1.clamp(least, most);
+            }
+            (_, Role::Cases) => self.plan.reach / 2,
+            (_, Role::Size { .. } | Role::Count) => self.plan.reach,
+            (_, Role::Plain) if self.random.chance(50) => self.plan.reach.max(3),
+            _ => i64::MAX,
+        };
+        let most = most.min(least.saturating_add_unsigned(if reach == i64::MAX { u64::MAX } else { reach as u64 }));
+        let number = self.random.between(least, most);
+        match role {
+            // Patterns need room.
+            Role::Size { .. } => number.max(self.random.between(least, most)),
+            _ if self.random.chance(10) => *self.random.pick(&[least, most]),
+            _ => number,
+        }
+    }
+
+    /// The largest size of these axes that leaves those still to be chosen as much.
+    fn longest_side(&mut self, axes: u16) -> i64 {
+        let sizes = self.generator.survey.grid.iter().flat_map(|grid| &grid.sizes).enumerate();
+        let (mut room, mut unknown) = (MOST_CELLS / self.cases, 0);
+        for (axis, size) in sizes {
+            let known = size
+                .value
+                .map_or(self.open_sizes[axis].map(|size| size as i64), |size| self.facts().evaluate(size, None));
+            match known.filter(|_| axes >> axis & 1 == 0) {
+                Some(size) => room /= size.max(1),
+                None => unknown += 1,
+            }
+        }
+        let fits = |side: &i64| side.checked_pow(unknown).is_some_and(|cells| cells <= room);
+        (0..=MOST_CELLS.ilog2()).rev().fold(0, |side, bit| Some(side | 1 << bit).filter(fits).unwrap_or(side)).max(1)
+    }
+
+    /// Counts one more round of a loop that the input ends, and tells whether it has had enough.
+    pub(super) fn loop_is_over(&mut self, place: Span, holds_grid: bool) -> bool {
+        let known = self.rounds_left.iter().position(|&(span, _)| span == place);
+        let left = known.map(|known| self.rounds_left.swap_remove(known).1).unwrap_or_else(|| {
+            let role = if holds_grid { Role::Cases } else { Role::Count };
+            let limits = self.usual_limits(role);
+            let rounds = self.draw(role, limits);
+            self.cases = if holds_grid { rounds } else { self.cases };
+            rounds
+        });
+        self.rounds_left.extend((left > 0).then_some((place, left - 1)));
+        if holds_grid {
+            self.grid = None;
+        }
+        left == 0
+    }
+
+    /// The number that ends the loop when every name of the statement gets it, if it is time for that.
+    fn closing_number(&mut self, leader: &Site, condition: NodeId) -> Option<i64> {
+        let program = self.generator.program.checked();
+        let statement = self.generator.survey.sites.iter().filter(|site| site.leader == leader.leader);
+        let set_all =
+            |this: &mut Self, number| statement.clone().for_each(|site| this.numbers[site.variable.index()] = number);
+        let constants = program.graph.nodes.iter().filter_map(|node| match node.operator {
+            Operator::Number(number) => Some([number, -number, number.saturating_add(1)]),
+            _ => None,
+        });
+        let is_over = self.loop_is_over(leader.span, leader.starts_case);
+        let number = [0, -1].into_iter().chain(constants.flatten()).filter(|_| is_over).find(|&number| {
+            set_all(self, Some(number));
+            self.facts().evaluate(condition, None) == Some(1)
+        });
+        set_all(self, None);
+        number
+    }
+
+    /// The word that ends the loop, if it is time for that.
+    pub(super) fn closing_word(&mut self, request: &Request<'_>) -> Option<Vec<char>> {
+        let (survey, facts) = (&self.generator.survey, self.generator.facts(&[]));
+        let site = survey.site_at(request.span)?;
+        let word = facts.resolve(site.sentinel?).operands.iter().find_map(|&operand| {
+            match &facts.resolve(operand).operator {
+                Operator::Text(text) => Some(text.chars().collect()),
+                _ => None,
+            }
+        })?;
+        self.loop_is_over(site.span, site.starts_case).then_some(word)
+    }
+
+    /// The length of a word and the range of its characters. An option gives the one or the other.
+    pub(super) fn word_form(&mut self, request: &Request<'_>) -> (usize, Limits) {
+        let option = self.generator.settings.range(request.name);
+        let last_item = self.tape.0.last().map(|entry| &entry.item);
+        let length = match (option, last_item) {
+            (Some(bounds), _) if !bounds.characters => {
+                self.draw(Role::Count, (bounds.least.max(1), bounds.most.max(1)))
+            }
+            // Words in a list are often the rows of something, and a number before a word is often its length.
+            (_, Some(Item::Word(word))) if request.record.is_some() && self.plan.reach % 3 != 2 => word.len() as i64,
+            (_, Some(&Item::Number { value: value @ 1..=MOST_RECORDS, .. })) if self.random.chance(50) => value,
+            _ => self.draw(Role::Count, (1, 8 + self.plan.stretch)),
+        };
+        let letters = option.filter(|bounds| bounds.characters).map(|bounds| (bounds.least, bounds.most));
+        (usize::try_from(length).unwrap_or(usize::MAX), letters.unwrap_or((b'a'.into(), b'f'.into())))
+    }
+}

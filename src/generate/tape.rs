@@ -1,0 +1,124 @@
+//! An input as the things that a program read, which can be edited and then written as text.
+
+use std::fmt::Write;
+
+use crate::diagnostics::Diagnostic;
+use crate::grid::{Axes, Contents, Format, Shape};
+use crate::input::{GridRequest, Store};
+use crate::span::Span;
+
+const LEAST_ROUNDS: u64 = 50_000;
+const ROUNDS_PER_ITEM: u64 = 64;
+const MOST_ROUNDS: u64 = 1 << 27;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tape(pub Vec<Entry>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The place in the program that asked for it.
+    pub span: Span,
+    pub item: Item,
+    /// Whether a line end follows a number or word.
+    pub ends_line: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// `simplest` is as near to zero as the number may be brought.
+    Number {
+        value: i64,
+        simplest: i64,
+    },
+    Word(Vec<char>),
+    Grid(Cells),
+    /// What `eof` said.
+    AtEnd(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cells {
+    pub sizes: Axes<usize>,
+    /// For each axis, whether its size is `?`.
+    pub open: Axes<bool>,
+    /// In reading order.
+    pub values: Vec<i64>,
+}
+
+impl Cells {
+    pub fn width(&self) -> usize {
+        self.sizes[self.sizes.len() - 1]
+    }
+
+    /// The grid as a source hands it to the engine.
+    pub fn deliver(&self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
+        let shape = request.shape(&self.sizes)?;
+        let mut store = Store::new(request.palette, Some(shape.rows()));
+        self.values.chunks(self.width().max(1)).try_for_each(|row| store.push(row))?;
+        Ok((shape, store.finish()?))
+    }
+
+    fn write(&self, format: Format, text: &mut String) {
+        let height = self.sizes.iter().rev().nth(1).copied().unwrap_or(1);
+        let parts_slices = self.open.iter().rev().skip(1).any(|&open| open);
+        for (index, row) in self.values.chunks(self.width().max(1)).enumerate() {
+            if parts_slices && index > 0 && index % height == 0 {
+                text.push('\n');
+            }
+            for (column, &value) in row.iter().enumerate() {
+                match format {
+                    Format::Chars => text.extend(char::from_u32(value as u32)),
+                    Format::Numbers if column > 0 => _ = write!(text, " {value}"),
+                    _ => _ = write!(text, "{value}"),
+                }
+            }
+            text.push('\n');
+        }
+    }
+}
+
+impl Item {
+    pub fn cells(&self) -> Option<&Cells> {
+        if let Self::Grid(cells) = self { Some(cells) } else { None }
+    }
+}
+
+impl Tape {
+    /// What `eof` last said, if nothing has been read since.
+    pub fn standing_answer(&self) -> Option<bool> {
+        if let Item::AtEnd(at_end) = self.0.last()?.item { Some(at_end) } else { None }
+    }
+
+    /// The rounds of all loops after which a run on this input is taken to be endless. Unlike a time, it is the same
+    /// on every machine. Any number may be a count of rounds, and any cell may get some of its own.
+    pub fn rounds_allowed(&self) -> u64 {
+        let share = |entry: &Entry| match &entry.item {
+            Item::Number { value, .. } => value.unsigned_abs().min(MOST_ROUNDS) * 4 + ROUNDS_PER_ITEM,
+            Item::Word(word) => word.len() as u64 * ROUNDS_PER_ITEM,
+            Item::Grid(cells) => cells.values.len() as u64 * ROUNDS_PER_ITEM,
+            Item::AtEnd(_) => 0,
+        };
+        (LEAST_ROUNDS + self.0.iter().map(share).sum::<u64>()).min(MOST_ROUNDS).next_power_of_two()
+    }
+
+    pub fn text(&self, format: Format) -> String {
+        let mut text = String::new();
+        let mut needs_blank_line = false;
+        for entry in self.0.iter().filter(|entry| !matches!(entry.item, Item::AtEnd(_))) {
+            if std::mem::take(&mut needs_blank_line) {
+                text.push('\n');
+            }
+            let end = if entry.ends_line { '\n' } else { ' ' };
+            match &entry.item {
+                Item::Number { value, .. } => _ = write!(text, "{value}{end}"),
+                Item::Word(word) => text.extend(word.iter().chain([&end])),
+                Item::Grid(cells) => {
+                    cells.write(format, &mut text);
+                    needs_blank_line = cells.open.iter().rev().nth(1) == Some(&true);
+                }
+                Item::AtEnd(_) => {}
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,133 @@
+//! An output as a judge compares it: line by line, whatever the line ends and the blanks before them.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use crate::diagnostics::printable;
+use crate::input::decode_bytes;
+
+/// The lines that a difference shows at most.
+const MOST_LINES_SHOWN: usize = 3;
+/// The characters shown of each.
+const WINDOW: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer(String);
+
+impl Answer {
+    pub fn new(bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(&decode_bytes(bytes)).replace("\r\n", "\n");
+        let mut tidy = String::with_capacity(text.len());
+        for line in text.trim_end().split_terminator(['\n', '\r']) {
+            tidy.extend([line.trim_end(), "\n"]);
+        }
+        Self(tidy)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// Where this answer departs from the right one, in a few lines. It is empty if they agree.
+    pub fn difference(&self, expected: &Self) -> String {
+        let (mut expected_lines, mut found_lines) = (expected.0.lines(), self.0.lines());
+        let pairs = std::iter::from_fn(|| Some((expected_lines.next(), found_lines.next())));
+        let pairs = (1..).zip(pairs.take_while(|&pair| pair != (None, None)));
+        let mut different = pairs.filter(|(_, (expected, found))| expected != found);
+        let mut report = String::new();
+        for (number, (expected, found)) in different.by_ref().take(MOST_LINES_SHOWN) {
+            report += &line_difference(number, expected, found);
+        }
+        match different.count() {
+            0 => {}
+            1 => report += "and 1 more line differs\n",
+            more => _ = writeln!(report, "and {more} more lines differ"),
+        }
+        let (expected, found) = (expected.0.lines().count(), self.0.lines().count());
+        if expected != found {
+            _ = writeln!(report, "lines expected: {expected}, lines printed: {found}");
+        }
+        report
+    }
+}
+
+fn line_difference(number: usize, expected: Option<&str>, found: Option<&str>) -> String {
+    let pairs = expected.unwrap_or("").chars().zip(found.unwrap_or("").chars());
+    let agreed = pairs.take_while(|(expected, found)| expected == found).count();
+    let skipped = if agreed < WINDOW { 0 } else { agreed - WINDOW / 2 };
+    let window = |line: &str, length: usize| {
+        let shown = printable(&line.chars().skip(skipped).take(length).collect::<String>());
+        format!("{}{shown}", if skipped > 0 { "…" } else { "" })
+    };
+    let show = |line: Option<&str>| match line {
+        None => "(nothing)".into(),
+        Some("") => "(an empty line)".into(),
+        Some(line) => window(line, WINDOW) + if line.chars().nth(skipped + WINDOW).is_some() { "…" } else { "" },
+    };
+    let lines = format!("  expected: {}\n  got:      {}\n", show(expected), show(found));
+    match expected.filter(|_| agreed > 0) {
+        None => format!("line {number}\n{lines}"),
+        Some(line) => {
+            let indent = " ".repeat("  expected: ".len() + window(line, agreed - skipped).chars().count());
+            format!("line {number}, column {}\n{lines}{indent}^\n", agreed + 1)
+        }
+    }
+}
+
+/// Collects an output, and refuses more than any right answer could need.
+pub struct Capped {
+    pub bytes: Vec<u8>,
+    pub overflowed: bool,
+    most: usize,
+}
+
+impl Capped {
+    pub fn new(most: usize) -> Self {
+        Self { bytes: Vec::new(), overflowed: false, most }
+    }
+
+    /// Leaves ample room for other line ends and for trailing blanks.
+    pub fn for_answer(expected: &Answer) -> Self {
+        Self::new(4 * expected.0.len() + (16 << 20))
+    }
+}
+
+impl Write for Capped {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let taken = bytes.len().min(self.most - self.bytes.len());
+        self.bytes.extend_from_slice(&bytes[..taken]);
+        self.overflowed |= taken < bytes.len();
+        Ok(taken)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Answer;
+
+    #[test]
+    fn only_line_ends_and_trailing_blanks_are_forgiven() {
+        let answer = |text: &str| Answer::new(text.as_bytes());
+        for same in ["1 2\n\n3", "\u{feff}1 2 \r\n\r\n3\t\r\n\r\n", "1 2\r \r3\x1a"] {
+            assert_eq!(answer(same), answer("1 2\n\n3\n"));
+        }
+        for other in ["1  2\n\n3", " 1 2\n\n3", "\n1 2\n\n3", "1 2\n3"] {
+            assert_ne!(answer(other), answer("1 2\n\n3\n"));
+        }
+    }
+
+    #[test]
+    fn a_difference_far_along_a_line_is_in_view() {
+        let line = |end: &str| Answer::new((".".repeat(500) + end).as_bytes());
+        let dots = ".".repeat(32);
+        let caret = " ".repeat(45);
+        assert_eq!(
+            line("\x1b").difference(&line("#")),
+            format!("line 1, column 501\n  expected: …{dots}#\n  got:      …{dots}\\u{{1b}}\n{caret}^\n")
+        );
+    }
+}
