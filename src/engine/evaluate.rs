@@ -26,6 +26,9 @@ impl Engine<'_> {
             None => self.compute(id, node),
         };
         let value = outcome.map_err(|error| placed(error, node.span))?;
+        if self.observer.is_some() {
+            self.observed_node(id)?;
+        }
         // Keeping a layer that is really the grid's or a variable's would make each change to that one a copy.
         let is_alias = matches!(&value, Value::Layer(layer) if layer.is_borrowed() && node.operator != Operator::Flood);
         if facts.kept && !is_alias {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::history::Record;
 use super::state::{Snapshot, Tracker};
 use super::statements::Flow;
-use super::{Engine, Outcome};
+use super::{Engine, Event, Outcome};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::{Fault, never_held};
 use crate::grid::Change;
@@ -46,7 +46,8 @@ impl Engine<'_> {
 
     fn round(&mut self, body: &[Statement], span: Span, round: u64, count: Option<u64>) -> Outcome<Flow> {
         self.start_round(span, round, count)?;
-        self.block(body).map_err(|mut error| {
+        self.announce(Event::RoundStarted { round, count })?;
+        let flow = self.block(body).map_err(|mut error| {
             let of = count.map(|count| format!(" of {count}")).unwrap_or_default();
             if error.labels.iter().any(|label| label.span == span) {
                 error.notes.push(format!("in round {round}{of}"));
@@ -54,7 +55,11 @@ impl Engine<'_> {
                 *error = error.with_label(span, format!("in round {round}{of} of this loop"));
             }
             error
-        })
+        })?;
+        if flow == Flow::Onward {
+            self.announce(Event::RoundEnded)?;
+        }
+        Ok(flow)
     }
 
     pub(super) fn start_round(&mut self, span: Span, round: u64, count: Option<u64>) -> Result<(), Exhausted> {

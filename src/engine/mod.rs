@@ -26,7 +26,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::cache::Cache;
-pub use self::observer::Observer;
+pub use self::observer::{Event, Findings, Inspector, Observer, Unknown, Ways};
 use self::output::Output;
 pub use self::profile::{Profile, Progress};
 use self::state::Tracker;

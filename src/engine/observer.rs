@@ -1,7 +1,171 @@
 //! Watching a run from outside.
+//!
+//! An [`Observer`] is told what happens, and may then ask an [`Inspector`] about the run as it stands. Nothing that it
+//! asks can fault, read input or disturb what the run has cached, so the same input always gives the same events.
 
-use crate::span::Span;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::cache::Cache;
+use super::statements::Flow;
+use super::value::Value;
+use super::{Engine, Outcome};
+use crate::budget::{Budget, Buffer, Exhausted};
+use crate::grid::{Cell, Layer, Shape, Word};
+use crate::ir::{Measure, Node, NodeId, Operator, Statement, VariableId};
+use crate::kernels::components;
+use crate::kernels::search::Search;
+use crate::plan::Slot;
+
+/// What one question may cost. It can be about something that the run itself never computes.
+const INSPECTION_BYTES: usize = 1 << 31;
+const INSPECTION_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    StatementStarted(&'a Statement),
+    /// A statement that fails never ends.
+    StatementEnded(&'a Statement),
+    /// Of the innermost statement that has started and not ended. Rounds count from 1.
+    RoundStarted {
+        round: u64,
+        count: Option<u64>,
+    },
+    /// A round that is left by `break` never ends.
+    RoundEnded,
+    /// Components, a flood, a distance or a route has been worked out.
+    Searched(NodeId),
+}
 
 pub trait Observer {
-    fn statement_ended(&mut self, span: Span);
+    /// `Break` ends the run as a timeout does.
+    fn notice(&mut self, event: Event<'_>, run: &mut Inspector<'_, '_>) -> ControlFlow<()>;
+}
+
+pub struct Inspector<'e, 'a>(&'e mut Engine<'a>);
+
+/// All that lies behind a search's result, much of which the run has no need to work out.
+pub enum Findings {
+    Components(components::Parts),
+    Ways(Ways),
+}
+
+pub struct Ways {
+    /// For a flood, the moves from its nearest seed.
+    pub distances: Layer,
+    pub starts: Layer,
+    pub targets: Option<Layer>,
+    /// From start to end. Empty if there is no way, or if no route was asked for.
+    pub route: Vec<Cell>,
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    /// The answer would be a fault, or would have to look at the input.
+    Undefined,
+    TooCostly,
+}
+
+impl Inspector<'_, '_> {
+    pub fn shape(&self) -> &Shape {
+        &self.0.world.shape
+    }
+
+    /// A clone that is kept makes the run copy the grid when it next changes it.
+    pub fn cells(&self) -> &Layer {
+        &self.0.world.cells
+    }
+
+    /// The value of a variable, if that is a region or a field.
+    pub fn variable(&self, variable: VariableId) -> Option<&Layer> {
+        if let Value::Layer(layer) = &self.0.variables[variable.index()] { Some(layer) } else { None }
+    }
+
+    /// The value now of a region or field that is no part of a link's clause or of a list builder's body.
+    pub fn layer(&mut self, id: NodeId) -> Result<Layer, Unknown> {
+        self.aside(id, |engine| engine.layer(id))
+    }
+
+    /// For the node of an [`Event::Searched`].
+    pub fn findings(&mut self, id: NodeId) -> Result<Findings, Unknown> {
+        let node = &self.0.plan.graph[id];
+        self.aside(id, |engine| engine.findings(node))
+    }
+
+    /// Evaluates with a cache and a budget that are not the run's.
+    fn aside<T>(&mut self, id: NodeId, work: impl FnOnce(&mut Engine<'_>) -> Outcome<T>) -> Result<T, Unknown> {
+        let engine = &mut *self.0;
+        if engine.plan.facts[id.index()].reads.contains(&Slot::INPUT) {
+            return Err(Unknown::Undefined);
+        }
+        let cache = std::mem::replace(&mut engine.cache, Cache::new(engine.plan));
+        let budget = Budget { bytes: INSPECTION_BYTES, deadline: Some(Instant::now() + INSPECTION_TIME) };
+        budget.apply(|| {
+            let outcome = work(engine);
+            engine.cache = cache;
+            outcome.map_err(|error| if error.is_fault() { Unknown::Undefined } else { Unknown::TooCostly })
+        })
+    }
+}
+
+impl Engine<'_> {
+    #[inline]
+    pub(super) fn announce(&mut self, event: Event<'_>) -> Result<(), Exhausted> {
+        if self.observer.is_none() { Ok(()) } else { self.tell_observer(event) }
+    }
+
+    /// The observer is out of the engine meanwhile, so it hears nothing of the work that its own questions cause.
+    #[cold]
+    fn tell_observer(&mut self, event: Event<'_>) -> Result<(), Exhausted> {
+        let Some(observer) = self.observer.take() else { return Ok(()) };
+        let flow = observer.notice(event, &mut Inspector(self));
+        self.observer = Some(observer);
+        if flow.is_break() { Err(Exhausted::Time) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn observed_statement(&mut self, statement: &Statement) -> Outcome<Flow> {
+        self.tell_observer(Event::StatementStarted(statement))?;
+        let flow = self.statement(statement)?;
+        self.tell_observer(Event::StatementEnded(statement))?;
+        Ok(flow)
+    }
+
+    /// Called for each node that has been computed.
+    #[cold]
+    pub(super) fn observed_node(&mut self, id: NodeId) -> Result<(), Exhausted> {
+        use Operator::*;
+        match self.plan.graph[id].operator {
+            Components | CountComponents | Flood | Search(_) => self.tell_observer(Event::Searched(id)),
+            _ => Ok(()),
+        }
+    }
+
+    fn findings(&mut self, node: &Node) -> Outcome<Findings> {
+        let operands = &*node.operands;
+        let first = self.layer(operands[0])?;
+        let (starts, through, cost, links) = match node.operator {
+            Operator::Flood => {
+                let seeds = self.layer(operands[1])?;
+                let inside = seeds.words().map(|word| Word { bits: word.bits & first.word(word.index), ..word });
+                (Layer::sparse(Buffer::collect(inside)?), first, Layer::uniform(1), operands[2])
+            }
+            Operator::Search(_) => (first, self.layer(operands[1])?, self.layer(operands[2])?, operands[3]),
+            _ => {
+                let parts = components::label(&first, &*self.links(operands[1])?);
+                return Ok(Findings::Components(parts.map_err(|stop| self.explain(stop, &[], node.span))?));
+            }
+        };
+        let links = self.links(links)?;
+        let targets = operands.get(4).map(|&targets| self.layer(targets)).transpose()?;
+        let bottleneck = node.operator == Operator::Search(Measure::Bottleneck);
+        let search = Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck };
+        let explain = |stop| self.explain(stop, &[], node.span);
+        let mut route = Vec::new();
+        if let (Operator::Search(Measure::Route), Some(targets)) = (&node.operator, &targets) {
+            route.extend(search.route(targets).map_err(explain)?.cells.iter().map(|&(cell, _)| cell));
+        }
+        Ok(Findings::Ways(Ways { distances: search.field().map_err(explain)?, starts, targets, route }))
+    }
 }

@@ -25,14 +25,16 @@ impl Engine<'_> {
         let progress = self.settings.progress.as_ref().filter(|_| std::ptr::eq(statements, &*self.plan.body));
         for statement in statements {
             progress.inspect(|progress| progress.enter(statement.span));
-            if self.statement(statement).map_err(|error| placed(error, statement.span))? == Flow::Break {
+            let flow =
+                if self.observer.is_none() { self.statement(statement) } else { self.observed_statement(statement) };
+            if flow.map_err(|error| placed(error, statement.span))? == Flow::Break {
                 return Ok(Flow::Break);
             }
         }
         Ok(Flow::Onward)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Outcome<Flow> {
+    pub(super) fn statement(&mut self, statement: &Statement) -> Outcome<Flow> {
         let span = statement.span;
         budget::spend(16)?;
         match &statement.kind {
@@ -70,9 +72,6 @@ impl Engine<'_> {
             StatementKind::Tile(counts) => self.measured("tile", span, |engine| engine.tile(counts, span)),
             StatementKind::Step(_) => unreachable!("the planner turns each step into a write"),
         }?;
-        if let Some(observer) = &mut self.observer {
-            observer.statement_ended(span);
-        }
         Ok(Flow::Onward)
     }
 
