@@ -1,10 +1,227 @@
-//! The plan as `gridlang plan` prints it.
+//! The plan as `gridlang plan` prints it: each operator in the order that it runs, with its line and its algorithm.
 
-use super::Plan;
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use super::cost::{Cost, Rounds};
+use super::loops::Effects;
+use super::strategy::algorithm;
+use super::{Plan, is_fused, operator_name};
+use crate::grid::Encoding;
+use crate::ir::{Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::lines::Lines;
+use crate::span::Span;
+
+struct Row {
+    depth: usize,
+    name: &'static str,
+    span: Span,
+    title: String,
+    details: Vec<String>,
+    /// Whether it redoes whole-grid work in each round of the loop around it.
+    redoes: bool,
+}
+
+struct Describer<'a> {
+    plan: &'a Plan,
+    source: &'a str,
+    lines: Lines<'a>,
+    rows: Vec<Row>,
+    listed: FxHashSet<NodeId>,
+    /// The loops and list builders around the current place, outermost first.
+    rounds: Vec<Rounds>,
+}
 
 impl Plan {
     pub fn describe(&self, source: &str) -> String {
-        let line = |statement: &crate::ir::Statement| format!("{}\n", statement.span.excerpt(source));
-        self.body.iter().map(line).collect()
+        let lines = Lines::new(source);
+        let mut describer = Describer { plan: self, source, lines, rows: Vec::new(), listed: FxHashSet::default(), rounds: Vec::new() };
+        describer.block(&self.body, 0);
+        let mut text = String::new();
+        for Row { depth, name, span, title, details, .. } in &describer.rows {
+            let (line, indent) = (describer.line(*span), "  ".repeat(*depth));
+            let _ = writeln!(text, "{line:>4} | {indent}{name:<8} {title}");
+            for detail in details {
+                let _ = writeln!(text, "     | {indent}         - {detail}");
+            }
+        }
+        text
+    }
+}
+
+impl Describer<'_> {
+    fn line(&self, span: Span) -> usize {
+        self.lines.line_of(span.start) + 1
+    }
+
+    fn row(&mut self, depth: usize, name: &'static str, span: Span, details: &[&str]) -> usize {
+        let details = details.iter().map(|&detail| detail.to_owned()).collect();
+        self.rows.push(Row { depth, name, span, title: span.excerpt(self.source), details, redoes: false });
+        self.rows.len() - 1
+    }
+
+    fn block(&mut self, block: &[Statement], depth: usize) {
+        block.iter().for_each(|statement| self.statement(statement, depth));
+    }
+
+    fn statement(&mut self, statement: &Statement, depth: usize) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Loop(inner) => return self.repetition(inner, span, depth),
+            &StatementKind::Write(next) => {
+                let name = if self.plan.is_poke(next, &self.rounds) { "poke" } else { "step" };
+                return self.fused(next, Some(name), depth);
+            }
+            _ => statement.for_each_node(|id| self.node(id, depth)),
+        }
+        let (name, details): (_, &[&str]) = match &statement.kind {
+            StatementKind::Read { .. } => ("read", &[]),
+            StatementKind::Grid(_) => ("grid", &[self.storage()]),
+            StatementKind::Require { .. } => ("require", &[]),
+            StatementKind::Print(_) => ("print", &[]),
+            StatementKind::If { .. } => ("if", &[]),
+            StatementKind::For { .. } => ("loop", &[]),
+            StatementKind::Break => ("break", &[]),
+            StatementKind::Slide { .. } => ("slide", &["one sweep along each line"]),
+            StatementKind::Tile(_) => ("tile", &[]),
+            _ => ("set", &[]),
+        };
+        let row = self.row(depth, name, span, details);
+        self.rows[row].redoes = name == "slide";
+        match &statement.kind {
+            &StatementKind::For { variable, items, ref body } => {
+                self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(body)));
+                self.block(body, depth + 1);
+                self.end_loop(row);
+            }
+            StatementKind::If { then, otherwise, .. } => {
+                self.block(then, depth + 1);
+                if let Some(first) = otherwise.first() {
+                    let row = self.row(depth, "else", first.span, &[]);
+                    self.rows[row].title.clear();
+                    self.block(otherwise, depth + 1);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn storage(&self) -> &'static str {
+        match &self.plan.encoding {
+            Encoding::Coded(palette) => ["1 bit a cell", "2 bits a cell", "3 bits a cell"][palette.planes() - 1],
+            _ => "1 byte a cell, or more if its values need it",
+        }
+    }
+
+    fn repetition(&mut self, repetition: &Loop, span: Span, depth: usize) {
+        let plan = &self.plan.loops[&span];
+        if let Schedule::Times(count) = repetition.schedule {
+            self.node(count, depth);
+        }
+        let row = self.row(depth, "loop", span, &[]);
+        self.rounds.push(Rounds::of(Effects::of(&repetition.body)));
+        if let Schedule::Until(condition) = repetition.schedule {
+            self.node(condition, depth + 1);
+        }
+        self.block(&repetition.body, depth + 1);
+        self.end_loop(row);
+        let details = &mut self.rows[row].details;
+        if plan.spreading.is_some() {
+            details.push("on a flat grid with 4 or 8 neighbours, all rounds are one BFS wave instead".to_owned());
+        }
+        match repetition.schedule {
+            Schedule::Times(_) if plan.effects.is_silent() => details.push("skips whole cycles once the state repeats".to_owned()),
+            Schedule::UntilRepeated => details.push("keeps a copy of every round's state, to find the first repeat".to_owned()),
+            _ => {}
+        }
+    }
+
+    /// Sums up the rows after a loop's own.
+    fn end_loop(&mut self, row: usize) {
+        let rounds = self.rounds.pop().expect("each loop starts its rounds");
+        let redoing = self.rows[row + 1..].iter().find(|row| row.redoes);
+        let summary = match redoing {
+            _ if rounds.effects.makes_grid() => "a new grid each round".to_owned(),
+            Some(cause) => format!("dense loop: the {} on line {} redoes whole-grid work each round", cause.name, self.line(cause.span)),
+            None if rounds.effects.changes_grid() => "frontier loop: a round costs what it changes".to_owned(),
+            None => return,
+        };
+        self.rows[row].details.push(summary);
+    }
+
+    fn node(&mut self, id: NodeId, depth: usize) {
+        let (plan, node) = (self.plan, &self.plan.graph[id]);
+        if !self.listed.insert(id) {
+            return;
+        }
+        if is_fused(plan, id) {
+            return self.fused(id, None, depth);
+        }
+        if let (&Operator::Each(variable), &[items, body]) = (&node.operator, &*node.operands) {
+            return self.builder(id, variable, [items, body], depth);
+        }
+        node.operands.iter().for_each(|&operand| self.node(operand, depth));
+        let Some(name) = operator_name(plan, id) else { return };
+        let row = self.row(depth, name, node.span, &[algorithm(plan, id)]);
+        if let (Operator::Search(measure), Some(_)) = (&node.operator, node.operands.get(4)) {
+            let ending = match measure {
+                Measure::Route => "stops at the target, then a second BFS picks the way",
+                _ if plan.optimized => "stops at the target, and stores no distances",
+                _ => "finds every distance, and then the least in the target",
+            };
+            self.rows[row].details.push(ending.to_owned());
+        }
+        self.annotate(row, id);
+    }
+
+    fn builder(&mut self, id: NodeId, variable: VariableId, [items, body]: [NodeId; 2], depth: usize) {
+        self.node(items, depth);
+        let row = self.row(depth, "for each", self.plan.graph[id].span, &[]);
+        self.rounds.push(Rounds::over(self.plan, variable, items, Effects::default()));
+        self.node(body, depth + 1);
+        self.end_loop(row);
+    }
+
+    /// One row stands for a whole cell-by-cell expression, after the rows of its other operands.
+    fn fused(&mut self, id: NodeId, name: Option<&'static str>, depth: usize) {
+        let (plan, node) = (self.plan, &self.plan.graph[id]);
+        let parts = plan.fused_parts(id);
+        parts.operands.iter().for_each(|&operand| self.node(operand, depth));
+        let is_trivial = matches!(node.operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread);
+        if name.is_none() && (is_trivial || parts.is_link_clause) {
+            return;
+        }
+        let (usual_name, algorithm) = match parts.has_stencil {
+            true => ("stencil", "one fused pass, with neighbour counts bit-sliced"),
+            false => ("map", "one fused pass"),
+        };
+        let row = self.row(depth, name.unwrap_or(usual_name), node.span, &[algorithm]);
+        if name == Some("poke") {
+            self.rows[row].details = vec!["writes only the cells that its rules name".to_owned()];
+        } else {
+            self.annotate(row, id);
+        }
+    }
+
+    fn annotate(&mut self, row: usize, id: NodeId) {
+        let (plan, row) = (self.plan, &mut self.rows[row]);
+        if let Some(name) = plan.names.get(&id) {
+            row.title = format!("{name} = {}", row.title);
+        }
+        if plan.facts[id.index()].users > 1 && !is_fused(plan, id) {
+            row.details.push(format!("shared by {} uses", plan.facts[id.index()].users));
+        }
+        let Some(cost) = plan.cost(id, &self.rounds) else { return };
+        row.redoes = matches!(cost, Cost::WholeGrid(_) | Cost::Unoptimized);
+        row.details.push(match cost {
+            Cost::Hoisted => "hoisted: computed once, since the loop changes nothing that it reads".to_owned(),
+            Cost::PerComponent => "per-component: costs the region's own cells, not the grid's".to_owned(),
+            Cost::Frontier => "frontier: looks again only near the cells that changed, or everywhere while they are many".to_owned(),
+            Cost::Growing => "growing: extended each round, and redone only after a round in which it loses cells".to_owned(),
+            Cost::KeptUp => "kept up to date as cells change, not counted again".to_owned(),
+            Cost::WholeGrid(cause) => format!("whole grid each round, because `{}` may change", cause.excerpt(plan, self.source)),
+            Cost::Unoptimized => "whole grid each round, because rewrites are off".to_owned(),
+        });
     }
 }

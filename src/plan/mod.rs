@@ -1,6 +1,7 @@
 //! From a checked program to the plan that runs: equal subexpressions shared, rewrites applied, and each operator's
 //! and loop's dependencies worked out. Nothing here touches a cell.
 
+mod cost;
 mod dependencies;
 mod describe;
 mod loops;
@@ -61,6 +62,13 @@ impl Plan {
             block.iter().flat_map(Statement::blocks).map(nesting).max().unwrap_or(0) + 1
         }
         self.facts.iter().map(|facts| facts.depth).max().unwrap_or(0) + nesting(&self.body)
+    }
+
+    fn wraps(&self) -> bool {
+        fn wraps(statement: &Statement) -> bool {
+            matches!(&statement.kind, ir::StatementKind::Grid(grid) if !grid.wrap.is_empty()) || statement.blocks().flatten().any(wraps)
+        }
+        self.body.iter().any(wraps)
     }
 
     /// The number or truth that a node is everywhere, if it is written as a literal.

@@ -1,0 +1,147 @@
+//! What an operator costs in each round of the loop around it.
+//!
+//! The engine finds this out as it goes, from what actually changes. This is the forecast that `gridlang plan` prints.
+
+use rustc_hash::FxHashSet;
+
+use super::loops::Effects;
+use super::{Plan, Slot, is_fused, operator_name};
+use crate::ir::{NodeId, Operator, Reduction, Type, VariableId};
+use crate::number::Comparison;
+
+/// A loop or list builder.
+pub struct Rounds {
+    pub effects: Effects,
+    variable: Option<VariableId>,
+    /// Whether the variable goes through components or single cells.
+    is_sparse: bool,
+}
+
+pub enum Cost {
+    Hoisted,
+    PerComponent,
+    Frontier,
+    Growing,
+    KeptUp,
+    WholeGrid(Cause),
+    Unoptimized,
+}
+
+/// An operand whose changes cannot be followed cell by cell.
+pub struct Cause(NodeId);
+
+/// A cell-by-cell expression, taken apart.
+#[derive(Default)]
+pub struct FusedParts {
+    /// What it reads that is not computed cell by cell.
+    pub operands: Vec<NodeId>,
+    pub has_stencil: bool,
+    /// Whether it uses `next` or `move` outside any stencil of its own.
+    pub is_link_clause: bool,
+}
+
+impl Rounds {
+    pub fn of(effects: Effects) -> Self {
+        Self { effects, variable: None, is_sparse: false }
+    }
+
+    pub fn over(plan: &Plan, variable: VariableId, items: NodeId, effects: Effects) -> Self {
+        let items = &plan.graph[items];
+        Self { effects, variable: Some(variable), is_sparse: items.value_type == Type::List(crate::ir::Item::Region) && items.operator != Operator::List }
+    }
+
+    fn changes(&self, plan: &Plan, id: NodeId) -> bool {
+        plan.facts[id.index()].reads.iter().any(|&slot| self.effects.writes(slot) || self.variable.map(Slot::of) == Some(slot))
+    }
+}
+
+impl Cause {
+    pub fn excerpt(&self, plan: &Plan, source: &str) -> String {
+        plan.names.get(&self.0).cloned().unwrap_or_else(|| plan.graph[self.0].span.excerpt(source))
+    }
+}
+
+impl Plan {
+    pub(super) fn fused_parts(&self, root: NodeId) -> FusedParts {
+        let (mut parts, mut seen) = (FusedParts::default(), FxHashSet::default());
+        let mut pending = vec![(root, false)];
+        while let Some((id, in_stencil)) = pending.pop() {
+            let node = &self.graph[id];
+            if !seen.insert(id) {
+                continue;
+            } else if !(is_fused(self, id) || (node.operator == Operator::Links && self.are_steps(id))) {
+                parts.operands.push(id);
+                continue;
+            }
+            let is_stencil = matches!(node.operator, Operator::Neighbors | Operator::Peek);
+            parts.has_stencil |= is_stencil;
+            parts.is_link_clause |= !in_stencil && matches!(node.operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex);
+            pending.extend(node.operands.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
+        }
+        parts
+    }
+
+    /// Whether a chain of rules names only small regions.
+    pub(super) fn is_poke(&self, mut next: NodeId, rounds: &[Rounds]) -> bool {
+        while let (Operator::If, &[region, _, rest]) = (&self.graph[next].operator, &*self.graph[next].operands) {
+            if !self.is_sparse(region, rounds, 0) {
+                return false;
+            }
+            next = rest;
+        }
+        self.optimized
+    }
+
+    /// Whether a layer is the same everywhere but near some cells, boxes or components.
+    fn is_sparse(&self, id: NodeId, rounds: &[Rounds], depth: usize) -> bool {
+        /// Shared operands could make a deeper look take exponential time.
+        const DEEPEST: usize = 12;
+        let node = &self.graph[id];
+        let is_sparse = |&operand: &NodeId| depth < DEEPEST && self.is_sparse(operand, rounds, depth + 1);
+        let is_uniform = |operand: &NodeId| !self.graph[*operand].value_type.is_cellwise();
+        match (&node.operator, &*node.operands) {
+            (Operator::At | Operator::Box | Operator::First | Operator::Union, _) => true,
+            (&Operator::Variable(variable), _) => rounds.iter().any(|rounds| rounds.is_sparse && rounds.variable == Some(variable)),
+            (Operator::And, operands) => operands.iter().any(is_sparse),
+            (Operator::Or, operands) => operands.iter().all(is_sparse),
+            (Operator::Neighbors | Operator::Peek, [operand, ..]) => is_sparse(operand),
+            (Operator::If, [condition, _, otherwise]) => is_sparse(condition) && is_uniform(otherwise),
+            (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => is_sparse(count) && is_uniform(bound),
+            _ => false,
+        }
+    }
+
+    /// `None` outside any loop, in one that makes a new grid each round, and for work that is not on the grid.
+    pub(super) fn cost(&self, id: NodeId, rounds: &[Rounds]) -> Option<Cost> {
+        let (innermost, node) = (rounds.last().filter(|rounds| !rounds.effects.makes_grid())?, &self.graph[id]);
+        let changing = |operand: &&NodeId| innermost.changes(self, **operand);
+        if operator_name(self, id) == Some("list") || matches!(node.operator, Operator::Union) {
+            return None;
+        } else if !self.optimized {
+            return Some(Cost::Unoptimized);
+        } else if !innermost.changes(self, id) {
+            return Some(Cost::Hoisted);
+        }
+        let is_sparse = |id: &NodeId| self.is_sparse(*id, rounds, 0);
+        let is_followed = |id: &NodeId| {
+            let is_variable = matches!(self.graph[*id].operator, Operator::Variable(_));
+            self.graph[*id].operator == Operator::Flood || is_sparse(id) || (is_variable && self.graph[*id].value_type.is_cellwise())
+        };
+        let unless = |cause: Option<&NodeId>, cost| cause.map_or(cost, |&cause| Cost::WholeGrid(Cause(cause)));
+        Some(match (&node.operator, &*node.operands) {
+            _ if is_fused(self, id) && is_sparse(&id) => Cost::PerComponent,
+            _ if is_fused(self, id) => {
+                unless(self.fused_parts(id).operands.iter().filter(changing).find(|operand| !is_followed(operand)), Cost::Frontier)
+            }
+            (Operator::ReduceCells(_) | Operator::Values, operands) if operands.iter().any(is_sparse) => Cost::PerComponent,
+            (Operator::Perimeter | Operator::Bounds | Operator::First, [region, ..]) if is_sparse(region) => Cost::PerComponent,
+            (Operator::ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => Cost::KeptUp,
+            (Operator::Flood, [region, seeds, links]) => {
+                let is_item = |id: &&NodeId| innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)));
+                let are_redone = |links: &&NodeId| changing(links) || !self.are_steps(**links);
+                unless(Some(links).filter(are_redone).or([region, seeds].into_iter().find(is_item)), Cost::Growing)
+            }
+            (_, operands) => Cost::WholeGrid(Cause(*operands.iter().find(changing).unwrap_or(&id))),
+        })
+    }
+}
