@@ -1,0 +1,62 @@
+//! Random well-typed programs, each with an input.
+
+mod expander;
+mod setting;
+mod templates;
+mod texture;
+
+use fastrand::Rng;
+
+use expander::Expander;
+use setting::Setting;
+
+pub struct Case {
+    pub program: String,
+    pub input: String,
+}
+
+/// Statements of one sort of `templates/statements.txt`, on a small grid of any kind.
+pub fn on_any_grid(sort: &str, random: &mut Rng) -> Case {
+    let setting = Setting::any(random);
+    let statements = random.usize(1..=4);
+    case(&setting, sort, statements, random)
+}
+
+/// One program of a family of `templates/families.txt`, on a grid large enough for sparse methods to pay.
+pub fn of_family(family: &str, random: &mut Rng) -> Case {
+    let setting = Setting::landscape(random);
+    case(&setting, family, 1, random)
+}
+
+fn case(setting: &Setting, sort: &str, statements: usize, random: &mut Rng) -> Case {
+    let mut expander = Expander::new(setting, random);
+    let mut program = expander.declarations();
+    for _ in 0..statements {
+        let depth = expander.random.usize(2..=4);
+        program += &expander.insist(sort, depth);
+        program += "; ";
+    }
+    program += &expander.final_state();
+    if setting.cases > 1 {
+        program = format!("repeat {} times {{; {program}; }}", setting.cases);
+    }
+    let mut input = (0..setting.cases).map(|_| setting.input(random)).collect::<Vec<_>>().join("\n");
+    if setting.allows_reading() {
+        let numbers =
+            (0..random.usize(..60)).map(|_| format!("{}{}", random.i64(-1..9), [" ", " ", "\n"][random.usize(..3)]));
+        input += &format!("\n{}", numbers.collect::<String>());
+    }
+    Case { program: program.replace("; ", "\n") + "\n", input }
+}
+
+fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())].clone()
+}
+
+fn one_in(random: &mut Rng, odds: u32) -> bool {
+    random.u32(..odds) == 0
+}
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
