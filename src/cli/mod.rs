@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod console;
 mod deadline;
+mod examples;
 mod generate;
 mod generation;
 mod limits;
@@ -62,6 +63,8 @@ enum Command {
     Gen(generate::Arguments),
     /// Find a small input on which your solution and a program disagree
     Stress(stress::Arguments),
+    /// List the example programs, or print one
+    Examples(examples::Arguments),
     /// Print a script that completes gridlang's arguments in a shell
     Completions(completions::Arguments),
     /// Print the manual page
@@ -78,6 +81,7 @@ pub fn command_line() -> ExitCode {
         Command::Test(arguments) => test::run(arguments),
         Command::Gen(arguments) => generate::run(arguments),
         Command::Stress(arguments) => stress::run(arguments),
+        Command::Examples(arguments) => examples::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, CommandLine::command()),
         Command::Man => man::run(CommandLine::command()),
     });

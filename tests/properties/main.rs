@@ -5,6 +5,7 @@
 mod comparison;
 mod founding;
 mod generator;
+mod hardware;
 mod naive;
 
 use comparison::Verdict;
@@ -65,5 +66,5 @@ macro_rules! properties {
 properties!(generator::on_any_grid, 100, FUEL / 16, printing searching faulting mixing looping);
 properties!(
     generator::of_family, 10, FUEL,
-    frontier floods counted per_component pokes early_exit cycles hoisting life rays_and_slides
+    frontier floods counted per_component pokes early_exit cycles hoisting life rays_and_slides mazes spreading slabs
 );

@@ -24,7 +24,15 @@ pub fn on_any_grid(sort: &str, random: &mut Rng) -> Case {
 
 /// One program of a family of `templates/families.txt`, on a grid large enough for sparse methods to pay.
 pub fn of_family(family: &str, random: &mut Rng) -> Case {
-    let setting = Setting::landscape(random);
+    let shapes = match family {
+        "mazes" => "40x200 70x70 33x65 17x17 8x8 9x130 130x9 1x70 70x1",
+        // Components are counted in slabs of about a thousand words, and a short row takes a whole word.
+        "slabs" => "1100x2 2100x1 1100x3 34x34x2 1100x1x2 2x600x2 4x10x30x2",
+        // Enough words for threads to start, and too many cells for the naive evaluator.
+        "threads" => "17000x3 130x135x2 8500x66 26x26x26x2",
+        _ => "40x200 12x12x70 24x64 20x65 30x63 12x130 130x12 33x33 16x128 700 5x6x66 9x10x11 3x4x5x20 2x300",
+    };
+    let setting = Setting::landscape(shapes, random);
     case(&setting, family, 1, random)
 }
 

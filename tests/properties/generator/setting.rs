@@ -49,26 +49,11 @@ impl Setting {
         setting
     }
 
-    /// A larger grid, with the kinds `sea`, `land` and `rock`.
-    pub fn landscape(random: &mut Rng) -> Self {
-        let shapes: [&[usize]; 14] = [
-            &[40, 200],
-            &[12, 12, 70],
-            &[24, 64],
-            &[20, 65],
-            &[30, 63],
-            &[12, 130],
-            &[130, 12],
-            &[33, 33],
-            &[16, 128],
-            &[700],
-            &[5, 6, 66],
-            &[9, 10, 11],
-            &[3, 4, 5, 20],
-            &[2, 300],
-        ];
+    /// A grid of one of these shapes, with the kinds `sea`, `land` and `rock`.
+    pub fn landscape(shapes: &str, random: &mut Rng) -> Self {
+        let shape = pick(random, &shapes.split(' ').collect::<Vec<_>>());
         let values = pick(random, &[3, 3, 3, 4, 5, 10]);
-        Self::new(pick(random, &shapes).to_vec(), values, random)
+        Self::new(shape.split('x').map(|size| size.parse().expect("a size")).collect(), values, random)
     }
 
     fn new(sizes: Vec<usize>, values: usize, random: &mut Rng) -> Self {

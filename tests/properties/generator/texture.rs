@@ -14,7 +14,7 @@ pub fn paint(sizes: &[usize], colors: usize, random: &mut Rng) -> Vec<usize> {
     }
     let blobs: Vec<_> = (0..random.usize(1..8)).map(|_| (pick(random, &places), random.usize(1..9))).collect();
     let texture = random.u32(..9);
-    let density = pick(random, &[1, 5, 30, 50, 60, 90, 99]);
+    let density = pick(random, &[1, 5, 20, 30, 38, 50, 60, 90, 99]);
     let flaws = pick(random, &[0, 2, 10, 50]);
     let color = |place: &Vec<usize>| {
         let from_centre = |centre: &[usize]| centre.iter().zip(place).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);

@@ -60,6 +60,9 @@ impl Input {
             rows.extend(slice);
             slices += 1;
         }
+        if let Some(first) = rows.first().filter(|_| !keeps_spaces) {
+            width.get_or_insert(cells(first, grid, *width, false)?.len());
+        }
         let mut rows = rows.iter().map(|row| cells(row, grid, *width, keeps_spaces)).collect::<Run<Vec<_>>>()?;
         let width = *width.get_or_insert(rows.iter().map(Vec::len).max().unwrap_or(0));
         for row in rows.iter_mut().filter(|row| keeps_spaces && row.len() < width) {
