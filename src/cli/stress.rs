@@ -24,6 +24,8 @@ Examples:
 /// The lines, and the characters of each, that the report shows of an input or an answer.
 const MOST_LINES: usize = 60;
 const MOST_COLUMNS: usize = 200;
+/// The lines that it shows at each end of the solution's standard error.
+const ERROR_LINES: usize = 6;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -141,8 +143,12 @@ fn report(Counterexample { example, failure }: &Counterexample, time_limit: Dura
         text += &section("Difference", &failure.printed.difference(&expected));
     }
     if !failure.errors.trim().is_empty() {
-        let lines: Vec<&str> = failure.errors.lines().collect();
-        text += &section("The end of its standard error", &lines[lines.len().saturating_sub(12)..].join("\n"));
+        // Some languages describe a crash before its stack trace, and some after.
+        let mut lines: Vec<&str> = failure.errors.trim().lines().collect();
+        if lines.len() > 2 * ERROR_LINES + 1 {
+            lines.splice(ERROR_LINES..lines.len() - ERROR_LINES, ["…"]);
+        }
+        text += &section("Standard error", &lines.join("\n"));
     }
     text + "\n"
 }

@@ -8,19 +8,24 @@ use super::inventor::{Inventor, Plan};
 use super::random::Random;
 use super::settings::{Settings, SettingsError, Style};
 use super::survey::Survey;
-use super::tape::Tape;
+use super::tape::{LONGEST_COUNT, Tape};
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::Format;
 use crate::input::{Reader, Source};
+use crate::ir::Operator;
 use crate::judge::Capped;
+use crate::number::INF;
 use crate::{Options, Program};
 
 const OUT_OF_TIME: &str = "E0802";
 const MOST_ATTEMPTS: u64 = 3000;
 /// The cells and numbers of all attempts together, so that large inputs get fewer.
 const MOST_WEIGHT: usize = 1 << 27;
-/// The attempts that may run into a limit, since each takes long.
-const MOST_EXHAUSTED: usize = 40;
+/// The attempts that may run into a limit, since each takes long. The first half shrink, the second get more rounds.
+const MOST_EXHAUSTED: u32 = 12;
+/// The rounds of all loops after which a run is taken to be endless, before the program and the input add to them.
+/// Unlike a time, they are the same on every machine.
+const LEAST_ROUNDS: u64 = 4096;
 const MOST_ANSWER_BYTES: usize = 1 << 28;
 
 /// How large an input should be.
@@ -39,6 +44,8 @@ pub struct Example {
     pub input: String,
     /// What the program prints for it.
     pub answer: Vec<u8>,
+    /// The rounds that were enough for that.
+    pub rounds: u64,
 }
 
 pub struct Generator<'a> {
@@ -71,17 +78,26 @@ impl<'a> Generator<'a> {
     }
 
     pub fn generate(&self, seed: u64, reach: Reach) -> Result<Example, Box<Diagnostic>> {
-        let plan = self.plan(reach, &mut Random::new(seed, 0));
+        let mut plan = self.plan(reach, &mut Random::new(seed, 0));
+        let mut patience = self.patience();
         let (mut attempts, mut weight, mut exhausted) = (0, 0, 0);
         let mut furthest: Option<Box<Diagnostic>> = None;
         loop {
-            let (inventor, run) = self.invent(plan, seed, attempts);
-            let error = match run.and_then(|()| self.verify(inventor.tape)) {
+            let (inventor, run) = self.invent(plan, Random::new(seed, attempts + 1), attempts, patience);
+            let error = match run.and_then(|rounds| self.verify(inventor.tape, rounds)) {
                 Ok(example) => return Ok(example),
                 Err(error) => error,
             };
             (attempts, weight) = (attempts + 1, weight + inventor.weight);
-            exhausted += usize::from(error.code().starts_with("E08"));
+            if error.code().starts_with("E08") {
+                exhausted += 1;
+                plan = Plan {
+                    style: plan.style.filter(|&style| style != Style::Largest),
+                    reach: plan.reach.min(12) / 2,
+                    ..plan
+                };
+                patience *= if exhausted >= MOST_EXHAUSTED / 2 { 4 } else { 1 };
+            }
             // Whatever stands before the furthest failure has been met at least once.
             let place = |error: &Diagnostic| error.labels.first().map(|label| label.span.start);
             let error = furthest.take().filter(|known| place(known) >= place(&error)).unwrap_or(error);
@@ -92,16 +108,31 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// The rounds that an input deserves are known only once it is made, so a run that was cut short may be redone.
-    fn invent(&self, plan: Plan, seed: u64, attempt: u64) -> (Inventor<'_>, Result<(), Box<Diagnostic>>) {
-        let mut rounds = Tape::default().rounds_allowed();
+    /// The rounds that the program itself could reasonably ask for.
+    fn patience(&self) -> u64 {
+        let constants = self.program.checked().graph.nodes.iter().filter_map(|node| match node.operator {
+            Operator::Number(number @ 0..INF) => Some(LONGEST_COUNT.min(number as u64)),
+            _ => None,
+        });
+        LEAST_ROUNDS + 8 * constants.max().unwrap_or(0)
+    }
+
+    /// One attempt, and the rounds that were enough for it. What an input deserves is known only once it is made, so
+    /// a run that was cut short may be done again.
+    fn invent(
+        &self,
+        plan: Plan,
+        mut random: Random,
+        attempt: u64,
+        patience: u64,
+    ) -> (Inventor<'_>, Result<u64, Box<Diagnostic>>) {
+        let (plan, mut rounds) = (vary(plan, attempt, &mut random), patience);
         loop {
-            let mut random = Random::new(seed, attempt + 1);
-            let mut inventor = Inventor::new(self, vary(plan, attempt, &mut random), random);
+            let mut inventor = Inventor::new(self, plan, random.clone());
             let run = self.run(&mut inventor, rounds);
-            let deserved = inventor.tape.rounds_allowed();
+            let deserved = patience + inventor.tape.rounds();
             if deserved <= rounds || !run.as_ref().is_err_and(|error| error.code() == OUT_OF_TIME) {
-                return (inventor, run);
+                return (inventor, run.map(|()| deserved));
             }
             rounds = deserved;
         }
@@ -131,19 +162,14 @@ impl<'a> Generator<'a> {
     }
 
     /// Writes the tape as text, and has the program read all of that as it would any file.
-    pub fn verify(&self, tape: Tape) -> Result<Example, Box<Diagnostic>> {
+    pub fn verify(&self, tape: Tape, rounds: u64) -> Result<Example, Box<Diagnostic>> {
         let input = tape.text(self.program.checked().legend.as_ref().map_or(Format::Numbers, |legend| legend.format));
         let (mut reader, mut answer) = (Reader::new(input.as_bytes()), Capped::new(MOST_ANSWER_BYTES));
-        let report = self.program.run_on(
-            &mut reader,
-            &mut answer,
-            &self.options.clone().max_rounds(tape.rounds_allowed()),
-            None,
-        )?;
+        let report = self.program.run_on(&mut reader, &mut answer, &self.options.clone().max_rounds(rounds), None)?;
         drop(reader);
         match report.warnings().iter().find(|warning| warning.category() == diagnostics::Category::Input) {
             Some(left_over) => Err(Box::new(left_over.clone())),
-            None => Ok(Example { tape, input, answer: answer.bytes }),
+            None => Ok(Example { tape, input, answer: answer.bytes, rounds }),
         }
     }
 }

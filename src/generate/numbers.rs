@@ -173,6 +173,7 @@ impl Inventor<'_> {
         };
         let most = most.min(affordable).max(least);
         let reach = match (self.plan.style, role) {
+            (_, Role::Coordinate { .. } | Role::NearCoordinate { .. }) => i64::MAX,
             (Some(Style::Largest), _) => return most,
             (Some(Style::Smallest), _) => self.plan.reach,
             (Some(Style::Thin), Role::Size { axes }) if axes == 1 << self.thin_axis && self.open_sizes.len() > 1 => {

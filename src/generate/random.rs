@@ -1,5 +1,6 @@
 //! Random choices that are the same on every platform, because none depends on the size of `usize` or on floats.
 
+#[derive(Clone)]
 pub struct Random(fastrand::Rng);
 
 impl Random {

@@ -7,9 +7,10 @@ use crate::grid::{Axes, Contents, Format, Shape};
 use crate::input::{GridRequest, Store};
 use crate::span::Span;
 
-const LEAST_ROUNDS: u64 = 50_000;
+/// The rounds that each number, letter or cell of an input may take.
 const ROUNDS_PER_ITEM: u64 = 64;
-const MOST_ROUNDS: u64 = 1 << 27;
+/// A larger count of rounds is meant to be cut short by a cycle.
+pub const LONGEST_COUNT: u64 = 1 << 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tape(pub Vec<Entry>);
@@ -89,16 +90,15 @@ impl Tape {
         if let Item::AtEnd(at_end) = self.0.last()?.item { Some(at_end) } else { None }
     }
 
-    /// The rounds of all loops after which a run on this input is taken to be endless. Unlike a time, it is the same
-    /// on every machine. Any number may be a count of rounds, and any cell may get some of its own.
-    pub fn rounds_allowed(&self) -> u64 {
+    /// The rounds of all loops that this input could reasonably ask for. Any number may be a count of them.
+    pub fn rounds(&self) -> u64 {
         let share = |entry: &Entry| match &entry.item {
-            Item::Number { value, .. } => value.unsigned_abs().min(MOST_ROUNDS) * 4 + ROUNDS_PER_ITEM,
+            Item::Number { value, .. } => value.unsigned_abs().min(LONGEST_COUNT) * 2 + ROUNDS_PER_ITEM,
             Item::Word(word) => word.len() as u64 * ROUNDS_PER_ITEM,
             Item::Grid(cells) => cells.values.len() as u64 * ROUNDS_PER_ITEM,
             Item::AtEnd(_) => 0,
         };
-        (LEAST_ROUNDS + self.0.iter().map(share).sum::<u64>()).min(MOST_ROUNDS).next_power_of_two()
+        self.0.iter().map(share).sum::<u64>().min(4 * LONGEST_COUNT).next_power_of_two()
     }
 
     pub fn text(&self, format: Format) -> String {

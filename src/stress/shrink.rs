@@ -86,9 +86,9 @@ impl<'a> Shrinker<'a> {
     fn attempt(&mut self, cuts: &[usize], edit: impl FnOnce(&mut Tape) -> Option<()>) -> bool {
         let smaller = self.has_time().then(|| self.tape().clone()).and_then(|mut tape| {
             edit(&mut tape)?;
-            let (rounds, mut replay) = (tape.rounds_allowed(), Replay::new(tape, cuts));
+            let (rounds, mut replay) = (self.best.example.rounds, Replay::new(tape, cuts));
             self.generator.run(&mut replay, rounds).ok()?;
-            let example = self.generator.verify(replay.played).ok()?;
+            let example = self.generator.verify(replay.played, rounds).ok()?;
             self.tried.insert(FxBuildHasher.hash_one(&example.input)).then_some(())?;
             Some(Counterexample { failure: self.solution.judge(&example).ok()??, example })
         });

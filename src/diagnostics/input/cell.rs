@@ -45,7 +45,7 @@ impl GridReading<'_> {
             }
             CellProblem::NotDigit => {
                 let advice = self.misplaced_line().unwrap_or("write `of numbers` for signed numbers, or `of chars`");
-                let diagnostic = input_error("E0609", format!("{cell} is {}, which is no digit", quoted(&text)))
+                let diagnostic = input_error("E0609", format!("{cell} is {}, which is not a digit", quoted(&text)))
                     .showing(excerpt, "not a digit")
                     .with_help(stray_character_help(&text).unwrap_or(advice.into()));
                 (diagnostic, "the cells are digits".into())
@@ -82,7 +82,7 @@ impl GridReading<'_> {
             (0, true) => Some("this line looks like sizes or a count: `read` its numbers before the grid"),
             (_, true) => Some("this line looks like the numbers after the grid: the grid has fewer rows than expected"),
             (0, _) if is_prose => Some("if this line is a title or a comment, remove it: a row must come here"),
-            _ if is_prose => Some("if this line is a remark and no row, remove it"),
+            _ if is_prose => Some("if this line is a remark and not a row, remove it"),
             _ => None,
         }
     }

@@ -165,7 +165,7 @@ impl GridReading<'_> {
             }
             0 => "check that the width is right, and that the sizes are read in the order that the input has them",
             _ if found == 2 * expected => "two rows seem to share this line: put a line end between them",
-            _ if found < expected => "complete the row; if this line is no row, the grid has fewer rows than expected",
+            _ if found < expected => "complete the row; if this line is not meant as a row, a row is missing before it",
             _ => "remove the extra cells: every row must be as long as the rows before it",
         }
     }

@@ -16,7 +16,7 @@ pub fn input_is_not_text(byte: u8, excerpt: impl Into<Option<Excerpt>>) -> Box<D
             .with_note("this is how a binary file looks, or UTF-16 without a byte-order mark")
     } else {
         input_error("E0612", "the input is not valid UTF-8")
-            .showing(excerpt, "this is no character")
+            .showing(excerpt, "not a valid character")
             .with_note("the file may be in an older encoding, such as Windows-1252 or CP949, or may not be text")
     };
     Box::new(diagnostic.with_help(SAVE_AS_UTF8))
@@ -24,7 +24,7 @@ pub fn input_is_not_text(byte: u8, excerpt: impl Into<Option<Excerpt>>) -> Box<D
 
 pub fn program_is_not_text(excerpt: Excerpt) -> Box<Diagnostic> {
     let diagnostic = Diagnostic::new("E0612", Category::Program, "the program is not valid UTF-8");
-    Box::new(diagnostic.showing(excerpt, "this is no character").with_help(SAVE_AS_UTF8))
+    Box::new(diagnostic.showing(excerpt, "not a valid character").with_help(SAVE_AS_UTF8))
 }
 
 pub fn unreadable_input(error: &io::Error) -> Box<Diagnostic> {

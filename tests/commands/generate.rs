@@ -1,0 +1,131 @@
+//! `gridlang gen`
+
+use crate::support::{ASTEROIDS, CHEESE, Folder, WARMING, gridlang, run};
+
+const MAZE: &str = "read rows, cols in 1 to 30\ngrid rows by cols { wall: '#', open: '.', start: 'S', goal: 'G' }\n";
+
+fn generated(program: &str, options: &str) -> String {
+    gridlang(&[&["gen", "-e", program], &options.split_whitespace().collect::<Vec<_>>()[..]].concat(), "").quiet()
+}
+
+/// Twenty inputs, each of which the program has passed strictly with the answer that `gen` wrote.
+fn cases(program: &str) -> Vec<String> {
+    let folder = Folder::new().with("p.grid", program);
+    folder
+        .run(&["gen", "p.grid", "--seed", "1", "--count", "20", "--out", "cases"], "")
+        .assert_says(0, "wrote 20 cases");
+    let tested = folder.run(&["test", "p.grid", "cases"], "");
+    tested.assert_says(0, "20 passed, 0 failed");
+    assert!(!tested.output.contains("W0601"));
+    (1..=20).map(|number| folder.read(&format!("cases/{number:02}.in"))).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_input_everywhere() {
+    let shapes = ["noise", "sparse", "dense", "blobs", "rings", "maze", "snake", "uniform"];
+    let picture = |shape| {
+        format!("{shape}\n{}", generated(WARMING, &format!("--seed 3 --range rows=11 --range cols=21 --shape {shape}")))
+    };
+    insta::assert_snapshot!(shapes.map(picture).concat() + &generated(ASTEROIDS, "--seed 5 --range n=1..3"));
+}
+
+#[test]
+fn sizes_follow_the_shape_and_the_ranges() {
+    assert!(generated(MAZE, "--shape largest").starts_with("30 30\n"));
+    assert!(generated(MAZE, "--shape smallest --range cols=7..99").starts_with("1 7\n"));
+    assert!(generated(MAZE, "--shape thin").lines().next().unwrap().split(' ').any(|size| size == "1"));
+    assert!(generated(&format!("{MAZE}require rows * cols <= 100"), "--shape largest").starts_with("30 3\n"));
+    assert_eq!(generated("grid ? by ? of chars", "--range width=3 --range height=2 --range value=q"), "qqq\nqqq\n");
+    assert_eq!(generated("read n; require n > 500 and n % 2 == 0", "--shape smallest"), "502\n");
+}
+
+#[test]
+fn a_density_is_met() {
+    let input = generated(MAZE, "--range rows=20 --range cols=20 --density wall=30% --density start=0");
+    assert_eq!((input.matches('#').count(), input.matches('S').count()), (120, 0));
+}
+
+#[test]
+fn common_requirements_are_met_by_construction() {
+    let program = format!(
+        "{MAZE}read k in 2 to 5\nrequire count(start) == 1 and 2 <= count(goal) <= 3\nrequire all(wall in border)\n\
+         require start[1, 1] and not any(wall and row == 7 and not border)\nprint k, count(goal) > 1"
+    );
+    for seed in 0..10 {
+        let input = generated(&program, &format!("--seed {seed} --range rows=30 --range cols=30"));
+        let rows: Vec<&str> = input.lines().collect();
+        assert!(rows[1] == "#".repeat(30) && rows[2].starts_with("#S") && input.matches('S').count() == 1, "{input}");
+        assert!(run(&program, input).quiet().ends_with(" true\n"));
+    }
+}
+
+#[test]
+fn every_way_to_have_many_cases_is_generated() {
+    let grid = "grid rows by cols { a: 'a', b: 'b' }; print count(a)";
+    let headers = |input: &String| input.lines().filter(|line| line.contains(' ')).count();
+    let counted = cases(&format!("read t; repeat t times {{ read rows, cols; {grid} }}"));
+    assert!(counted.iter().all(|input| input.starts_with(&format!("{}\n", headers(input)))));
+    let ended = cases(&format!("repeat {{ read rows, cols in 0 to 9; if rows == 0 {{ break }}; {grid} }}"));
+    assert!(ended.iter().all(|input| input.ends_with("\n0 0\n") && input.matches('0').count() == 2));
+    let running = cases(&format!("repeat until eof {{ read rows, cols; {grid} }}"));
+    assert!([counted, ended, running].iter().all(|inputs| inputs.iter().any(|input| headers(input) > 2)));
+    assert!(
+        cases("repeat until eof { grid ? by ? of digits; print sum(value) }")
+            .iter()
+            .any(|input| input.contains("\n\n"))
+    );
+    let named = cases("repeat { read word w; if w == \"END\" { break }; print w }");
+    assert!(named.iter().all(|input| input.ends_with("\nEND\n")));
+}
+
+#[test]
+fn coordinates_lie_on_the_grid() {
+    let program = "read w, h, n\ngrid h by w { a: 0, b: 1 } filled a\n\
+                   repeat n times { read x, y; step { at(y - 1, x - 1) -> b } }\nprint count(b)";
+    assert_eq!(run(program, generated(program, "--seed 1 --range w=2 --range h=3 --range n=300")).quiet(), "6\n");
+}
+
+#[test]
+fn the_founding_programs_and_the_gallery_get_cases() {
+    let gallery = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/programs/gallery")).into_iter();
+    let files = gallery
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|end| end == "grid"));
+    for path in files {
+        let input = gridlang(&["gen", path.to_str().unwrap(), "--seed", "1"], "").quiet();
+        assert_eq!(gridlang(&["run", path.to_str().unwrap()], input).status, 0, "{path:?}");
+    }
+    for program in [ASTEROIDS, CHEESE, WARMING] {
+        assert!(cases(program).iter().collect::<std::collections::HashSet<_>>().len() > 12);
+    }
+}
+
+#[test]
+fn what_cannot_be_generated_is_pointed_at() {
+    let programs = [
+        format!("{MAZE}require any(start)\nrequire count(components of wall) > 1000\nrequire any(goal)"),
+        "read n in 1 to 5\nrequire n > 7".into(),
+        "read n\nprint 1 / (n - n)".into(),
+        "read n in 900 to 999\ngrid n by n by n of digits".into(),
+    ];
+    let refusals = programs.map(|program| gridlang(&["gen", "--seed", "1", "-e", &program], ""));
+    assert!(refusals.iter().all(|ran| ran.status == 3 && ran.output.is_empty()));
+    insta::assert_snapshot!(refusals.map(|ran| ran.errors).concat());
+}
+
+#[test]
+fn options_that_do_not_fit_are_refused() {
+    let folder = Folder::new().with("p.grid", CHEESE).with("cases/02.out", "mine");
+    for (options, message) in [
+        ("--range n=1..5", "it reads `rows`, `cols`, `value`"),
+        ("--range rows=5..1", "must not be above"),
+        ("--range value=7..9", "leaves no value"),
+        ("--density milk=0.1", "its kinds are `air`, `cheese`"),
+        ("--density air=0.7 --density cheese=0.7", "add up to more"),
+        ("--count 3", "--out"),
+        ("--count 3 --out cases", "is already there"),
+    ] {
+        folder.run(&[vec!["gen", "p.grid"], options.split(' ').collect()].concat(), "").assert_says(2, message);
+    }
+    assert_eq!(folder.read("cases/02.out"), "mine");
+}

@@ -1,0 +1,80 @@
+//! A snapshot of what each mistake in an input is told.
+
+use crate::support::{Folder, run};
+
+const MAP: &str = "read rows, cols\ngrid rows by cols { sea: '.', land: 'X' }\nprint count(land)\n";
+const BITS: &str = "read rows, cols\ngrid rows by cols { air: 0, cheese: 1 }\nprint count(cheese)\n";
+const OPEN: &str = "grid ? by ? { sea: '.', land: 'X' }\nprint count(land)\n";
+const VOLUME: &str = "read n\ngrid n by n by n { rock: '*', space: '.' }\nprint count(rock)\n";
+const SLICES: &str = "grid 2 by ? by ? by ? of digits\nprint sum(value)\n";
+const POINTS: &str = "read n in 1 to 100\nread x[n], y[n]\nprint sum(x) + sum(y)\n";
+const CASES: &str = "read cases\nrepeat cases times {\n  read n\n  grid 1 by n of digits\n  print sum(value)\n}\n";
+
+const MISTAKES: &[(&str, &str, &[u8])] = &[
+    ("empty input", MAP, b""),
+    ("empty input for a grid", "grid 2 by 2 of digits\nprint sum(value)", b"\n"),
+    ("half a header", MAP, b"3\n"),
+    ("ends in a record", POINTS, b"3\n1 2\n3\n"),
+    ("ends in a case", CASES, b"5\n1\n7\n2\n77\n"),
+    ("ends before a word", "read n\nread word w\nprint n, w", b"4"),
+    ("title", MAP, b"Map of the bay\n1 2\n.X\n"),
+    ("no header", MAP, b"..X\n.X.\n"),
+    ("row for a number", MAP, b"2\n..X\n.X.\n"),
+    ("sizes joined by x", MAP, b"1x2\n.X\n"),
+    ("decimal point", BITS, b"1 2\n0 1.0\n"),
+    ("brackets", BITS, b"1 2\n[0, 1]\n"),
+    ("quotes", BITS, b"\"1\",\"2\"\n0 1\n"),
+    ("typeset minus", POINTS, "1\n−4 2\n".as_bytes()),
+    ("number too large", POINTS, b"1\n99999999999999999999 2\n"),
+    ("out of range", POINTS, b"101\n"),
+    ("empty field", POINTS, b"1\n4,,2\n"),
+    ("empty cell", BITS, b"1 3\n0,,1\n"),
+    ("padded header", BITS, b"1,4,,\n0,1,1,0\n"),
+    ("longer header", MAP, b"1 2 9\n.X\n"),
+    ("swapped sizes", MAP, b"3 2\n..X\n.X.\n"),
+    ("short row", MAP, b"2 5\n..X..\n.X.\n"),
+    ("long row", BITS, b"2 2\n0 1\n0 1 1 1 0\n"),
+    ("short run of digits", BITS, b"2 4\n0110\n011\n"),
+    ("short row in a slice", VOLUME, b"2\n*.\n..\n.*\n.\n"),
+    ("grid on one line", BITS, b"2 3\n0 1 1 0 0 1\n"),
+    ("spaces as cells", MAP, b"1 4\nX  X\n"),
+    ("title sets the width", "grid ? by ? of chars\nprint width", b"Garden\nAAB\nABB\n"),
+    ("empty spreadsheet row", OPEN, b",,\n.,X,.\n"),
+    ("missing row", MAP, b"3 2\n.X\nX.\n"),
+    ("missing slice", "grid 3 by ? by ? of digits\nprint sum(value)", b"12\n\n34\n"),
+    ("wrong case", MAP, b"1 3\n.x.\n"),
+    ("letter for a digit", "grid 1 by 2 { off: '0', on: '1' }\nprint count(on)", b"1O\n"),
+    ("outside the legend", BITS, b"1 3\n0 2 1\n"),
+    ("header that is not read", OPEN, b"1 3\n.X.\n"),
+    ("title above a grid", OPEN, b"Map of the bay\n.X.\n"),
+    ("invisible character", MAP, "1 3\n.\u{200b}X.\n".as_bytes()),
+    ("not a digit", CASES, b"1\n3\n1a3\n"),
+    ("characters for numbers", "grid 1 by 3\nprint sum(value)", b"#.#\n"),
+    ("run of digits", "grid ? by ?\nprint sum(value)", b"123\n456\n"),
+    ("uneven heights", SLICES, b"1\n2\n\n3\n"),
+    ("uneven slices", SLICES, b"1\n\n2\n\n3\n"),
+    ("older encoding", MAP, b"1 2\n.\xE9\n"),
+    ("utf16 without a mark", MAP, b"1\0 \x001\0\n\0X\0"),
+    ("tab among spaces", "grid ? by ? { air: ' ', peg: 'o' }\nprint count(peg)", b"o o\n\to\n"),
+    ("failed requirement", "read n\nrequire n % 2 == 1, \"n must be odd\"", b"4\n"),
+    ("extra row", MAP, b"1 2\n.X\nX.\n"),
+    ("blank line in the rows", OPEN, b".X\n\nX.\n"),
+    ("second case", POINTS, b"1\n1 2\n1\n3 4\n"),
+];
+
+#[test]
+fn each_mistake_is_told_its_likely_cause() {
+    let mut told = String::new();
+    for (name, program, input) in MISTAKES {
+        let ran = Folder::new().with("p.grid", program).with("data.txt", input).run(&["run", "p.grid", "data.txt"], "");
+        assert_eq!(ran.status, if ran.errors.starts_with("warning") { 0 } else { 3 }, "{name}: {ran:#?}");
+        told += &format!("# {name}\n{}", ran.errors);
+    }
+    insta::assert_snapshot!(told);
+}
+
+#[test]
+fn a_long_row_is_shown_as_a_window() {
+    let input = format!("1 200000\n{}x{}\n", ".".repeat(149_999), ".".repeat(50_000));
+    insta::assert_snapshot!(run(MAP, input).errors);
+}

@@ -1,0 +1,10 @@
+//! The `gridlang` binary, run as a user would run it.
+
+mod generate;
+mod input_errors;
+mod run;
+mod saved_files;
+mod stress;
+mod support;
+mod test;
+mod tools;

@@ -1,0 +1,109 @@
+//! `gridlang stress`, on the solutions in `solutions/solution.rs`.
+
+use std::fs::File;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::{ASTEROIDS, CHEESE, Folder, Ran, WARMING, gridlang};
+
+const CABBAGES: &str = "read cases\nrepeat cases times {\n  read w, h, n\n  grid h by w { soil: 0, plant: 1 } filled soil\n\
+                        repeat n times { read x, y; step { at(y, x) -> plant } }\n  print count(components of plant)\n}";
+const PROBLEMS: [(&str, &str); 4] =
+    [("asteroids", ASTEROIDS), ("cheese", CHEESE), ("warming", WARMING), ("cabbages", CABBAGES)];
+
+static SOLUTION: LazyLock<String> = LazyLock::new(|| {
+    let path = format!("{}/solution{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/solutions/solution.rs");
+    assert!(Command::new("rustc").args(["--edition", "2024", source, "-o", &path]).status().unwrap().success());
+    path
+});
+
+fn stress(folder: &Folder, program: &str, options: &str, arguments: &[&str]) -> Ran {
+    let options: Vec<&str> = options.split(' ').collect();
+    folder.run(&[&["stress", "-e", program], &options[..], &["--", &SOLUTION], arguments].concat(), "")
+}
+
+/// The shrunk input on which the bug shows.
+fn caught(problem: &str, bug: &str, options: &str) -> String {
+    let (folder, program) = (Folder::new(), PROBLEMS.iter().find(|(name, _)| *name == problem).unwrap().1);
+    let ran = stress(&folder, program, &format!("--time-limit 60 --save found.in {options}"), &[problem, bug]);
+    assert_eq!(ran.status, 5, "{bug}: {ran:#?}");
+    assert!(ran.output.contains(&folder.read("found.in")));
+    folder.read("found.in")
+}
+
+#[test]
+fn right_solutions_pass() {
+    for (problem, program) in PROBLEMS {
+        let ran = stress(&Folder::new(), program, "--seed 1 --runs 150 --time-limit 60", &[problem, "right"]);
+        assert_eq!(ran.quiet(), "150 inputs agreed (seed 1)\n");
+    }
+}
+
+#[test]
+fn classic_bugs_are_shrunk_to_a_glance() {
+    let bugs = [
+        ("asteroids", &["diagonals", "slices-apart", "rows-wrap"][..]),
+        ("cheese", &["holes-melt", "swapped", "first-hour", "no-cheese"]),
+        ("warming", &["in-place", "edge-is-land", "short-crop", "no-land"]),
+        ("cabbages", &["x-is-row", "never-reset"]),
+    ];
+    let mut found = String::new();
+    for (problem, bug) in bugs.iter().flat_map(|(problem, bugs)| bugs.iter().map(move |bug| (problem, bug))) {
+        let inputs = [1, 2, 3].map(|seed| caught(problem, bug, &format!("--seed {seed}")));
+        assert!(inputs.iter().all(|input| input.replace([' ', '\n'], "").len() <= 40), "{bug}: {inputs:#?}");
+        found += &format!("# {problem}: {bug}\n{}", inputs[0]);
+    }
+    insta::assert_snapshot!(found);
+}
+
+#[test]
+fn a_large_failure_shrinks_but_stays_within_the_ranges() {
+    let options = "--seed 1 --shape largest --range rows=3..40 --range cols=1..40";
+    assert_eq!(caught("cheese", "first-hour", options).lines().next(), Some("3 3"));
+    let options = "--seed 1 --shape largest --range cases=1..9 --range w=1..30 --range h=1..30";
+    assert_eq!(caught("cabbages", "never-reset", options), "2\n1 1 1\n0 0\n1 1 1\n0 0\n");
+}
+
+#[test]
+fn the_report_has_the_input_both_answers_and_the_seed() {
+    insta::assert_snapshot!(
+        stress(&Folder::new(), WARMING, "--seed 1 --time-limit 60", &["warming", "in-place"]).output
+    );
+    let crash = stress(&Folder::new(), WARMING, "--time-limit 60", &["warming", "no-land"]);
+    crash.assert_says(5, "The solution crashed");
+    crash.assert_says(5, "panicked");
+}
+
+#[test]
+fn a_command_that_misbehaves_is_reported() {
+    let misbehaving = |options: &str, how: &str| stress(&Folder::new(), CHEESE, options, &["misbehave", how]);
+    misbehaving("--shape smallest --time-limit 0.2", "hangs").assert_says(5, "timed out");
+    misbehaving("--shape smallest --time-limit 60", "floods").assert_says(5, "far too much output");
+    let larger_than_a_pipe = "--range rows=300 --range cols=300 --time-limit 60";
+    misbehaving(larger_than_a_pipe, "guesses").assert_says(5, "never read its input");
+    gridlang(&["stress", "-e", CHEESE, "--", "./absent"], "").assert_says(2, "cannot start `./absent`");
+}
+
+#[test]
+#[cfg(unix)]
+fn no_process_is_left_behind() {
+    let lock = tempfile::NamedTempFile::new().unwrap();
+    let path = lock.path().to_str().unwrap();
+    let is_held = || File::open(path).unwrap().try_lock().is_err();
+    let wait_until = |held: bool| {
+        let mut looks = (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+        assert!(looks.any(|_| is_held() == held));
+    };
+    let folder = Folder::new();
+    stress(&folder, "print 1", "--time-limit 0.5", &["misbehave", "forks", path]).assert_says(5, "timed out");
+    wait_until(false);
+
+    let arguments = ["stress", "-e", "print 1", "--time-limit", "600", "--", &SOLUTION, "misbehave", "forks", path];
+    let mut interrupted = folder.command(&arguments).spawn().unwrap();
+    wait_until(true);
+    // SAFETY: sending a signal touches no memory, and the process is this test's own child.
+    unsafe { libc::kill(interrupted.id() as i32, libc::SIGTERM) };
+    assert!(!interrupted.wait().unwrap().success());
+    wait_until(false);
+}
