@@ -1,11 +1,14 @@
 //! `gridlang gen`
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::console;
-use super::generation::Generation;
+use super::generation::{Generation, seeds};
 use super::program_file::ProgramArgument;
 use super::status::{Outcome, Status};
 use crate::generate::Reach;
@@ -15,6 +18,9 @@ Examples:
   gridlang gen cheese.grid --seed 7
   gridlang gen cheese.grid --range rows=100 --range cols=100 --shape blobs
   gridlang gen cheese.grid --count 20 --out cases/";
+
+/// How often a case is drawn again because it repeats an earlier one. A program may have only a few inputs.
+const RETRIES: usize = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -46,9 +52,16 @@ pub fn run(arguments: Arguments) -> Outcome {
         let message = format!("`{}` is already there: remove it, or choose another folder", taken.display());
         return Err(console::fail(Status::Usage, message));
     }
+    let (mut seeds, mut written) = (seeds(seed), FxHashSet::default());
     for number in 1..=count {
         console::progress(format_args!("writing case {number} of {count}"));
-        let example = generate(seed.wrapping_add(number - 1))?;
+        let mut example = generate(seeds.next().unwrap_or(seed))?;
+        for other in seeds.by_ref().take(RETRIES) {
+            if written.insert(FxBuildHasher.hash_one(&example.input)) {
+                break;
+            }
+            example = generate(other)?;
+        }
         let [input, answer] = paths(number);
         create(&input, example.input.as_bytes())?;
         create(&answer, &example.answer)?;

@@ -9,7 +9,7 @@ use super::console::{self, Output};
 use super::deadline::{self, TimedInput};
 use super::limits::Limits;
 use super::program_file::ProgramArgument;
-use super::progress;
+use super::progress::{self, Typed};
 use super::status::{Outcome, Status};
 use crate::Options;
 use crate::input::Reader;
@@ -62,8 +62,7 @@ pub fn run(mut arguments: Arguments) -> Outcome {
 
     let options = arguments.limits.options().profile(arguments.profile).interactive(typed);
     let mut run = |options: &Options| program.run_on(&mut reader, &mut Output::new(), options, None);
-    let result =
-        if console::shows_progress() && !typed { progress::watch(&file.text, options, run) } else { run(&options) };
+    let result = if console::shows_progress() { progress::watch(&file.text, options, run) } else { run(&options) };
     match result {
         Ok(report) => {
             report.profile().into_iter().for_each(|profile| console::say(profile.trim_end()));
@@ -89,24 +88,9 @@ fn reader(file: Option<&File>, typed: bool, timeout: Option<Duration>) -> io::Re
         Some(file) => Box::new(file.try_clone()?),
         None => Box::new(io::stdin()),
     };
-    if typed {
-        input = Box::new(Announced(input, false));
-    }
+
     if let Some(timeout) = timeout {
         input = Box::new(TimedInput::new(input, timeout)?);
     }
-    Ok(Reader::new(input).typed(typed))
-}
-
-/// A terminal, and whether the user has been told that the program is waiting for it.
-struct Announced<R>(R, bool);
-
-impl<R: Read> Read for Announced<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !std::mem::replace(&mut self.1, true) {
-            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            console::say(format_args!("Waiting for input: type or paste it ({end} ends it), or name an input file."));
-        }
-        self.0.read(buffer)
-    }
+    Ok(if typed { Reader::new(Typed(input)).typed() } else { Reader::new(input) })
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use super::console;
-use super::generation::Generation;
+use super::generation::{Generation, seeds};
 use super::limits::parse_seconds;
 use super::program_file::ProgramArgument;
 use super::status::{Outcome, Status};
@@ -58,11 +58,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     let (generator, seed) = (generation.generator(&program)?, generation.seed());
     let solution = Solution { command: arguments.command, time_limit };
 
-    let mut seeds = fastrand::Rng::with_seed(seed);
-    for run in 0..runs {
+    for (run, input_seed) in (0..runs).zip(seeds(seed)) {
         console::progress(format_args!("seed {seed}: {run} of {runs} inputs agreed"));
         let example =
-            generator.generate(seeds.u64(..), reach(run, runs)).map_err(|error| file.report(&error, "generated"))?;
+            generator.generate(input_seed, reach(run, runs)).map_err(|error| file.report(&error, "generated"))?;
         let Some(failure) = solution.judge(&example).map_err(|error| cannot_start(&solution, &error))? else {
             continue;
         };

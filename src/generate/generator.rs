@@ -93,7 +93,7 @@ impl<'a> Generator<'a> {
                 exhausted += 1;
                 plan = Plan {
                     style: plan.style.filter(|&style| style != Style::Largest),
-                    reach: plan.reach.min(12) / 2,
+                    reach: plan.reach.min(12) / 3,
                     ..plan
                 };
                 patience *= if exhausted >= MOST_EXHAUSTED / 2 { 4 } else { 1 };

@@ -8,7 +8,7 @@ use crate::input::{GridRequest, Store};
 use crate::span::Span;
 
 /// The rounds that each number, letter or cell of an input may take.
-const ROUNDS_PER_ITEM: u64 = 64;
+const ROUNDS_PER_ITEM: u64 = 16;
 /// A larger count of rounds is meant to be cut short by a cycle.
 pub const LONGEST_COUNT: u64 = 1 << 24;
 

@@ -1,39 +1,53 @@
-//! The fast path for a row of short numbers, each parsed from one machine word.
+//! The fast path for short numbers, each parsed from one or two machine words.
 
+use super::packing::{Block, Portable};
+use super::token::{is_line_end, is_separator};
 use crate::grid::{Legend, Palette};
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// Fills `values` from the line that is the first `length` bytes of `text`, which must go on for 16 more.
+/// Fills `values` from the line that is the first `length` bytes of `text`, which must go on for 64 more.
 /// Returns false if the row is wrong or merely unusual.
-pub fn parse(text: &[u8], length: usize, legend: &Legend, values: &mut [i64]) -> bool {
-    let mut at = 0;
-    let skip_spaces = |at: &mut usize| {
-        while *at < length && text[*at] == b' ' {
-            *at += 1;
-        }
-    };
-    for value in &mut *values {
-        skip_spaces(&mut at);
-        if at >= length {
+pub fn parse_row(text: &[u8], length: usize, legend: &Legend, values: &mut [i64]) -> bool {
+    let (mut slots, mut after_gap) = (values.iter_mut(), 1);
+    // Finding all the starts first lets the processor work on several numbers at once.
+    for (offset, bytes) in (0..length).step_by(64).zip(text.as_chunks().0) {
+        let block = Portable::load(bytes);
+        let either = |one: u8, other: u8| block.equal(Block::repeat(one)).or(block.equal(Block::repeat(other))).mask();
+        let in_line = u64::MAX >> 64usize.saturating_sub(length - offset);
+        let separators = either(b',', b';');
+        let gaps = either(b' ', b'\t') | separators;
+        let follows_gap = (gaps << 1 | after_gap) & in_line;
+        if separators & follows_gap != 0 {
             return false;
         }
-        let negative = text[at] == b'-';
-        at += usize::from(negative);
-        let (mut size, mut digits) = leading_digits(&text[at..], length - at);
-        if digits == 8 {
-            let (rest, more) = leading_digits(&text[at + 8..], length - at - 8);
-            (size, digits) = (size * 10i64.pow(more as u32) + rest, 8 + more);
+        let mut starts = follows_gap & !gaps;
+        while starts != 0 {
+            let start = offset + starts.trailing_zeros() as usize;
+            let (Some(slot), Some((number, _))) = (slots.next(), leading_number(&text[start..], length - start)) else {
+                return false;
+            };
+            *slot = number;
+            starts &= starts - 1;
         }
-        at += digits;
-        if digits == 0 || at < length && !matches!(text[at], b' ' | b'\t' | b',' | b';') {
-            return false;
-        }
-        at += 1;
-        *value = if negative { -size } else { size };
+        after_gap = gaps >> 63;
     }
-    skip_spaces(&mut at);
-    at >= length && allows_all(legend, values)
+    slots.next().is_none() && allows_all(legend, values)
+}
+
+/// The number that is the first token of the text, and its length. The token may also end after `most` bytes, and the
+/// text must go on for 16 more.
+#[inline(always)]
+pub fn leading_number(text: &[u8], most: usize) -> Option<(i64, usize)> {
+    let sign = usize::from(text[0] == b'-');
+    let (mut size, mut digits) = leading_digits(&text[sign..], most - sign);
+    if digits == 8 {
+        let (rest, more) = leading_digits(&text[sign + 8..], most - sign - 8);
+        (size, digits) = (size * 10i64.pow(more as u32) + rest, 8 + more);
+    }
+    let (length, next) = (sign + digits, text[sign + digits]);
+    let ends = next == b' ' || length == most || next == b'\t' || is_separator(next) || is_line_end(next);
+    (digits > 0 && ends).then_some((size * (1 - 2 * sign as i64), length))
 }
 
 /// The value and the count of the digits that start the text, up to eight and up to `most`.

@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 
-use super::layout;
 use super::shortcuts::Shortcuts;
 use super::text::Text;
 use super::token::{is_line_end, is_separator, parse_number};
 use super::window::Window;
 use super::{GridRequest, Request, Source};
+use super::{layout, plain_numbers};
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic, Excerpt, LastRead, ReadProblem, Reading};
 use crate::grid::{Contents, Shape};
@@ -53,8 +53,8 @@ impl<'a> Reader<'a> {
     }
 
     /// A person is typing the input, and should not have to end it once the program has all that it needs.
-    pub fn typed(self, typed: bool) -> Self {
-        Self { typed, ..self }
+    pub fn typed(self) -> Self {
+        Self { typed: true, ..self }
     }
 
     #[cfg(test)]
@@ -94,6 +94,39 @@ impl<'a> Reader<'a> {
         };
         let &Request { name, span, record, .. } = request;
         Reading { name, span, record, after: self.last }.diagnose(problem, excerpt)
+    }
+
+    /// Moves to the next number and gives it with its length, if one space or line feed is all that comes before it.
+    #[inline]
+    fn plain_number(&mut self) -> Option<(i64, usize)> {
+        let ahead = self.text.ahead();
+        let (&gap, rest) = ahead.split_first().filter(|(_, rest)| rest.len() > 1 && self.is_mid_line())?;
+        let found = plain_numbers::leading_number(&self.text.ahead_with_slack()[1..], rest.len());
+        // A number that ends with what has arrived may go on.
+        let found = found.filter(|&(_, length)| length < rest.len() && self.shortcuts.fast_paths)?;
+        match gap {
+            b' ' => self.text.advance(1),
+            b'\n' => self.text.end_line(),
+            _ => return None,
+        }
+        Some(found)
+    }
+
+    /// Moves to the next number and gives it with its length.
+    fn any_number(&mut self, request: &Request<'_>) -> Result<(i64, usize), Box<Diagnostic>> {
+        let mid_line = self.is_mid_line();
+        match skip_to_item(&mut self.text, mid_line)? {
+            None => return Err(self.refuse(request, ReadProblem::Ended { word: false }, 0)),
+            Some(byte) if is_separator(byte) => return Err(self.refuse(request, ReadProblem::Separator, 1)),
+            Some(_) => {}
+        }
+        let length = self.token_length(LONGEST_NUMBER, is_separator)?;
+        let token = &self.text.ahead()[..length];
+        let Some(number) = parse_number(token).filter(|_| length < LONGEST_NUMBER) else {
+            let token = token.to_vec();
+            return Err(self.refuse(request, ReadProblem::NotNumber(&token), length));
+        };
+        Ok((number, length))
     }
 
     /// Leaves the line that a `read` stopped in.
@@ -147,17 +180,9 @@ fn skip_to_item(text: &mut Text<'_>, allows_separator: bool) -> Result<Option<u8
 
 impl Source for Reader<'_> {
     fn number(&mut self, request: &Request<'_>) -> Result<i64, Box<Diagnostic>> {
-        let mid_line = self.is_mid_line();
-        match skip_to_item(&mut self.text, mid_line)? {
-            None => return Err(self.refuse(request, ReadProblem::Ended { word: false }, 0)),
-            Some(byte) if is_separator(byte) => return Err(self.refuse(request, ReadProblem::Separator, 1)),
-            Some(_) => {}
-        }
-        let length = self.token_length(LONGEST_NUMBER, is_separator)?;
-        let token = &self.text.ahead()[..length];
-        let Some(number) = parse_number(token).filter(|_| length < LONGEST_NUMBER) else {
-            let token = token.to_vec();
-            return Err(self.refuse(request, ReadProblem::NotNumber(&token), length));
+        let (number, length) = match self.plain_number() {
+            Some(found) => found,
+            None => self.any_number(request)?,
         };
         if let Some(range) = request.range.as_ref().filter(|range| !range.contains(&number)) {
             return Err(self.refuse(request, ReadProblem::OutOfRange { number, range }, length));

@@ -140,7 +140,7 @@ impl<'a, 'input> Rows<'a, 'input> {
         let is_plain = self.shortcuts.fast_paths
             && self.rules.legend.format == Format::Numbers
             && (2..=length).contains(&width)
-            && plain_numbers::parse(self.text.ahead_with_slack(), length, self.rules.legend, self.scratch);
+            && plain_numbers::parse_row(self.text.ahead_with_slack(), length, self.rules.legend, self.scratch);
         if !is_plain {
             self.parse_carefully(length, width)?;
         }

@@ -22,6 +22,8 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("row for a number", MAP, b"2\n..X\n.X.\n"),
     ("sizes joined by x", MAP, b"1x2\n.X\n"),
     ("decimal point", BITS, b"1 2\n0 1.0\n"),
+    ("missing value", BITS, b"1 2\n0 N/A\n"),
+    ("unit", POINTS, b"1\n4cm 2\n"),
     ("brackets", BITS, b"1 2\n[0, 1]\n"),
     ("quotes", BITS, b"\"1\",\"2\"\n0 1\n"),
     ("typeset minus", POINTS, "1\n−4 2\n".as_bytes()),

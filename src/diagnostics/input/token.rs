@@ -7,6 +7,9 @@ use crate::number::LARGEST;
 /// The characters of a token that a message repeats.
 const LONGEST_QUOTE: usize = 24;
 
+/// What spreadsheets and other programs write where they have no number, in lower case.
+const PLACEHOLDERS: [&str; 8] = ["nan", "na", "n/a", "#n/a", "null", "none", "inf", "infinity"];
+
 /// A token in backquotes, cut short, with whatever cannot be seen spelled out.
 pub fn quoted(token: &str) -> String {
     let spell = |character: char| match character {
@@ -75,6 +78,12 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
             _ if text.starts_with(['[', '(', '{']) || text.ends_with([']', ')', '}']) => {
                 "remove the brackets: numbers are parted only by blanks, commas or semicolons"
             }
+            _ if PLACEHOLDERS.contains(&digits.to_lowercase().as_str())
+                || text.starts_with('#') && text.ends_with('!') =>
+            {
+                "this stands for a missing or endless value: write a number in its place"
+            }
+            _ if digits.starts_with(|first: char| first.is_ascii_digit()) => "remove what follows the digits",
             _ => otherwise,
         }
         .into()

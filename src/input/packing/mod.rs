@@ -15,7 +15,7 @@ use super::store::{Room, Store};
 use super::text::Text;
 use super::token::trimmed;
 use crate::budget::{self, Exhausted};
-use block::{Block, Portable};
+pub use block::{Block, Portable};
 use target::{Bytes, Planes, Row, Target};
 
 /// The text of one batch, so that the room cleared for it is still in the cache when it is written.

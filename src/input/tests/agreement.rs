@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Grid, Trickle, characters, legend, read_grid};
+use super::{Grid, Trickle, characters, legend, name, read_grid};
 use crate::grid::{Format, Legend};
 use crate::input::shortcuts::Shortcuts;
 use crate::input::{Reader, Source, spaces_are_cells};
@@ -130,5 +130,23 @@ fn every_path_judges_damaged_input_alike() {
         for (shortcuts, piece) in ways(random) {
             assert_eq!(outcome(&sample, shortcuts, piece), expected, "seed {seed}, {shortcuts:?}, pieces of {piece}");
         }
+    }
+}
+
+#[test]
+fn every_path_reads_the_same_numbers() {
+    let pieces = ["7", "12", "-", "0", "1234567", "99999999", " ", " ", " ", " ", "\n", "\n", "\r\n", ",", "\t", "+"];
+    for seed in 0..2000 {
+        let random = &mut Rng::with_seed(seed);
+        let text: String = (0..40).map(|_| pick(random, &pieces)).collect();
+        let numbers = |shortcuts, piece| {
+            let mut reader = Reader::new(Trickle(text.as_bytes(), piece)).shortcuts(shortcuts);
+            let read = (0..20).map(|_| reader.number(&name()).map_err(|error| (error.code, error.excerpt)));
+            read.collect::<Vec<_>>()
+        };
+        let expected = numbers(CAREFUL, usize::MAX);
+        ways(random)
+            .into_iter()
+            .for_each(|(shortcuts, piece)| assert_eq!(numbers(shortcuts, piece), expected, "{text:?}"));
     }
 }

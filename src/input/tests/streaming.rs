@@ -24,7 +24,7 @@ fn within<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
 fn nothing_is_read_beyond_what_a_request_needs() {
     assert_eq!(Reader::new(b"5 ".chain(Stalled)).number(&name()).unwrap(), 5);
     for input in ["1\n.#\n", "1\r.#\r", "1\r\n.#\r"] {
-        let mut reader = Reader::new(input.as_bytes().chain(Stalled)).typed(true);
+        let mut reader = Reader::new(input.as_bytes().chain(Stalled)).typed();
         reader.number(&name()).unwrap();
         assert_eq!(read_grid(&mut reader, &[Some(1), None], &characters(".#")).unwrap().0, [1, 2]);
         assert!(reader.finish().unwrap().is_none());
