@@ -14,7 +14,7 @@ use crate::grid::Format;
 use crate::input::{Reader, Source};
 use crate::ir::Operator;
 use crate::judge::Capped;
-use crate::number::INF;
+use crate::number::LARGEST;
 use crate::{Options, Program};
 
 const OUT_OF_TIME: &str = "E0802";
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
     /// The rounds that the program itself could reasonably ask for.
     fn patience(&self) -> u64 {
         let constants = self.program.checked().graph.nodes.iter().filter_map(|node| match node.operator {
-            Operator::Number(number @ 0..INF) => Some(LONGEST_COUNT.min(number as u64)),
+            Operator::Number(number @ 0..=LARGEST) => Some(LONGEST_COUNT.min(number as u64)),
             _ => None,
         });
         LEAST_ROUNDS + 8 * constants.max().unwrap_or(0)

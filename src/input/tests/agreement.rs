@@ -80,7 +80,7 @@ fn random_sample(random: &mut Rng) -> Sample {
     }
 
     // One number of several digits is refused as a first row, and blank lines do not part slices of spaces.
-    let may_be_open = width > 0 && !(width == 1 && !single_digits) && !(spaces && sizes.len() == 3);
+    let may_be_open = width > 0 && (width > 1 || single_digits) && !(spaces && sizes.len() == 3);
     let bytes = match random.u8(0..10) {
         0 => format!("\u{feff}{text}\x1a").into_bytes(),
         1 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
