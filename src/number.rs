@@ -29,7 +29,7 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> Result<i64, Undefined> {
         if left == INF || right == INF {
             return self.apply_to_infinity(left, right);
@@ -50,6 +50,7 @@ impl Arithmetic {
         exact.filter(|number| (-LARGEST..=LARGEST).contains(number)).ok_or(Undefined::Overflow)
     }
 
+    #[cold]
     fn apply_to_infinity(self, left: i64, right: i64) -> Result<i64, Undefined> {
         let stays_infinite = match self {
             Self::Min => return Ok(left.min(right)),

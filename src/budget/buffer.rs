@@ -48,7 +48,6 @@ impl<T> Buffer<T> {
             return_bytes(bytes);
             return Err(Exhausted::Memory(bytes));
         }
-        self.prefer_huge_pages();
         Ok(())
     }
 
@@ -86,22 +85,6 @@ impl<T> Buffer<T> {
     pub fn dedup_by(&mut self, merge: impl FnMut(&mut T, &mut T) -> bool) {
         self.0.dedup_by(merge);
     }
-
-    /// Touching fresh memory in 4 KiB pages is several times slower than filling it, so large buffers ask for more.
-    fn prefer_huge_pages(&self) {
-        #[cfg(target_os = "linux")]
-        {
-            const HUGE_PAGE: usize = 2 << 20;
-            const PAGE: usize = 4096;
-            let bytes = self.0.capacity() * size_of::<T>();
-            if bytes >= HUGE_PAGE {
-                let start = self.0.as_ptr().cast::<u8>();
-                let lead = start.addr() % PAGE;
-                // SAFETY: the advice changes no contents, and covers only pages that hold part of this allocation.
-                unsafe { libc::madvise(start.wrapping_sub(lead).cast_mut().cast(), lead + bytes, libc::MADV_HUGEPAGE) };
-            }
-        }
-    }
 }
 
 impl<T: Clone> Buffer<T> {
@@ -137,12 +120,10 @@ impl<T: Zeroable> Buffer<T> {
     pub fn zeroed(length: usize) -> Result<Self, Exhausted> {
         let bytes = length.saturating_mul(size_of::<T>());
         take_bytes(bytes)?;
-        let buffer = bytemuck::try_zeroed_vec(length).map(Self).map_err(|()| {
+        bytemuck::try_zeroed_vec(length).map(Self).map_err(|()| {
             return_bytes(bytes);
             Exhausted::Memory(bytes)
-        })?;
-        buffer.prefer_huge_pages();
-        Ok(buffer)
+        })
     }
 }
 

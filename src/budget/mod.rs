@@ -62,18 +62,17 @@ impl Budget {
 /// Notes work done, and fails once the deadline has passed.
 #[inline]
 pub fn spend(work: usize) -> Result<(), Exhausted> {
-    let since = WORK_SINCE_CLOCK_READ.get().saturating_add(work);
-    if since < WORK_BETWEEN_CLOCK_READS {
-        WORK_SINCE_CLOCK_READ.set(since);
-        return Ok(());
-    }
-    read_clock()
+    let since = WORK_SINCE_CLOCK_READ.with(|since| {
+        since.set(since.get().saturating_add(work));
+        since.get()
+    });
+    if since < WORK_BETWEEN_CLOCK_READS { Ok(()) } else { read_clock() }
 }
 
 /// Notes cells that a kernel looked at. Profiles report the total, and tests of how cost grows assert on it.
 #[inline]
 pub fn visit(cells: usize) -> Result<(), Exhausted> {
-    CELLS_VISITED.set(CELLS_VISITED.get().wrapping_add(cells as u64));
+    CELLS_VISITED.with(|visited| visited.set(visited.get().wrapping_add(cells as u64)));
     spend(cells)
 }
 

@@ -37,13 +37,13 @@ impl Engine<'_> {
         Ok(value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, id: NodeId) -> Outcome<i64> {
         let node = &self.plan.graph[id];
         match node.operator {
             Operator::Number(number) => Ok(number),
             Operator::Variable(variable) => Ok(self.variables[variable.index()].number()),
-            _ if self.plan.facts[id.index()].kept => Ok(self.value(id)?.number()),
+            _ if self.plan.facts[id.index()].kept => self.number_of_value(id),
             _ => self.scalar(id, node),
         }
     }
@@ -101,20 +101,37 @@ impl Engine<'_> {
         }
     }
 
-    /// The operators on numbers and truths, without the detour through a `Value`.
+    #[inline(never)]
+    fn number_of_value(&mut self, id: NodeId) -> Outcome<i64> {
+        Ok(self.value(id)?.number())
+    }
+
+    /// The operators on numbers and truths, without the detour through a `Value`. The commonest have a function to
+    /// themselves, which is quick to enter and leave because it needs so few registers.
     fn scalar(&mut self, id: NodeId, node: &Node) -> Outcome<i64> {
-        let apply = |operator: Arithmetic, left: i64, right: i64| {
-            operator.apply(left, right).map_err(|why| Fault::Arithmetic { operator, left, right, why }.at(node.span))
-        };
+        match (&node.operator, &*node.operands) {
+            (&Operator::Arithmetic(operator), &[left, right]) => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                apply(operator, left, right, node)
+            }
+            (Operator::Item, &[list, index]) if let Operator::Variable(list) = self.plan.graph[list].operator => {
+                let index = self.number(index)?;
+                let list = self.variables[list.index()].list();
+                list.number(index).ok_or_else(|| Fault::NoItem { index, length: list.len() }.at(node.span))
+            }
+            (Operator::AtCell, &[layer, cell]) => self.at_cell(layer, cell, node.span),
+            _ => self.rarer_scalar(id, node),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_scalar(&mut self, id: NodeId, node: &Node) -> Outcome<i64> {
         Ok(match (&node.operator, &*node.operands) {
             (&Operator::Number(number), _) => number,
             (&Operator::Truth(truth), _) => truth.into(),
             (Operator::Eof, _) => self.source.at_end(node.span)?.into(),
-            (Operator::Negate, &[operand]) => apply(Arithmetic::Subtract, 0, self.number(operand)?)?,
+            (Operator::Negate, &[operand]) => apply(Arithmetic::Subtract, 0, self.number(operand)?, node)?,
             (Operator::Abs, &[operand]) => self.number(operand)?.abs(),
-            (&Operator::Arithmetic(operator), &[left, right]) => {
-                apply(operator, self.number(left)?, self.number(right)?)?
-            }
             (&Operator::Compare(comparison), &[left, right]) if self.plan.graph[left].value_type == Type::Text => {
                 let equal = self.value(left)?.text() == self.value(right)?.text();
                 (equal == (comparison == Comparison::Equal)).into()
@@ -133,9 +150,12 @@ impl Engine<'_> {
                 INF => self.number(fallback)?,
                 finite => finite,
             },
-            (Operator::AtCell, &[layer, cell]) => self.at_cell(layer, cell, node.span)?,
-            (Operator::Item, &[list, index]) => self.item(list, index, node.span)?.number(),
-            _ => self.value(id)?.number(),
+            _ => self.number_of_value(id)?,
         })
     }
+}
+
+#[inline(always)]
+fn apply(operator: Arithmetic, left: i64, right: i64, node: &Node) -> Outcome<i64> {
+    operator.apply(left, right).map_err(|why| Fault::Arithmetic { operator, left, right, why }.at(node.span))
 }

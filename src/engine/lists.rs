@@ -59,16 +59,26 @@ impl<'e> Engine<'e> {
     pub(super) fn each_item(&mut self, id: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
         let node = &self.plan.graph[id];
         match (&node.operator, &*node.operands) {
-            (&Operator::Each(variable), &[items, body]) => self.each_stored(items, &mut |engine, item| {
+            (&Operator::Each(variable), &[items, body]) => self.each_stored(items, |engine, item| {
                 engine.set(variable, item);
-                engine.each_item(body, consume)
+                // Judging the filter here saves a call for each item that it drops.
+                match (&engine.plan.graph[body].operator, &*engine.plan.graph[body].operands) {
+                    (Operator::If, &[condition, then, otherwise])
+                        if engine.plan.graph[otherwise].operands.is_empty()
+                            && matches!(engine.plan.graph[otherwise].operator, Operator::List) =>
+                    {
+                        if engine.truth(condition)? { engine.each_item(then, consume) } else { Ok(()) }
+                    }
+                    _ => engine.each_item(body, consume),
+                }
             }),
             (Operator::If, &[condition, then, otherwise]) => {
                 let side = if self.truth(condition)? { then } else { otherwise };
                 self.each_item(side, consume)
             }
             (Operator::List, items) => items.iter().try_for_each(|&item| {
-                let item = self.value(item)?;
+                let is_number = matches!(self.plan.graph[item].value_type, Type::Number | Type::Truth);
+                let item = if is_number { Value::Number(self.number(item)?) } else { self.value(item)? };
                 consume(self, item)
             }),
             (Operator::Stroke, &[region, number]) => {
@@ -79,17 +89,23 @@ impl<'e> Engine<'e> {
         }
     }
 
-    fn each_stored(&mut self, id: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
+    fn each_stored(&mut self, id: NodeId, mut consume: impl FnMut(&mut Self, Value) -> Outcome) -> Outcome {
         let (items, shape) = (self.items(id, false)?, self.world.shape.clone());
-        items.iter(&shape).try_for_each(|item| {
+        let mut consume = |item| {
             budget::spend(16)?;
             consume(self, item)
-        })
+        };
+        match &items {
+            Items::Range(range) => {
+                (*range.start()..range.end() + 1).try_for_each(|number| consume(Value::Number(number)))
+            }
+            _ => items.iter(&shape).try_for_each(consume),
+        }
     }
 
-    pub(super) fn item(&mut self, list: NodeId, index: NodeId, span: Span) -> Outcome<Value> {
+    fn item(&mut self, list: NodeId, index: NodeId, span: Span) -> Outcome<Value> {
         let graph = &self.plan.graph;
-        let list = if graph[list].operator == Operator::CodePoints { graph[list].operands[0] } else { list };
+        let list = if matches!(graph[list].operator, Operator::CodePoints) { graph[list].operands[0] } else { list };
         let get = |list: &Value, index: i64| match list {
             Value::Text(text) => Ok(Value::Number(text[place(index, text.len(), span)?] as i64)),
             _ => Ok(list.list().get(place(index, list.list().len(), span)?)),

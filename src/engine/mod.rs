@@ -113,7 +113,10 @@ impl<'a> Engine<'a> {
 
     #[inline]
     fn set(&mut self, variable: VariableId, value: Value) {
-        self.variables[variable.index()] = value;
+        match (&mut self.variables[variable.index()], value) {
+            (Value::Number(old), Value::Number(new)) => *old = new,
+            (old, new) => *old = new,
+        }
         self.cache.touch(Slot::of(variable));
     }
 

@@ -13,6 +13,7 @@ use crate::ir::{Node, NodeId, Operator, Reduction};
 use crate::kernels::Product;
 use crate::kernels::cellwise::TermId;
 use crate::kernels::regions::{self, Extent, Union};
+use crate::limits::MAX_DIMENSIONS;
 use crate::number::INF;
 use crate::span::Span;
 
@@ -97,16 +98,20 @@ impl Engine<'_> {
 
     /// The cell of an `At` node.
     fn cell(&mut self, at: &Node) -> Outcome<Cell> {
-        let coordinates = self.numbers(&at.operands)?;
+        let mut coordinates = [0; MAX_DIMENSIONS];
+        let coordinates = &mut coordinates[..at.operands.len()];
+        for (coordinate, &operand) in coordinates.iter_mut().zip(&at.operands) {
+            *coordinate = self.number(operand)?;
+        }
         let shape = &self.world.shape;
-        shape.cell_at(&coordinates).ok_or_else(|| {
+        shape.cell_at(coordinates).ok_or_else(|| {
             Fault::OffGrid { coordinates: coordinates.to_vec(), sizes: shape.sizes().to_vec() }.at(at.span)
         })
     }
 
     pub(super) fn at_cell(&mut self, layer: NodeId, index: NodeId, span: Span) -> Outcome<i64> {
         let graph = &self.plan.graph;
-        let cell = if graph[index].operator == Operator::At {
+        let cell = if matches!(graph[index].operator, Operator::At) {
             self.cell(&graph[index])?
         } else {
             let region = self.layer(index)?;

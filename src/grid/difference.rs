@@ -101,8 +101,35 @@ impl<'a> Difference<'a> {
 
     /// The words that differ, unless there are more than `limit`.
     pub fn up_to(&self, limit: usize) -> Result<Option<Buffer<Word>>, Exhausted> {
-        let words = Buffer::collect(self.words().take(limit.saturating_add(1)))?;
-        Ok((words.len() <= limit).then_some(words))
+        let (true, [ours], [theirs]) = (self.planar, self.layers[0].planes(), self.layers[1].planes()) else {
+            let words = Buffer::collect(self.words().take(limit.saturating_add(1)))?;
+            return Ok((words.len() <= limit).then_some(words));
+        };
+        // Counting is many times quicker than listing, and usually shows that there is no need to list.
+        let pairs = || ours.bits().chunks(8 * SWEEP).zip(theirs.bits().chunks(8 * SWEEP));
+        let mut unequal = 0;
+        let is_few = vectorized(
+            #[inline(always)]
+            || {
+                for (ours, theirs) in pairs() {
+                    unequal += ours.iter().zip(theirs).map(|(ours, theirs)| usize::from(ours != theirs)).sum::<usize>();
+                    if unequal > limit {
+                        return false;
+                    }
+                }
+                true
+            },
+        );
+        if !is_few {
+            return Ok(None);
+        }
+        let (mut words, mut listed) = (Buffer::filled(Word { index: 0, bits: 0 }, unequal + 1)?, 0);
+        for (index, (ours, theirs)) in ours.bits().iter().zip(theirs.bits()).enumerate() {
+            words[listed] = Word { index, bits: ours ^ theirs };
+            listed += usize::from(ours != theirs);
+        }
+        words.truncate(listed);
+        Ok(Some(words))
     }
 
     /// The cells that differ.

@@ -90,6 +90,12 @@ impl Layer {
         }
     }
 
+    /// Whether it is a single plane that was changed just once since, so that the list of changes is exact.
+    pub fn is_one_flip_after(&self, version: &Version) -> bool {
+        let (Version::Stamps(stamps), [plane]) = (version, self.planes()) else { return false };
+        plane.journal.earlier.last().is_some_and(|latest| **stamps == [latest.0])
+    }
+
     /// Lists that together cover every cell that differs from an earlier version, if that is known.
     pub fn changes_since<'a>(&'a self, version: &'a Version) -> Option<SmallVec<[&'a [Word]; 3]>> {
         match (version, &self.body) {

@@ -95,7 +95,7 @@ impl Layer {
         Self { outside, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, shape: &Shape, cell: Cell) -> i64 {
         let bit = |bits: u64| (bits >> (cell.column % 64) & 1) as usize;
         match &self.body {

@@ -120,7 +120,7 @@ impl Numbers {
         with_numbers!(self, items => items.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> i64 {
         with_numbers!(self, items => items[index].widen())
     }
@@ -144,6 +144,16 @@ impl Numbers {
         if width > self.width() {
             *self = self.converted(width)?;
         }
+        Ok(())
+    }
+
+    /// Writes the source, whose numbers fit `width`, to every `step`th place from `first` on.
+    pub fn interleave(&mut self, source: &Self, width: Width, first: usize, step: usize) -> Result<(), Exhausted> {
+        self.widen_to(width)?;
+        with_numbers!(self, targets => with_numbers!(source, sources => {
+            let places = targets.chunks_exact_mut(step).zip(sources.iter());
+            places.for_each(|(targets, source)| targets[first] = Narrow::narrow(source.widen()));
+        }));
         Ok(())
     }
 

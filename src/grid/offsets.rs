@@ -5,13 +5,15 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offsets {
     dimensions: usize,
+    count: usize,
     numbers: Arc<[i64]>,
 }
 
 impl Offsets {
     /// The numbers of one offset after another's.
     pub fn new(dimensions: usize, numbers: impl IntoIterator<Item = i64>) -> Self {
-        Self { dimensions, numbers: numbers.into_iter().collect() }
+        let numbers: Arc<[i64]> = numbers.into_iter().collect();
+        Self { dimensions, count: numbers.len() / dimensions, numbers }
     }
 
     /// In reading order, the offsets that move along at most `axes` axes by at most `reach`, and that `keep` accepts.
@@ -37,7 +39,7 @@ impl Offsets {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.numbers.len() / self.dimensions
+        self.count
     }
 
     #[inline]
@@ -48,6 +50,12 @@ impl Offsets {
     #[inline]
     pub fn iter(&self) -> std::slice::ChunksExact<'_, i64> {
         self.numbers.chunks_exact(self.dimensions)
+    }
+
+    /// The offsets as pairs, if they are in two dimensions and each number fits an address.
+    #[inline]
+    pub fn flat(&self) -> Option<&[[i64; 2]]> {
+        (self.dimensions == 2 && usize::BITS == 64).then(|| self.numbers.as_chunks().0)
     }
 
     pub fn contains(&self, offset: &[i64]) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Array, Body, Cell, Layer, Plane, Shape, Word};
 use crate::budget::{Buffer, Exhausted};
 
-/// It is made while the layer is still being read, and applied afterwards. No word may be added twice.
+/// It is made while the layer is still being read, and applied afterwards. No cell may be added twice.
 #[derive(Debug, Default)]
 pub struct Patch {
     /// The bits to flip in each plane; for an array, the first lists the cells to write.

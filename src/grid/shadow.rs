@@ -13,7 +13,7 @@ pub struct Shadow {
 /// The cells that differ between two states of a layer.
 #[derive(Debug)]
 pub enum Change {
-    /// In order.
+    /// In any order, and no cell twice.
     Listed(Buffer<Word>),
     /// Too many to be worth listing: the layer before and after.
     Between(Layer, Layer),
@@ -35,6 +35,14 @@ impl Shadow {
         let Some(lists) = now.changes_since(&version).filter(|_| now.is_dense()) else {
             return Ok(Change::Between(std::mem::replace(&mut self.copy, now.clone()), now.clone()));
         };
+        self.copy.outside = now.outside;
+        if let ([flips], true) = (&*lists, now.is_one_flip_after(&version)) {
+            budget::visit(flips.len() * 64)?;
+            self.patch.clear();
+            flips.iter().try_for_each(|&word| self.patch.flip(0, word))?;
+            self.patch.apply(shape, &mut self.copy)?;
+            return Ok(Change::Listed(Buffer::copied(flips)?));
+        }
         let mut words = Buffer::new();
         lists.into_iter().try_for_each(|list| words.extend_from_slice(list))?;
         budget::visit(words.len() * 64)?;
@@ -45,7 +53,6 @@ impl Shadow {
         self.patch.clear();
         words.iter().try_for_each(|&word| self.patch.copy(shape, &self.copy, word, now))?;
         self.patch.apply(shape, &mut self.copy)?;
-        self.copy.outside = now.outside;
         Ok(Change::Listed(words))
     }
 }

@@ -167,16 +167,15 @@ impl Shape {
     }
 
     /// The cell at these coordinates, if the grid has it.
+    #[inline]
     pub fn cell_at(&self, coordinates: &[i64]) -> Option<Cell> {
-        let mut inside = coordinates.iter().zip(&self.sizes).map(|(&coordinate, &size)| {
-            usize::try_from(coordinate)
-                .ok()
-                .filter(|&coordinate| coordinate < size)
-                .map(|coordinate| (coordinate, size))
-        });
-        let (column, _) = inside.next_back()??;
-        let row = inside.try_fold(0, |row, axis| axis.map(|(coordinate, size)| row * size + coordinate))?;
-        Some(Cell { row, column })
+        let (mut cell, mut index) = (Cell { row: 0, column: 0 }, 0);
+        for (&coordinate, &size) in coordinates.iter().zip(&self.sizes) {
+            cell =
+                Cell { row: index, column: usize::try_from(coordinate).ok().filter(|&coordinate| coordinate < size)? };
+            index = index * size + cell.column;
+        }
+        Some(cell)
     }
 
     /// Where a move along one axis ends, if within the grid.

@@ -81,6 +81,7 @@ pub enum Item {
 /// Operands have exactly the types given, so a number that stands for a field goes through [`Operator::Spread`].
 /// The exception is the cell-by-cell group, where numbers mix with fields and truths with regions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)] // A plain tag, which the engine matches on for every node that it evaluates.
 pub enum Operator {
     // Leaves.
     Number(i64),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::cellwise::{Evaluator, Expression, Link, TermId};
 use super::{Stop, Threads};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Arrival, Axes, Cell, Encoding, Interval, Layer, Mover, Offsets, Plane, Shape, Word};
+use crate::grid::{Arrival, Axes, Body, Cell, Encoding, Interval, Mover, Numbers, Offsets, Plane, Shape, Width, Word};
 use crate::number::INF;
 
 #[derive(Debug)]
@@ -26,7 +26,8 @@ pub struct Links {
     mover: Mover,
     kept: Vec<Rc<Plane>>,
     passes: Vec<Rc<Plane>>,
-    tolls: Vec<Layer>,
+    /// Each cell's tolls side by side, since a search reads them together.
+    tolls: Option<Numbers>,
     /// Bounds on every toll.
     pub toll: Interval,
     /// Links whose length varies, or whose rays depend on where they started, are judged as they are followed.
@@ -48,7 +49,7 @@ impl Links {
             offsets,
             kept: Vec::new(),
             passes: Vec::new(),
-            tolls: Vec::new(),
+            tolls: None,
             toll: Interval::of(0),
             judged_singly: None,
             reaches_outside: false,
@@ -73,6 +74,7 @@ impl Links {
         let passes = expression.and(inside, past);
         let kept = if reaches_outside { keep } else { expression.and(inside, keep) };
         let charged = expression.choose(kept, toll, zero);
+        let mut toll_bounds = None;
         for (index, displacement) in self.offsets.iter().enumerate() {
             let link = Link { index, displacement, target: None };
             let judge = |term, encoding| Evaluator::link_layer(expression, term, encoding, &link, threads);
@@ -83,12 +85,23 @@ impl Links {
                 self.kept.push(judge(kept, &Encoding::Region)?.to_plane(&self.shape)?);
             }
             if expression.as_constant(toll) != Some(0) {
-                self.tolls.push(judge(charged, &Encoding::Array)?);
+                let Body::Array(tolls) = judge(charged, &Encoding::Array)?.body else {
+                    unreachable!("an array was asked for")
+                };
+                toll_bounds = Some(tolls.interval().union(toll_bounds.unwrap_or(tolls.interval())));
+                let all = self.tolls.take().map_or_else(
+                    || Numbers::zeroed(Width::One, self.shape.cells().saturating_mul(self.offsets.len())),
+                    Ok,
+                )?;
+                self.tolls.insert(all).interleave(
+                    tolls.numbers(),
+                    tolls.interval().width(),
+                    index,
+                    self.offsets.len(),
+                )?;
             }
         }
-        if let Some(measured) = self.tolls.iter().map(Layer::interval).reduce(Interval::union) {
-            self.toll = measured;
-        }
+        self.toll = toll_bounds.unwrap_or(self.toll);
         Ok(self)
     }
 
@@ -142,7 +155,28 @@ impl Links {
         if let Some(clauses) = &self.judged_singly {
             return self.follow_singly(clauses, start, &mut arrive);
         }
-        let shape = &*self.shape;
+        let (shape, offsets) = (&*self.shape, self.offsets.len());
+        let toll = |from: Cell, index: usize| {
+            self.tolls.as_ref().map_or(0, |tolls| tolls.get(shape.index(from) * offsets + index))
+        };
+        if let Some(flat) =
+            self.offsets.flat().filter(|_| self.passes.is_empty() && !shape.wraps_anywhere() && !self.reaches_outside)
+        {
+            let word = Word::of(shape, start);
+            for (index, &[down, right]) in flat.iter().enumerate() {
+                let target = Cell {
+                    row: start.row.wrapping_add(down as usize),
+                    column: start.column.wrapping_add(right as usize),
+                };
+                if target.row < shape.rows()
+                    && target.column < shape.width()
+                    && self.kept(index, word.index) & word.bits != 0
+                {
+                    arrive(index, Some(target), toll(start, index))?;
+                }
+            }
+            return Ok(());
+        }
         for (index, offset) in self.offsets.iter().enumerate() {
             let mut from = start;
             loop {
@@ -151,7 +185,7 @@ impl Links {
                     break;
                 }
                 if self.kept(index, word.index) & word.bits != 0 {
-                    arrive(index, target, self.tolls.get(index).map_or(0, |tolls| tolls.get(shape, from)))?;
+                    arrive(index, target, toll(from, index))?;
                 }
                 let Some(target) =
                     target.filter(|&target| self.passes(index, word.index) & word.bits != 0 && target != start)

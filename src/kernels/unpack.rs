@@ -7,21 +7,30 @@ pub const SLACK: usize = 64;
 pub fn unpack(row: &[u64], first: usize, symbols: [u8; 2], output: &mut [u8]) {
     let (row, shift) = (&row[first / 64..], first % 64);
     let words = (output.len() - SLACK).div_ceil(64);
-    let following = row[1..].iter().chain([&0]);
-    let shifted =
-        row.iter().zip(following).map(|(&low, &high)| ((u128::from(high) << 64 | u128::from(low)) >> shift) as u64);
     let output = &mut output.as_chunks_mut::<64>().0[..words];
+    if shift == 0 {
+        return spell(row, symbols, output);
+    }
+    let mut shifted = [0; 64];
+    for (output, start) in output.chunks_mut(64).zip((0..).step_by(64)) {
+        let word = |place: usize| row.get(start + place).copied().unwrap_or(0);
+        (0..output.len()).for_each(|place| shifted[place] = word(place) >> shift | word(place + 1) << (64 - shift));
+        spell(&shifted, symbols, output);
+    }
+}
+
+fn spell(words: &[u64], symbols: [u8; 2], output: &mut [[u8; 64]]) {
     #[cfg(target_arch = "x86_64")]
     if crate::simd::has_avx2() {
         // SAFETY: `has_avx2` has checked for the one feature that the function enables.
-        return unsafe { with_avx2(shifted, symbols, output) };
+        return unsafe { with_avx2(words, symbols, output) };
     }
-    portably(shifted, symbols, output);
+    portably(words, symbols, output);
 }
 
-fn portably(words: impl Iterator<Item = u64>, [clear, set]: [u8; 2], output: &mut [[u8; 64]]) {
+fn portably(words: &[u64], [clear, set]: [u8; 2], output: &mut [[u8; 64]]) {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    for (text, word) in output.iter_mut().zip(words) {
+    for (text, &word) in output.iter_mut().zip(words) {
         for (text, byte) in text.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes()) {
             // Byte `i` keeps bit `i`, and adding 0x7f carries that bit to the byte's top.
             let flags = ((u64::from(byte) * EACH_BYTE & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
@@ -31,8 +40,8 @@ fn portably(words: impl Iterator<Item = u64>, [clear, set]: [u8; 2], output: &mu
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi2")]
-fn with_avx2(words: impl Iterator<Item = u64>, [clear, set]: [u8; 2], output: &mut [[u8; 64]]) {
+#[target_feature(enable = "avx2")]
+fn with_avx2(words: &[u64], [clear, set]: [u8; 2], output: &mut [[u8; 64]]) {
     use std::arch::x86_64::*;
     const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
     let halves = [0, 4].map(|first| {
@@ -40,7 +49,7 @@ fn with_avx2(words: impl Iterator<Item = u64>, [clear, set]: [u8; 2], output: &m
     });
     let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
     let (clear, flip) = (_mm256_set1_epi8(clear as i8), _mm256_set1_epi8((clear ^ set) as i8));
-    for (text, word) in output.iter_mut().zip(words) {
+    for (text, &word) in output.iter_mut().zip(words) {
         let word = _mm256_set1_epi64x(word as i64);
         for (text, half) in text.as_chunks_mut::<32>().0.iter_mut().zip(halves) {
             let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(word, half), own_bit), own_bit);
@@ -66,7 +75,7 @@ mod tests {
             }
         }
         let mut output = [[0; 64]; 4];
-        portably(row.into_iter(), *b".#", &mut output);
+        portably(&row, *b".#", &mut output);
         assert_eq!(output.as_flattened(), spelt);
     }
 }

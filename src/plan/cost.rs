@@ -47,11 +47,18 @@ impl Rounds {
 
     pub fn over(plan: &Plan, variable: VariableId, items: NodeId, effects: Effects) -> Self {
         let items = &plan.graph[items];
-        Self { effects, variable: Some(variable), is_sparse: items.value_type == Type::List(crate::ir::Item::Region) && items.operator != Operator::List }
+        Self {
+            effects,
+            variable: Some(variable),
+            is_sparse: items.value_type == Type::List(crate::ir::Item::Region) && items.operator != Operator::List,
+        }
     }
 
     fn changes(&self, plan: &Plan, id: NodeId) -> bool {
-        plan.facts[id.index()].reads.iter().any(|&slot| self.effects.writes(slot) || self.variable.map(Slot::of) == Some(slot))
+        plan.facts[id.index()]
+            .reads
+            .iter()
+            .any(|&slot| self.effects.writes(slot) || self.variable.map(Slot::of) == Some(slot))
     }
 }
 
@@ -75,7 +82,8 @@ impl Plan {
             }
             let is_stencil = matches!(node.operator, Operator::Neighbors | Operator::Peek);
             parts.has_stencil |= is_stencil;
-            parts.is_link_clause |= !in_stencil && matches!(node.operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex);
+            parts.is_link_clause |=
+                !in_stencil && matches!(node.operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex);
             pending.extend(node.operands.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
         }
         parts
@@ -101,12 +109,16 @@ impl Plan {
         let is_uniform = |operand: &NodeId| !self.graph[*operand].value_type.is_cellwise();
         match (&node.operator, &*node.operands) {
             (Operator::At | Operator::Box | Operator::First | Operator::Union, _) => true,
-            (&Operator::Variable(variable), _) => rounds.iter().any(|rounds| rounds.is_sparse && rounds.variable == Some(variable)),
+            (&Operator::Variable(variable), _) => {
+                rounds.iter().any(|rounds| rounds.is_sparse && rounds.variable == Some(variable))
+            }
             (Operator::And, operands) => operands.iter().any(is_sparse),
             (Operator::Or, operands) => operands.iter().all(is_sparse),
             (Operator::Neighbors | Operator::Peek, [operand, ..]) => is_sparse(operand),
             (Operator::If, [condition, _, otherwise]) => is_sparse(condition) && is_uniform(otherwise),
-            (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => is_sparse(count) && is_uniform(bound),
+            (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => {
+                is_sparse(count) && is_uniform(bound)
+            }
             _ => false,
         }
     }
@@ -125,19 +137,28 @@ impl Plan {
         let is_sparse = |id: &NodeId| self.is_sparse(*id, rounds, 0);
         let is_followed = |id: &NodeId| {
             let is_variable = matches!(self.graph[*id].operator, Operator::Variable(_));
-            self.graph[*id].operator == Operator::Flood || is_sparse(id) || (is_variable && self.graph[*id].value_type.is_cellwise())
+            self.graph[*id].operator == Operator::Flood
+                || is_sparse(id)
+                || (is_variable && self.graph[*id].value_type.is_cellwise())
         };
         let unless = |cause: Option<&NodeId>, cost| cause.map_or(cost, |&cause| Cost::WholeGrid(Cause(cause)));
         Some(match (&node.operator, &*node.operands) {
             _ if is_fused(self, id) && is_sparse(&id) => Cost::PerComponent,
-            _ if is_fused(self, id) => {
-                unless(self.fused_parts(id).operands.iter().filter(changing).find(|operand| !is_followed(operand)), Cost::Frontier)
+            _ if is_fused(self, id) => unless(
+                self.fused_parts(id).operands.iter().filter(changing).find(|operand| !is_followed(operand)),
+                Cost::Frontier,
+            ),
+            (Operator::ReduceCells(_) | Operator::Values, operands) if operands.iter().any(is_sparse) => {
+                Cost::PerComponent
             }
-            (Operator::ReduceCells(_) | Operator::Values, operands) if operands.iter().any(is_sparse) => Cost::PerComponent,
-            (Operator::Perimeter | Operator::Bounds | Operator::First, [region, ..]) if is_sparse(region) => Cost::PerComponent,
+            (Operator::Perimeter | Operator::Bounds | Operator::First, [region, ..]) if is_sparse(region) => {
+                Cost::PerComponent
+            }
             (Operator::ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => Cost::KeptUp,
             (Operator::Flood, [region, seeds, links]) => {
-                let is_item = |id: &&NodeId| innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)));
+                let is_item = |id: &&NodeId| {
+                    innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)))
+                };
                 let are_redone = |links: &&NodeId| changing(links) || !self.are_steps(**links);
                 unless(Some(links).filter(are_redone).or([region, seeds].into_iter().find(is_item)), Cost::Growing)
             }

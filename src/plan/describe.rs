@@ -36,7 +36,8 @@ struct Describer<'a> {
 impl Plan {
     pub fn describe(&self, source: &str) -> String {
         let lines = Lines::new(source);
-        let mut describer = Describer { plan: self, source, lines, rows: Vec::new(), listed: FxHashSet::default(), rounds: Vec::new() };
+        let mut describer =
+            Describer { plan: self, source, lines, rows: Vec::new(), listed: FxHashSet::default(), rounds: Vec::new() };
         describer.block(&self.body, 0);
         let mut text = String::new();
         for Row { depth, name, span, title, details, .. } in &describer.rows {
@@ -131,8 +132,12 @@ impl Describer<'_> {
             details.push("on a flat grid with 4 or 8 neighbours, all rounds are one BFS wave instead".to_owned());
         }
         match repetition.schedule {
-            Schedule::Times(_) if plan.effects.is_silent() => details.push("skips whole cycles once the state repeats".to_owned()),
-            Schedule::UntilRepeated => details.push("keeps a copy of every round's state, to find the first repeat".to_owned()),
+            Schedule::Times(_) if plan.effects.is_silent() => {
+                details.push("skips whole cycles once the state repeats".to_owned())
+            }
+            Schedule::UntilRepeated => {
+                details.push("keeps a copy of every round's state, to find the first repeat".to_owned())
+            }
             _ => {}
         }
     }
@@ -143,7 +148,11 @@ impl Describer<'_> {
         let redoing = self.rows[row + 1..].iter().find(|row| row.redoes);
         let summary = match redoing {
             _ if rounds.effects.makes_grid() => "a new grid each round".to_owned(),
-            Some(cause) => format!("dense loop: the {} on line {} redoes whole-grid work each round", cause.name, self.line(cause.span)),
+            Some(cause) => format!(
+                "dense loop: the {} on line {} redoes whole-grid work each round",
+                cause.name,
+                self.line(cause.span)
+            ),
             None if rounds.effects.changes_grid() => "frontier loop: a round costs what it changes".to_owned(),
             None => return,
         };
@@ -188,7 +197,8 @@ impl Describer<'_> {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
         let parts = plan.fused_parts(id);
         parts.operands.iter().for_each(|&operand| self.node(operand, depth));
-        let is_trivial = matches!(node.operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread);
+        let is_trivial =
+            matches!(node.operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread);
         if name.is_none() && (is_trivial || parts.is_link_clause) {
             return;
         }
@@ -217,10 +227,16 @@ impl Describer<'_> {
         row.details.push(match cost {
             Cost::Hoisted => "hoisted: computed once, since the loop changes nothing that it reads".to_owned(),
             Cost::PerComponent => "per-component: costs the region's own cells, not the grid's".to_owned(),
-            Cost::Frontier => "frontier: looks again only near the cells that changed, or everywhere while they are many".to_owned(),
-            Cost::Growing => "growing: extended each round, and redone only after a round in which it loses cells".to_owned(),
+            Cost::Frontier => {
+                "frontier: looks again only near the cells that changed, or everywhere while they are many".to_owned()
+            }
+            Cost::Growing => {
+                "growing: extended each round, and redone only after a round in which it loses cells".to_owned()
+            }
             Cost::KeptUp => "kept up to date as cells change, not counted again".to_owned(),
-            Cost::WholeGrid(cause) => format!("whole grid each round, because `{}` may change", cause.excerpt(plan, self.source)),
+            Cost::WholeGrid(cause) => {
+                format!("whole grid each round, because `{}` may change", cause.excerpt(plan, self.source))
+            }
             Cost::Unoptimized => "whole grid each round, because rewrites are off".to_owned(),
         });
     }

@@ -66,7 +66,8 @@ impl Plan {
 
     fn wraps(&self) -> bool {
         fn wraps(statement: &Statement) -> bool {
-            matches!(&statement.kind, ir::StatementKind::Grid(grid) if !grid.wrap.is_empty()) || statement.blocks().flatten().any(wraps)
+            matches!(&statement.kind, ir::StatementKind::Grid(grid) if !grid.wrap.is_empty())
+                || statement.blocks().flatten().any(wraps)
         }
         self.body.iter().any(wraps)
     }

@@ -42,7 +42,9 @@ pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
     use Operator::*;
     let node = &plan.graph[id];
     match (&node.operator, &*node.operands) {
-        (Neighbors, _) => "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts",
+        (Neighbors, _) => {
+            "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts"
+        }
         (Links, _) if plan.literal(node.operands[1]) != Some(1) => "each link judged as it is followed",
         (Links, _) => "every link judged in advance, one bit plane for each direction",
         (Components, _) => "union-find over runs; each component kept as a list of its own cells",
@@ -53,7 +55,9 @@ pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
         (ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => "counts bits",
         (Perimeter, _) => "counts the links that stay inside, 64 cells at a time",
         (Union | Label | Paint, _) => "writes each region's own cells",
-        (ReduceList(_), _) if node.value_type == Type::Field => "folds the fields in one at a time, a sparse one at its own cost",
+        (ReduceList(_), _) if node.value_type == Type::Field => {
+            "folds the fields in one at a time, a sparse one at its own cost"
+        }
         (ReduceList(_), _) => "takes the items as they come, storing no list",
         (Each(_), _) => "builds the items in order",
         (Sort | Distinct, _) => "by sorting",
@@ -67,10 +71,14 @@ fn search_algorithm(plan: &Plan, measure: Measure, operands: &[NodeId]) -> &'sta
     let is_flat = plan.legend.as_ref().is_some_and(|legend| legend.dimensions == 2) && plan.are_plain(links);
     let is_cell = |id: &NodeId| plan.graph[*id].operator == Operator::At;
     match plan.graph[plan.graph[links].operands[0]].operator {
-        _ if measure == Measure::Bottleneck || !counts_moves => "0-1 BFS or buckets while no move costs over 255, otherwise Dijkstra",
+        _ if measure == Measure::Bottleneck || !counts_moves => {
+            "0-1 BFS or buckets while no move costs over 255, otherwise Dijkstra"
+        }
         _ if !plan.are_steps(links) => "BFS, cell by cell",
         _ if plan.wraps() => "BFS, 64 cells at a time",
-        Operator::Offsets(Builtin::Orthogonal) if is_flat && plan.optimized && is_cell(&operands[0]) && operands.get(4).is_some_and(is_cell) => {
+        Operator::Offsets(Builtin::Orthogonal)
+            if is_flat && plan.optimized && is_cell(&operands[0]) && operands.get(4).is_some_and(is_cell) =>
+        {
             "BFS by detours from the target's direction, on tiles of 8 by 8 cells"
         }
         Operator::Offsets(Builtin::Orthogonal | Builtin::Surrounding) if is_flat => "BFS on tiles of 8 by 8 cells",

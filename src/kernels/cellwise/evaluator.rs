@@ -204,7 +204,7 @@ impl Evaluator {
         let machine = &mut self.machines[0];
         for words in words.chunks(machine.capacity) {
             budget::spend(words.len() * job.kernel.instructions.len())?;
-            explain(expression, goal, machine.run(&job, &Batch::Scattered(words)))?;
+            explain(expression, goal, machine.run(&job, &Batch::Scattered(words), &mut []))?;
             words.iter().enumerate().try_for_each(|(unit, &word)| visit(word, job.kernel, machine, unit))?;
         }
         Ok(())

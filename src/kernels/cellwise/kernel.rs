@@ -34,7 +34,8 @@ pub enum Operation {
     /// Bits: any function of three bit registers. The first is the lowest bit of the index into this truth table.
     Gate(u8),
     /// Four bit registers: in binary, how many of the eight surrounding cells are set, or with `inverted`, clear.
-    Ring { source: Source, inverted: bool, above: Shift, below: Shift },
+    /// Most rules treat eight as they do none, so the last register is filled only with `eights`.
+    Ring { source: Source, inverted: bool, above: Shift, below: Shift, eights: bool },
     /// Bits, from two lane registers.
     Compare(Comparison),
     /// Lanes: a field.

@@ -22,19 +22,22 @@ pub struct Sweep<'a> {
 
 impl Sweep<'_> {
     pub fn planes(&mut self, planes: &mut [Buffer<u64>]) -> Result<Option<Word>, Exhausted> {
-        let (shape, results) = (self.job.shape, &self.job.kernel.results);
+        let shape = self.job.shape;
         let mut rest: SmallVec<[&mut [u64]; 3]> = planes.iter_mut().map(|plane| &mut **plane).collect();
         let take = |rows: usize| -> SmallVec<[&mut [u64]; 3]> {
             rest.iter_mut().filter_map(|plane| plane.split_off_mut(..rows * shape.stride())).collect()
         };
         let last = shape.stride() - 1;
-        self.run(take, |planes, machine, run| {
-            for (plane, &result) in planes.iter_mut().zip(results) {
-                let words = plane.split_off_mut(..run.len()).expect("each part has room for its rows");
-                words.copy_from_slice(machine.bits(result, run.len()));
-                let ends = words.iter_mut().skip(last - run.start % shape.stride()).step_by(shape.stride());
-                ends.for_each(|word| *word &= shape.word_mask(last));
+        self.run(take, |job, planes, machine, run| {
+            let mut words: SmallVec<[&mut [u64]; 3]> =
+                planes.iter_mut().filter_map(|plane| plane.split_off_mut(..run.len())).collect();
+            let fault = machine.run(job, &Batch::Run(run.clone()), &mut words);
+            for words in words {
+                (last - run.start % shape.stride()..words.len())
+                    .step_by(shape.stride())
+                    .for_each(|end| words[end] &= shape.word_mask(last));
             }
+            fault
         })
     }
 
@@ -45,10 +48,12 @@ impl Sweep<'_> {
     fn items<T: Narrow>(&mut self, mut items: &mut [T]) -> Result<Option<Word>, Exhausted> {
         let (shape, result) = (self.job.shape, self.job.kernel.results[0]);
         let take = |rows: usize| items.split_off_mut(..rows * shape.width()).unwrap_or_default();
-        self.run(take, |items, machine, run| {
+        self.run(take, |job, items, machine, run| {
+            let fault = machine.run(job, &Batch::Run(run.clone()), &mut []);
             for (unit, cells) in cells_of(shape, run).enumerate() {
                 machine.lanes_into(result, unit, items.split_off_mut(..cells).unwrap_or_default());
             }
+            fault
         })
     }
 
@@ -59,12 +64,14 @@ impl Sweep<'_> {
         let mut spare = totals.iter_mut();
         let fault = self.run(
             |_| spare.next(),
-            |total, machine, run| {
+            |job, total, machine, run| {
+                let fault = machine.run(job, &Batch::Run(run.clone()), &mut []);
                 for (unit, cells) in cells_of(shape, run).enumerate() {
                     let numbers = &mut [0; 64][..cells];
                     machine.lanes_into(result, unit, numbers);
                     total.iter_mut().for_each(|total| total.add_all(numbers));
                 }
+                fault
             },
         )?;
         totals.iter().for_each(|part| total.merge(part));
@@ -77,11 +84,11 @@ impl Sweep<'_> {
         self.threads.parts(shape.words().saturating_mul(cost), WORK_PER_THREAD).min(shape.rows())
     }
 
-    /// Cuts the grid into bands of rows. `take` gives the place for a band's results, and `store` puts a batch there.
+    /// Cuts the grid into bands of rows. `take` gives the place for a band's results, and `compute` does one batch.
     fn run<P: Send>(
         &mut self,
         mut take: impl FnMut(usize) -> P,
-        store: impl Fn(&mut P, &Machine, Range<usize>) + Sync,
+        compute: impl Fn(&Job<'_>, &mut P, &mut Machine, Range<usize>) -> Option<Word> + Sync,
     ) -> Result<Option<Word>, Exhausted> {
         let (job, parts) = (&self.job, self.parts());
         let (rows, stride) = (job.shape.rows(), job.shape.stride());
@@ -96,10 +103,9 @@ impl Sweep<'_> {
             for start in (rows.start * stride..rows.end * stride).step_by(machine.capacity) {
                 let run = start..(start + machine.capacity).min(rows.end * stride);
                 budget::spend(run.len() * job.kernel.instructions.len())?;
-                if let Some(fault) = machine.run(job, &Batch::Run(run.clone())) {
+                if let Some(fault) = compute(job, &mut place, machine, run) {
                     return Ok(Some(fault));
                 }
-                store(&mut place, machine, run);
             }
             Ok(None)
         };

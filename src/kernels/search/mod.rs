@@ -91,11 +91,10 @@ impl Search<'_> {
         self.from.words().for_each(|Word { index, bits }| open[index] &= !bits);
         Ok(open)
     }
+}
 
-    /// What one move costs, which may be just past the largest number. `None` if it is barred.
-    #[inline(always)]
-    fn price(&self, target: Cell, toll: i64) -> Option<u64> {
-        let cost = self.cost.get(&self.links.shape, target);
-        (cost != INF && toll != INF).then(|| (cost as u64 + toll as u64).min(weighted::TOO_FAR))
-    }
+/// What one move costs, which may be just past the largest number. `None` if it is barred.
+#[inline(always)]
+fn price(cost: i64, toll: i64) -> Option<u64> {
+    (cost != INF && toll != INF).then(|| (cost as u64 + toll as u64).min(weighted::TOO_FAR))
 }

@@ -3,7 +3,7 @@
 //! Once distances are known, a breadth-first search over the moves that lie on cheapest ways finds the fewest moves.
 //! It takes starts in reading order and links in their order, so the first way to arrive also wins every other tie.
 
-use super::{Aim, Search, weighted};
+use super::{Aim, Search, price, weighted};
 use crate::budget::{self, Buffer};
 use crate::grid::{Canvas, Cell, Encoding, Layer, Word};
 use crate::kernels::Stop;
@@ -35,7 +35,8 @@ impl Search<'_> {
         let is_cheapest = |from: Cell, to: Cell, toll: i64| {
             distances.as_ref().is_none_or(|distances| {
                 let (before, after) = (distances.get(shape, from), distances.get(shape, to));
-                after != INF && self.price(to, toll).is_some_and(|price| before as u64 + price == after as u64)
+                after != INF
+                    && price(self.cost.get(shape, to), toll).is_some_and(|price| before as u64 + price == after as u64)
             })
         };
 

@@ -1,7 +1,7 @@
 //! Cheapest ways when moves differ in cost or length, one cell at a time.
 
 use super::queue::Queue;
-use super::{Aim, Search};
+use super::{Aim, Search, price};
 use crate::budget::{self, Buffer};
 use crate::grid::{Interval, Word};
 use crate::kernels::Stop;
@@ -13,8 +13,10 @@ pub const TOO_FAR: u64 = INF as u64;
 /// Cells farther than `farthest` are left unreached.
 pub fn search(search: &Search<'_>, mut aim: Aim<'_, '_>, farthest: i64) -> Result<i64, Stop> {
     let (links, shape) = (search.links, &*search.links.shape);
+    let costs = search.cost.interval();
+    let uniform_cost = (costs == Interval::of(costs.low)).then_some(costs.low);
     let dearest = |interval: Interval| interval.high.max(0) as u64;
-    let mut queue = Queue::new(dearest(search.cost.interval()) + dearest(links.toll));
+    let mut queue = Queue::new(dearest(costs) + dearest(links.toll));
     search.from.cells(shape).try_for_each(|cell| queue.push(cell, 0))?;
     let (mut open, mut swept) = (search.open_cells()?, links.unswept()?);
 
@@ -50,7 +52,9 @@ pub fn search(search: &Search<'_>, mut aim: Aim<'_, '_>, farthest: i64) -> Resul
                 if open[word.index] & word.bits == 0 || (has_tolls && offers[shape.index(target)] == 1) {
                     return Ok(());
                 }
-                let Some(price) = search.price(target, toll) else { return Ok(()) };
+                let Some(price) = price(uniform_cost.unwrap_or_else(|| search.cost.get(shape, target)), toll) else {
+                    return Ok(());
+                };
                 let offer = if search.bottleneck { distance.max(price) } else { (distance + price).min(TOO_FAR) };
                 if !has_tolls {
                     open[word.index] ^= word.bits;

@@ -87,6 +87,10 @@ impl Assembler {
         let mut assigned = vec![(0, 0); last_use.len()];
         let mut instructions = Buffer::with_capacity(needed.len())?;
         for (time, instruction) in needed.into_iter().rev() {
+            let mut operation = instruction.operation.clone();
+            if let Operation::Ring { eights, .. } = &mut operation {
+                *eights = last_use[instruction.outputs[3]].is_some();
+            }
             for (&output, &lanes) in instruction.outputs.iter().zip(instruction.operation.outputs()) {
                 let bank = usize::from(lanes);
                 let register = free[bank].pop().unwrap_or(counts[bank]);
@@ -101,7 +105,7 @@ impl Assembler {
             }
             let physical = |register: &Register| assigned[*register].1;
             instructions.push(Instruction {
-                operation: instruction.operation.clone(),
+                operation,
                 inputs: instruction.inputs.iter().map(physical).collect(),
                 outputs: instruction.outputs.iter().map(physical).collect(),
             })?;

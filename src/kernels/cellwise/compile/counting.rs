@@ -123,7 +123,9 @@ impl Compiler<'_> {
             self.assembler.shift(&(0..=last).map(|axis| if axis + 1 == last { by } else { 0 }).collect::<Axes<_>>())
         });
         // The instruction counts nothing off the grid, so it counts the cells that are unlike those beyond.
-        let first = self.assembler.emit(Operation::Ring { source, inverted: clear != beyond, above, below }, &[])?;
+        let first = self
+            .assembler
+            .emit(Operation::Ring { source, inverted: clear != beyond, above, below, eights: true }, &[])?;
         Ok(Some(Table::listing(
             (first..first + 4).collect(),
             (0..=8).map(|count| if beyond == 1 { 8 - count } else { count }),

@@ -15,7 +15,9 @@ use crate::budget::{Buffer, Exhausted};
 use crate::grid::{Body, Layer, Narrow, Numbers, Shape, Spots, Word, with_numbers};
 
 /// The bytes of one register. Several must fit in the first-level cache together.
-const REGISTER_BYTES: usize = 2048;
+const REGISTER_BYTES: usize = 3584;
+/// The registers, from the first, that may stand for a plane's own words.
+const BORROWING_REGISTERS: usize = 16;
 /// Registers start on a cache line, so that no vector straddles two.
 const LINE_BYTES: usize = 64;
 
@@ -101,8 +103,7 @@ pub struct Machine {
 impl Machine {
     pub fn new(kernel: &Kernel, shape: &Shape) -> Result<Self, Exhausted> {
         let lanes_per_word = shape.width().next_multiple_of(8).clamp(8, 64);
-        // Lane instructions take longer to start, so they get larger registers.
-        let lane_bytes = (lanes_per_word << kernel.lane_width as usize) / 2;
+        let lane_bytes = lanes_per_word << kernel.lane_width as usize;
         let word_bytes = if kernel.lane_registers > 0 { lane_bytes.max(8) } else { 8 };
         let capacity = (REGISTER_BYTES / word_bytes).min(shape.words()).max(1).next_multiple_of(8);
         let lanes = kernel.lane_registers * capacity * lanes_per_word;
@@ -116,12 +117,16 @@ impl Machine {
         })
     }
 
-    /// Gives the cells of the first word that faults, if any does.
-    pub fn run(&mut self, job: &Job<'_>, batch: &Batch<'_>) -> Option<Word> {
+    /// Gives the cells of the first word that faults, if any does. The results go to `planes` if any are given, and
+    /// otherwise stay in their registers.
+    pub fn run(&mut self, job: &Job<'_>, batch: &Batch<'_>, planes: &mut [&mut [u64]]) -> Option<Word> {
         self.positions.clear();
-        let length = batch.len();
+        let (kernel, length) = (job.kernel, batch.len());
         let mut bits = Bank::new(&mut self.bits, self.capacity, length);
-        for instruction in job.kernel.instructions.iter() {
+        // Where only gates read the registers, a load that shifts no bits can lend the plane's own words instead.
+        let may_borrow = kernel.lane_registers == 0 && kernel.fault.is_none() && !planes.is_empty();
+        let mut borrowed: [Option<&[u64]>; BORROWING_REGISTERS] = [None; BORROWING_REGISTERS];
+        for (instruction, still_to_run) in kernel.instructions.iter().zip((0..kernel.instructions.len()).rev()) {
             let Instruction { operation, inputs, outputs } = instruction;
             let offset = |shift: usize| &*job.kernel.offsets[shift];
             let is_sweep = matches!(operation, Operation::Load(..) | Operation::Inside(_) | Operation::Ring { .. });
@@ -131,11 +136,29 @@ impl Machine {
                 locate(job.shape, batch, &mut self.positions);
             }
             let positions = &self.positions;
+            for &output in outputs.iter().filter(|&&output| may_borrow && output < BORROWING_REGISTERS) {
+                borrowed[output] = None;
+            }
             match *operation {
                 Operation::Fill(truth) => bits.split(outputs[0]).0.fill(if truth { !0 } else { 0 }),
                 Operation::Gate(truths) => {
                     let (output, others) = bits.split(outputs[0]);
-                    gates::apply(truths, output, [0, 1, 2].map(|input| others.get(inputs[input])));
+                    let input = |register: usize| {
+                        borrowed.get(register).copied().flatten().unwrap_or_else(|| others.get(register))
+                    };
+                    let inputs = [input(inputs[0]), input(inputs[1]), input(inputs[2])];
+                    if let (0, true, [plane]) = (still_to_run, may_borrow, &mut *planes) {
+                        gates::apply(truths, plane, inputs);
+                        return None;
+                    }
+                    gates::apply(truths, output, inputs);
+                }
+                Operation::Load(source, shift)
+                    if let (true, Batch::Run(run), Ok(plane)) = (may_borrow, batch, job.plane(source))
+                        && let Some(slot) = borrowed.get_mut(outputs[0])
+                        && let Some(words) = shift::unshifted(job.shape, plane, offset(shift), run.clone()) =>
+                {
+                    *slot = Some(words);
                 }
                 Operation::Load(source, shift) => {
                     shift::load(
@@ -150,9 +173,10 @@ impl Machine {
                 Operation::Inside(shift) => {
                     shift::inside(job.shape, offset(shift), batch, positions, bits.split(outputs[0]).0)
                 }
-                Operation::Ring { source, inverted, above, below } => {
+                Operation::Ring { source, inverted, above, below, eights } => {
                     let plane = job.plane(source).expect("a ring is compiled only for a dense plane");
-                    let ring = ring::Ring { shape: job.shape, plane, inverted, rows: [above, 0, below].map(offset) };
+                    let ring =
+                        ring::Ring { shape: job.shape, plane, inverted, eights, rows: [above, 0, below].map(offset) };
                     let counts = bits.several([0, 1, 2, 3].map(|output| outputs[output]));
                     match batch {
                         Batch::Run(run) => ring.count_run(run.clone(), &mut self.ring, counts),
@@ -165,6 +189,9 @@ impl Machine {
                     lanes::execute(job, instruction, positions, &mut bits, &mut lanes);
                 }),
             }
+        }
+        for (plane, &result) in planes.iter_mut().zip(&kernel.results) {
+            plane.copy_from_slice(borrowed.get(result).copied().flatten().unwrap_or_else(|| bits.get(result)));
         }
         let faults = self.bits(job.kernel.fault?, length);
         let marked = faults.iter().enumerate().filter(|(_, bits)| **bits != 0);

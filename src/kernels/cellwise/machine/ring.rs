@@ -11,6 +11,8 @@ pub struct Ring<'a> {
     pub plane: &'a [u64],
     /// Whether to count the cells that are clear.
     pub inverted: bool,
+    /// Whether the count's highest bit is wanted.
+    pub eights: bool,
     /// The offsets of the row above, the row itself and the row below.
     pub rows: [&'a [i64]; 3],
 }
@@ -38,9 +40,9 @@ impl Ring<'_> {
             scratch.rows.each_ref().map(Vec::as_slice)
         };
         let [low, high] = &mut scratch.sums;
-        let [ones, twos, fours, eights] = counts;
         add_columns(rows, &mut low[..length + 2], &mut high[..length + 2]);
-        add_across([rows[0], rows[2]], [low, high], ones, twos, fours, eights);
+        let add_across = if self.eights { add_across::<true> } else { add_across::<false> };
+        add_across([rows[0], rows[2]], [low, high], counts);
     }
 
     /// Copies the run and a word on each side of it, as seen from one of the three rows.
@@ -59,16 +61,33 @@ impl Ring<'_> {
 
     pub fn count_scattered(&self, positions: &[Position], mut counts: [&mut [u64]; 4]) {
         let (shape, stride) = (self.shape, self.shape.stride());
+        let (inverse, is_flat) = (if self.inverted { !0 } else { 0 }, shape.dimensions() == 2);
         for (unit, position) in positions.iter().enumerate() {
-            let [above, level, below] = self.rows.map(|offset| {
-                let Some(row) = shape.shifted_row(position.row, offset) else { return [0; 3] };
-                let row = &self.plane[row * stride..][..stride];
-                let cells = |place: usize| if self.inverted { shape.word_mask(place) } else { 0 };
-                let word = |place: usize| row.get(place).map_or(0, |word| word ^ cells(place));
-                [word(position.place.wrapping_sub(1)), word(position.place), word(position.place + 1)]
-            });
-            let sums = [0, 1, 2].map(|place| add(above[place], level[place], below[place]));
-            let total = around(above[1], below[1], sums.map(|sum| sum.0), sums.map(|sum| sum.1));
+            // Away from the edges, the nine words are cells from end to end.
+            let is_interior = is_flat
+                && (1..shape.rows() - 1).contains(&position.row)
+                && (1..stride.saturating_sub(2)).contains(&position.place);
+            let three = |row: usize| -> [u64; 3] {
+                let words = &self.plane[row * stride + position.place - 1..][..3];
+                [words[0] ^ inverse, words[1] ^ inverse, words[2] ^ inverse]
+            };
+            let [above, level, below] = if is_interior {
+                [three(position.row - 1), three(position.row), three(position.row + 1)]
+            } else {
+                self.rows.map(|offset| {
+                    let Some(row) = shape.shifted_row(position.row, offset) else { return [0; 3] };
+                    let row = &self.plane[row * stride..][..stride];
+                    let cells = |place: usize| if self.inverted { shape.word_mask(place) } else { 0 };
+                    let word = |place: usize| row.get(place).map_or(0, |word| word ^ cells(place));
+                    [word(position.place.wrapping_sub(1)), word(position.place), word(position.place + 1)]
+                })
+            };
+            let (west, middle, east) = (
+                add(above[0], level[0], below[0]),
+                add(above[1], level[1], below[1]),
+                add(above[2], level[2], below[2]),
+            );
+            let total = around(above[1], below[1], [west.0, middle.0, east.0], [west.1, middle.1, east.1]);
             counts.iter_mut().zip(total).for_each(|(counts, bits)| counts[unit] = bits);
         }
     }
@@ -88,17 +107,10 @@ fn add_columns([above, level, below]: [&[u64]; 3], low: &mut [u64], high: &mut [
     );
 }
 
-fn add_across(
-    rows: [&[u64]; 2],
-    sums: [&[u64]; 2],
-    ones: &mut [u64],
-    twos: &mut [u64],
-    fours: &mut [u64],
-    eights: &mut [u64],
-) {
+fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, twos, fours, eights]: [&mut [u64]; 4]) {
     /// The outputs are parameters so that the compiler knows that they do not overlap.
     #[inline(always)]
-    fn sweep(
+    fn sweep<const EIGHTS: bool>(
         rows: [&[u64]; 2],
         sums: [&[u64]; 2],
         ones: &mut [u64],
@@ -114,12 +126,16 @@ fn add_across(
         for unit in 0..length {
             let low = [low[0][unit], low[1][unit], low[2][unit]];
             let high = [high[0][unit], high[1][unit], high[2][unit]];
-            [ones[unit], twos[unit], fours[unit], eights[unit]] = around(above[unit], below[unit], low, high);
+            let count = around(above[unit], below[unit], low, high);
+            [ones[unit], twos[unit], fours[unit]] = [count[0], count[1], count[2]];
+            if EIGHTS {
+                eights[unit] = count[3];
+            }
         }
     }
     vectorized(
         #[inline(always)]
-        || sweep(rows, sums, ones, twos, fours, eights),
+        || sweep::<EIGHTS>(rows, sums, ones, twos, fours, eights),
     );
 }
 

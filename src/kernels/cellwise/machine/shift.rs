@@ -32,6 +32,15 @@ pub fn load(
     }
 }
 
+/// The words that a load would only copy, if it moves the whole run by whole rows.
+pub fn unshifted<'a>(shape: &Shape, plane: &'a [u64], offset: &[i64], run: Range<usize>) -> Option<&'a [u64]> {
+    if offset[offset.len() - 1] != 0 {
+        return None;
+    }
+    let (_, source) = pieces(shape, offset, run.clone()).next().filter(|(piece, _)| *piece == run)?;
+    Some(&plane[source?..][..run.len()])
+}
+
 /// Marks the cells from which the offset stays on the grid.
 pub fn inside(shape: &Shape, offset: &[i64], batch: &Batch<'_>, positions: &[Position], output: &mut [u64]) {
     let columns = Columns::new(shape, offset);
