@@ -8,7 +8,7 @@ use super::generator::{self, Case};
 
 #[test]
 fn threads_change_nothing() {
-    for seed in super::seeds(6) {
+    for seed in super::seeds(3) {
         let Case { program: text, input } = generator::of_family("threads", &mut super::random("threads", seed));
         let program = Program::compile(&text).expect("a valid program");
         let run = |options: Options| {

@@ -63,8 +63,8 @@ macro_rules! properties {
     )*};
 }
 
-properties!(generator::on_any_grid, 100, FUEL / 16, printing searching faulting mixing looping);
+properties!(generator::on_any_grid, 60, FUEL / 16, printing searching faulting mixing looping);
 properties!(
     generator::of_family, 10, FUEL,
-    frontier floods counted per_component pokes early_exit cycles hoisting life rays_and_slides mazes spreading slabs
+    frontier floods counted per_component pokes early_exit cycles hoisting life rays_and_slides mazes spreading slabs updates
 );

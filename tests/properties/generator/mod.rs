@@ -25,6 +25,7 @@ pub fn on_any_grid(sort: &str, random: &mut Rng) -> Case {
 /// One program of a family of `templates/families.txt`, on a grid large enough for sparse methods to pay.
 pub fn of_family(family: &str, random: &mut Rng) -> Case {
     let shapes = match family {
+        "updates" => "30x9 40x3 26x65 13x130 6x6x8 3x3x4x5 7x200 120x4",
         "mazes" => "40x200 70x70 33x65 17x17 8x8 9x130 130x9 1x70 70x1",
         // Components are counted in slabs of about a thousand words, and a short row takes a whole word.
         "slabs" => "1100x2 2100x1 1100x3 34x34x2 1100x1x2 2x600x2 4x10x30x2",
@@ -48,7 +49,7 @@ fn case(setting: &Setting, sort: &str, statements: usize, random: &mut Rng) -> C
     if setting.cases > 1 {
         program = format!("repeat {} times {{; {program}; }}", setting.cases);
     }
-    let mut input = (0..setting.cases).map(|_| setting.input(random)).collect::<Vec<_>>().join("\n");
+    let mut input = setting.input(random);
     if setting.allows_reading() {
         let numbers =
             (0..random.usize(..60)).map(|_| format!("{}{}", random.i64(-1..9), [" ", " ", "\n"][random.usize(..3)]));

@@ -7,6 +7,7 @@ use super::{joined, one_in, pick, texture};
 const KIND_NAMES: [&str; 5] = ["sea", "land", "rock", "sand", "ice"];
 const LARGEST: i64 = i64::MAX - 1;
 
+#[derive(Clone)]
 pub struct Setting {
     pub sizes: Vec<usize>,
     pub format: &'static str,
@@ -26,8 +27,8 @@ pub struct Setting {
 
 impl Setting {
     pub fn any(random: &mut Rng) -> Self {
-        let dimensions = pick(random, &[1, 2, 2, 2, 2, 3, 3, 4]);
-        let mut sizes: Vec<_> = (0..dimensions).map(|_| random.usize(1..=[9, 7, 4, 3][dimensions - 1])).collect();
+        let dimensions = if one_in(random, 40) { 5 } else { pick(random, &[1, 2, 2, 2, 2, 3, 3, 4]) };
+        let mut sizes: Vec<_> = (0..dimensions).map(|_| random.usize(1..=[9, 7, 4, 3, 2][dimensions - 1])).collect();
         let axis = if one_in(random, 4) { random.usize(..dimensions) } else { dimensions - 1 };
         sizes[axis] = pick(random, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 17, 31, 33, 63, 64, 65, 128, 130]);
         let values = pick(random, &[1, 2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 20]);
@@ -38,7 +39,7 @@ impl Setting {
             setting.unknown_sizes = random.usize(1..=dimensions.min(3));
         }
         if setting.unknown_sizes < 3 && one_in(random, 10) {
-            setting.cases = 2;
+            setting.cases = random.usize(2..=3);
         }
         if one_in(random, 12) {
             setting.padding = random.usize(1..=2);
@@ -53,7 +54,9 @@ impl Setting {
     pub fn landscape(shapes: &str, random: &mut Rng) -> Self {
         let shape = pick(random, &shapes.split(' ').collect::<Vec<_>>());
         let values = pick(random, &[3, 3, 3, 4, 5, 10]);
-        Self::new(shape.split('x').map(|size| size.parse().expect("a size")).collect(), values, random)
+        let sizes: Vec<usize> = shape.split('x').map(|size| size.parse().expect("a size")).collect();
+        let cases = if sizes.iter().product::<usize>() < 2000 && one_in(random, 6) { 2 } else { 1 };
+        Self { cases, ..Self::new(sizes, values, random) }
     }
 
     fn new(sizes: Vec<usize>, values: usize, random: &mut Rng) -> Self {
@@ -143,7 +146,7 @@ impl Setting {
         if self.padding > 0 {
             text += &format!("; outside {} padded {}", self.writable(random), self.padding);
         } else if one_in(random, 3) {
-            let foreign = one_in(random, 6).then(|| pick(random, &["inf", "-1", "0", "77"]).to_owned());
+            let foreign = one_in(random, 6).then(|| pick(random, &["inf", "-1", "0", "77", "max(value)"]).to_owned());
             text += &format!("; outside {}", foreign.unwrap_or_else(|| self.writable(random)));
         }
         let wrapped =
@@ -173,7 +176,18 @@ impl Setting {
         texture::paint(&self.sizes, self.palette.len(), random).into_iter().map(|index| self.palette[index]).collect()
     }
 
+    /// A grid for each case. They may be larger than `sizes`, so that every place in the program stays on them.
     pub fn input(&self, random: &mut Rng) -> String {
+        let may_grow = self.cases > 1 && self.has_header() && !self.is_filled;
+        let grid = |_| {
+            let mut grown = self.clone();
+            grown.sizes[random.usize(..self.sizes.len())] += usize::from(may_grow) * random.usize(..3);
+            grown.one_input(random)
+        };
+        joined((0..self.cases).map(grid), "\n")
+    }
+
+    fn one_input(&self, random: &mut Rng) -> String {
         let mut text = String::new();
         if self.has_header() {
             text += &(joined(&self.sizes[..self.sizes.len() - self.unknown_sizes], " ") + "\n");
