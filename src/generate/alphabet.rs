@@ -1,6 +1,6 @@
 //! The values that a generated grid draws from.
 
-use super::demand::Limits;
+use super::demand::{Limits, completed};
 use super::random::Random;
 use super::settings::Settings;
 use crate::grid::{Format, Legend};
@@ -24,8 +24,15 @@ pub struct Alphabet {
 }
 
 impl Alphabet {
-    /// `outside` is the value beyond the edge, if that is known. The result is `None` if no value is left to draw.
-    pub fn new(program: &Program, legend: &Legend, settings: &Settings, outside: Option<i64>) -> Option<Self> {
+    /// `outside` is the value beyond the edge, if that is known, and `required` what the program asks of every cell.
+    /// The result is `None` if no value is left to draw.
+    pub fn new(
+        program: &Program,
+        legend: &Legend,
+        settings: &Settings,
+        outside: Option<i64>,
+        required: Limits,
+    ) -> Option<Self> {
         let range = settings.cell_range(legend.format);
         let mut classes: Vec<Class> = legend
             .kinds
@@ -35,7 +42,12 @@ impl Alphabet {
         if legend.closed {
             classes.iter_mut().for_each(|class| *class = clip(class, range.unwrap_or((i64::MIN, i64::MAX))));
         } else {
-            classes.extend(range.or_else(|| other_values(program, legend)).map(|others| vec![others]));
+            let usual = || {
+                other_values(program, legend).map(|usual| {
+                    Some(completed(required, usual)).filter(|(least, most)| least <= most).unwrap_or(usual)
+                })
+            };
+            classes.extend(range.or_else(usual).map(|others| vec![others]));
         }
         classes.iter_mut().for_each(|class| *class = writable(class, legend));
         classes.retain(|class| !class.is_empty());

@@ -2,10 +2,31 @@
 
 use super::evaluate::{Facts, Here};
 use crate::ir::{Node, NodeId, Operator, Reduction};
-use crate::number::Comparison;
+use crate::number::{Comparison, LARGEST};
 
 /// The least and the most, both included.
 pub type Limits = (i64, i64);
+
+pub const ANY: Limits = (-LARGEST, LARGEST);
+
+pub fn overlap(ours: Limits, theirs: Limits) -> Limits {
+    (ours.0.max(theirs.0), ours.1.min(theirs.1))
+}
+
+/// The limits with each end that nobody states taken from the usual ones, moved to fit the end that is stated.
+pub fn completed((least, most): Limits, usual: Limits) -> Limits {
+    let width = usual.1.saturating_sub(usual.0);
+    let low = match least {
+        _ if least > ANY.0 => least,
+        _ if most >= usual.0 => usual.0,
+        _ => most.saturating_sub(width).max(least),
+    };
+    match most {
+        _ if most < ANY.1 => (low, most),
+        _ if low <= usual.1 => (low, usual.1),
+        _ => (low, low.saturating_add(width).min(most)),
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Test {
@@ -66,6 +87,21 @@ pub fn limits_on<'a>(
         let is_some = comparison == Comparison::NotEqual && other == 0 && is_count(subject);
         Some((subject, (if is_some { 1 } else { least }, most)))
     })
+}
+
+/// The limits that the program requires of every cell's value, as far as they are plain.
+pub fn cell_limits(facts: &Facts<'_>) -> Limits {
+    let is_value = |node: &Node| node.operator == Operator::Value;
+    let is_whole = |within: NodeId| facts.resolve(within).operator == Operator::Cells;
+    let demands = facts.survey.grid_conditions.iter().map(|&part| Demand::of(facts, part));
+    let limits = demands.filter(|demand| demand.limits == (0, 0)).flat_map(|demand| match demand.test {
+        Test::Beyond { field, limits, within } if is_value(facts.resolve(field)) && is_whole(within) => vec![limits],
+        Test::Is { region, truth: false, within } if within.is_none_or(is_whole) => {
+            facts.parts(region).into_iter().filter_map(|part| Some(limits_on(facts, part, is_value)?.1)).collect()
+        }
+        _ => Vec::new(),
+    });
+    limits.fold(ANY, overlap)
 }
 
 fn is_count(node: &Node) -> bool {

@@ -37,6 +37,25 @@ impl<'a> Facts<'a> {
         Evaluation { facts: self, steps: Cell::new(0) }.value(node, here)
     }
 
+    /// The value beyond the edge if it is known, and the cells of padding.
+    pub fn outside(&self) -> (Option<i64>, usize) {
+        let Some(outside) = self.survey.grid.as_ref().and_then(|grid| grid.outside) else { return (None, 0) };
+        let padding = outside.padding.and_then(|padding| usize::try_from(self.evaluate(padding, None)?).ok());
+        (self.evaluate(outside.value, None), padding.unwrap_or(0))
+    }
+
+    /// The parts of a condition that `and` joins.
+    pub fn parts(&self, condition: NodeId) -> Vec<NodeId> {
+        let (mut pending, mut parts) = (vec![condition], Vec::new());
+        while let Some(part) = pending.pop().filter(|_| parts.len() < MOST_STEPS as usize) {
+            match self.resolve(part) {
+                Node { operator: Operator::And, operands, .. } => pending.extend(operands),
+                _ => parts.push(part),
+            }
+        }
+        parts
+    }
+
     /// The node, or what it stands for if it is a variable that is set once.
     pub fn resolve(&self, mut id: NodeId) -> &'a Node {
         while let Operator::Variable(variable) = self.program.graph[id].operator
@@ -118,7 +137,7 @@ impl Evaluation<'_> {
     }
 
     fn look_up(&self, subject: NodeId, cell: &Node) -> Option<i64> {
-        let grid = self.facts.grid.filter(|_| cell.operator == Operator::At)?;
+        let grid = self.facts.grid.filter(|_| cell.operator == Operator::At && self.facts.outside().1 == 0)?;
         let (mut coordinates, mut index) = (Vec::new(), 0);
         for (&node, &size) in cell.operands.iter().zip(&grid.sizes) {
             let at = usize::try_from(self.value(node, None)?).ok().filter(|&at| at < size)?;

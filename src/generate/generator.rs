@@ -3,11 +3,13 @@
 use std::io;
 
 use super::alphabet::Alphabet;
+use super::demand::cell_limits;
 use super::evaluate::Facts;
 use super::inventor::{Inventor, Plan};
 use super::random::Random;
 use super::settings::{Settings, SettingsError, Style};
 use super::survey::Survey;
+use super::surveyor::survey;
 use super::tape::{LONGEST_COUNT, Tape};
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::Format;
@@ -60,14 +62,13 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(program: &'a Program, settings: Settings, options: Options) -> Result<Self, SettingsError> {
         let checked = program.checked();
-        let survey = Survey::of(checked);
+        let survey = survey(checked);
         settings.check(&survey, checked.legend.as_ref())?;
         let mut generator = Self { program, settings, survey, alphabet: None, options };
         if let Some(legend) = &checked.legend {
             let unknown = vec![None; checked.variables.len()];
-            let outside = generator.survey.grid.as_ref().and_then(|grid| grid.outside);
-            let outside = outside.and_then(|outside| generator.facts(&unknown).evaluate(outside.value, None));
-            let alphabet = Alphabet::new(checked, legend, &generator.settings, outside);
+            let facts = generator.facts(&unknown);
+            let alphabet = Alphabet::new(checked, legend, &generator.settings, facts.outside().0, cell_limits(&facts));
             generator.alphabet = Some(alphabet.ok_or(SettingsError::NoValues)?);
         }
         Ok(generator)

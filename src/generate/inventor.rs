@@ -116,9 +116,15 @@ impl<'a> Inventor<'a> {
             })
         };
         let densities: Vec<Demand> = settings.densities.iter().filter_map(density).collect();
-        let required: Vec<Demand> = survey.grid_conditions.iter().map(|&part| Demand::of(&facts, part)).collect();
-        for demands in [&densities, &required] {
-            Repair { facts, shape, alphabet, demands }.apply(&mut values, &mut self.random);
+        Repair { facts, shape, padding: 0, alphabet, demands: &densities }.apply(&mut values, &mut self.random);
+
+        let padding = facts.outside().1;
+        let sizes: Axes<usize> =
+            shape.sizes().iter().map(|&size| size.saturating_add(padding.saturating_mul(2))).collect();
+        if Shape::new(&sizes).is_ok() {
+            let facts = Facts { sizes: &sizes, ..facts };
+            let required: Vec<Demand> = survey.grid_conditions.iter().map(|&part| Demand::of(&facts, part)).collect();
+            Repair { facts, shape, padding, alphabet, demands: &required }.apply(&mut values, &mut self.random);
         }
         values
     }
@@ -157,7 +163,7 @@ impl Source for Inventor<'_> {
         let cells = Cells { sizes, open, values };
         let grid = cells.deliver(request)?;
         self.grid = Some(self.tape.0.len());
-        self.tape.0.push(Entry { span: request.span, item: Item::Grid(cells), ends_line: true });
+        self.tape.0.push(Entry { span: request.span, item: Item::Grid(Box::new(cells)), ends_line: true });
         Ok(grid)
     }
 

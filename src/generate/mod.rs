@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod demand;
+mod endings;
 mod evaluate;
 mod generator;
 mod inventor;
@@ -14,6 +15,7 @@ mod random;
 mod repair;
 mod settings;
 mod survey;
+mod surveyor;
 mod tape;
 
 pub use generator::{Example, Generator, Reach};

@@ -1,15 +1,14 @@
-//! How the inventor chooses numbers: sizes, counts, coordinates, sentinels and the lengths of words.
+//! How the inventor chooses numbers: sizes, counts, coordinates and the lengths of words.
 
-use super::demand::{Limits, limits_on};
+use super::demand::{ANY, Limits, completed, limits_on, overlap};
 use super::inventor::Inventor;
 use super::settings::Style;
 use super::survey::{Role, Site};
 use super::tape::Item;
 use crate::diagnostics::{self, Diagnostic};
 use crate::input::Request;
-use crate::ir::{Node, NodeId, Operator};
+use crate::ir::{Node, Operator};
 use crate::number::LARGEST;
-use crate::span::Span;
 
 /// The cells of all an input's grids, where the ranges would allow more and allow fewer.
 const MOST_CELLS: i64 = 1 << 24;
@@ -18,7 +17,6 @@ const MOST_RECORDS: i64 = 1 << 20;
 const MOST_CASES: i64 = 1 << 12;
 /// The numbers that are drawn for one name before its conditions are left to the whole run to judge.
 const TRIES: usize = 64;
-const ANY: Limits = (-LARGEST, LARGEST);
 
 impl Inventor<'_> {
     /// The number, and how near to zero a shrinker may bring it.
@@ -30,7 +28,7 @@ impl Inventor<'_> {
             self.numbers[stale.variable.index()] = None;
         }
         if request.place.first {
-            self.sentinel = site.sentinel.and_then(|condition| self.closing_number(site, condition));
+            self.sentinel = site.sentinel.and_then(|sentinel| self.closing_number(site, sentinel));
         }
         if matches!(site.role, Role::Size { .. }) {
             self.grid = None;
@@ -55,30 +53,12 @@ impl Inventor<'_> {
 
     /// What the program and the options allow, and the number nearest to zero that the options and defaults allow.
     fn limits(&mut self, site: &Site, declared: Option<Limits>) -> (Limits, i64) {
-        let overlap = |ours: Limits, theirs: Limits| (ours.0.max(theirs.0), ours.1.min(theirs.1));
         let is_subject = |node: &Node| node.operator == Operator::Variable(site.variable);
         let required = site.conditions.iter().filter_map(|&part| Some(limits_on(&self.facts(), part, is_subject)?.1));
         let option = self.generator.settings.range(&site.name).map(|bounds| (bounds.least, bounds.most));
         let stated = required.chain(declared).fold(ANY, overlap);
-        let (least, most) = overlap(stated, option.unwrap_or(ANY));
-
-        // An end that nobody states comes from the default, moved to fit the end that is stated.
         let usual = self.usual_limits(site.role);
-        let width = usual.1.saturating_sub(usual.0);
-        let low = if least > -LARGEST {
-            least
-        } else if most >= usual.0 {
-            usual.0
-        } else {
-            most.saturating_sub(width).max(least)
-        };
-        let high = if most < LARGEST {
-            most
-        } else if low <= usual.1 {
-            usual.1
-        } else {
-            low.saturating_add(width).min(most)
-        };
+        let (low, high) = completed(overlap(stated, option.unwrap_or(ANY)), usual);
         let preferred = match site.role {
             Role::Coordinate { axis, .. } if self.extent(axis).is_some() => usual,
             // A judge's solution would take a size of 0 for the sentinel.
@@ -92,7 +72,7 @@ impl Inventor<'_> {
         (limits, floor.max(0).min(limits.1))
     }
 
-    fn usual_limits(&mut self, role: Role) -> Limits {
+    pub(super) fn usual_limits(&mut self, role: Role) -> Limits {
         let stretch = self.plan.stretch;
         match role {
             Role::Plain => (1, 9 + stretch),
@@ -161,10 +141,10 @@ impl Inventor<'_> {
         let (facts, sites) = (self.facts(), &self.generator.survey.sites);
         site.conditions.iter().all(|&part| facts.evaluate(part, None) != Some(0))
             && (self.sentinel.is_some()
-                || sites[site.leader].sentinel.is_none_or(|end| facts.evaluate(end, None) != Some(1)))
+                || sites[site.leader].sentinel.is_none_or(|sentinel| sentinel.holds(&facts) != Some(true)))
     }
 
-    fn draw(&mut self, role: Role, (least, most): Limits) -> i64 {
+    pub(super) fn draw(&mut self, role: Role, (least, most): Limits) -> i64 {
         let affordable = match role {
             Role::Size { axes } => self.longest_side(axes),
             Role::Count => MOST_RECORDS / self.cases,
@@ -209,55 +189,6 @@ impl Inventor<'_> {
         }
         let fits = |side: &i64| side.checked_pow(unknown).is_some_and(|cells| cells <= room);
         (0..=MOST_CELLS.ilog2()).rev().fold(0, |side, bit| Some(side | 1 << bit).filter(fits).unwrap_or(side)).max(1)
-    }
-
-    /// Counts one more round of a loop that the input ends, and tells whether it has had enough.
-    pub(super) fn loop_is_over(&mut self, place: Span, holds_grid: bool) -> bool {
-        let known = self.rounds_left.iter().position(|&(span, _)| span == place);
-        let left = known.map(|known| self.rounds_left.swap_remove(known).1).unwrap_or_else(|| {
-            let role = if holds_grid { Role::Cases } else { Role::Count };
-            let limits = self.usual_limits(role);
-            let rounds = self.draw(role, limits);
-            self.cases = if holds_grid { rounds } else { self.cases };
-            rounds
-        });
-        self.rounds_left.extend((left > 0).then_some((place, left - 1)));
-        if holds_grid {
-            self.grid = None;
-        }
-        left == 0
-    }
-
-    /// The number that ends the loop when every name of the statement gets it, if it is time for that.
-    fn closing_number(&mut self, leader: &Site, condition: NodeId) -> Option<i64> {
-        let program = self.generator.program.checked();
-        let statement = self.generator.survey.sites.iter().filter(|site| site.leader == leader.leader);
-        let set_all =
-            |this: &mut Self, number| statement.clone().for_each(|site| this.numbers[site.variable.index()] = number);
-        let constants = program.graph.nodes.iter().filter_map(|node| match node.operator {
-            Operator::Number(number) => Some([number, -number, number.saturating_add(1)]),
-            _ => None,
-        });
-        let is_over = self.loop_is_over(leader.span, leader.starts_case);
-        let number = [0, -1].into_iter().chain(constants.flatten()).filter(|_| is_over).find(|&number| {
-            set_all(self, Some(number));
-            self.facts().evaluate(condition, None) == Some(1)
-        });
-        set_all(self, None);
-        number
-    }
-
-    /// The word that ends the loop, if it is time for that.
-    pub(super) fn closing_word(&mut self, request: &Request<'_>) -> Option<Vec<char>> {
-        let (survey, facts) = (&self.generator.survey, self.generator.facts(&[]));
-        let site = survey.site_at(request.span)?;
-        let word = facts.resolve(site.sentinel?).operands.iter().find_map(|&operand| {
-            match &facts.resolve(operand).operator {
-                Operator::Text(text) => Some(text.chars().collect()),
-                _ => None,
-            }
-        })?;
-        self.loop_is_over(site.span, site.starts_case).then_some(word)
     }
 
     /// The length of a word and the range of its characters. An option gives the one or the other.

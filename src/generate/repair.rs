@@ -13,7 +13,9 @@ const TRIES: usize = 3;
 
 pub struct Repair<'a> {
     pub facts: Facts<'a>,
+    /// The facts have the sizes after padding, and this has them before.
     pub shape: &'a Shape,
+    pub padding: usize,
     pub alphabet: &'a Alphabet,
     pub demands: &'a [Demand],
 }
@@ -21,7 +23,10 @@ pub struct Repair<'a> {
 impl Repair<'_> {
     /// No change takes any demand further from being met. Some may stay unmet.
     pub fn apply(&self, values: &mut [i64], random: &mut Random) {
-        let count = |demand: &Demand| (0..values.len()).map(|index| self.passes(demand, index, values[index])).sum();
+        let count = |demand: &Demand| {
+            self.count_in_padding(demand)
+                + (0..values.len()).map(|index| self.passes(demand, index, values[index])).sum::<i64>()
+        };
         let mut counts: Vec<i64> = self.demands.iter().map(count).collect();
         let mut order = Vec::new();
         for (wanted, demand) in self.demands.iter().enumerate().cycle().take(PASSES * self.demands.len()) {
@@ -44,8 +49,16 @@ impl Repair<'_> {
         }
     }
 
+    /// One corner stands for all of the padding.
+    fn count_in_padding(&self, demand: &Demand) -> i64 {
+        let Some(value) = self.facts.outside().0.filter(|_| self.padding > 0) else { return 0 };
+        let passes = demand.test.passes(&self.facts, Here { coordinates: &vec![0; self.shape.dimensions()], value });
+        if passes { (self.facts.sizes.iter().product::<usize>() - self.shape.cells()) as i64 } else { 0 }
+    }
+
     fn passes(&self, demand: &Demand, index: usize, value: i64) -> i64 {
-        let coordinates = self.shape.coordinates(self.shape.cell(index));
+        let mut coordinates = self.shape.coordinates(self.shape.cell(index));
+        coordinates.iter_mut().for_each(|at| *at += self.padding);
         demand.test.passes(&self.facts, Here { coordinates: &coordinates, value }).into()
     }
 

@@ -32,7 +32,7 @@ pub enum Item {
         simplest: i64,
     },
     Word(Vec<char>),
-    Grid(Cells),
+    Grid(Box<Cells>),
     /// What `eof` said.
     AtEnd(bool),
 }

@@ -79,7 +79,7 @@ impl Source for Replay<'_> {
             let Item::Grid(cells) = &mut entry.item else { return None };
             let sizes: Axes<usize> =
                 request.sizes.iter().zip(&cells.sizes).map(|((asked, _), &size)| asked.unwrap_or(size)).collect();
-            *cells = crop(cells, &sizes, cuts)?;
+            **cells = crop(cells, &sizes, cuts)?;
             Some(cells.deliver(request))
         })?
     }

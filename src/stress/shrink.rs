@@ -162,7 +162,7 @@ impl<'a> Shrinker<'a> {
                 Item::Grid(cells) => {
                     let mut sizes = cells.sizes.clone();
                     sizes[axes.ilog2() as usize] -= length;
-                    *cells = crop(cells, &sizes, cuts)?;
+                    **cells = crop(cells, &sizes, cuts)?;
                 }
                 number => lower(number, length)?,
             }

@@ -60,6 +60,26 @@ fn common_requirements_are_met_by_construction() {
 }
 
 #[test]
+fn requirements_reach_values_and_padding() {
+    let heights =
+        "grid 30 by 30; require all(100 <= value) and max(value) <= 200; print min(value) < 120, max(value) > 180";
+    assert_eq!(run(heights, generated(heights, "--seed 1 --shape noise")).quiet(), "true true\n");
+    let padded = "grid 2 by 9 { a: 0, b: 1 }; outside a padded 1; require b[1, 2] and count(a) == 43";
+    assert_eq!(generated(padded, ""), "0 1 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0 0\n");
+}
+
+#[test]
+fn a_sentinel_is_found_however_it_is_tested() {
+    for (program, last) in [
+        ("repeat { read n; if n != 42 { print n } else { break } }", "\n42\n"),
+        ("for i in 1 to inf { read a, b; if a < 0 and b < 0 { break }; print i }", "\n-1 -1\n"),
+        ("let n = 1; repeat until n == 0 { read m; n = m; print m }", "\n0\n"),
+    ] {
+        assert!(cases(program).iter().all(|input| input.ends_with(last)), "{program}");
+    }
+}
+
+#[test]
 fn every_way_to_have_many_cases_is_generated() {
     let grid = "grid rows by cols { a: 'a', b: 'b' }; print count(a)";
     let headers = |input: &String| input.lines().filter(|line| line.contains(' ')).count();

@@ -1,0 +1,268 @@
+//! Makes a survey by looking at a program, without running it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::survey::{Role, Sentinel, Site, Survey};
+use crate::ir::{GridStatement, NodeId, Operator, Program, Schedule, Statement, StatementKind, VariableId};
+use crate::number::{Arithmetic, INF};
+
+pub fn survey(program: &Program) -> Survey {
+    let mut surveyor = Surveyor {
+        program,
+        survey: Survey::default(),
+        origins: FxHashMap::default(),
+        before_grid: None,
+        changed: false,
+    };
+    for node in &program.graph.nodes {
+        if let Operator::Each(variable) = node.operator {
+            surveyor.origins.insert(variable, node.operands[0]);
+        }
+    }
+    surveyor.block(&program.body, &Context::default());
+    for node in program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::At | Operator::Box)) {
+        let dimensions = program.legend.as_ref().map_or(1, |legend| legend.dimensions);
+        node.operands
+            .iter()
+            .zip((0..dimensions).cycle())
+            .for_each(|(&operand, axis)| surveyor.coordinate(operand, axis));
+    }
+    surveyor.survey
+}
+
+/// Where a block stands.
+#[derive(Clone, Default)]
+struct Context {
+    /// The first site in the nearest loop.
+    loop_start: Option<usize>,
+    loop_holds_grid: bool,
+    counted_by: Vec<usize>,
+    /// Whether that loop has no count.
+    is_open_ended: bool,
+}
+
+struct Surveyor<'a> {
+    program: &'a Program,
+    survey: Survey,
+    /// What each variable that is not read gets its first value from.
+    origins: FxHashMap<VariableId, NodeId>,
+    /// The sites before the grid, once that has been met.
+    before_grid: Option<usize>,
+    /// Whether the grid may no longer be as it was read.
+    changed: bool,
+}
+
+impl Surveyor<'_> {
+    fn block(&mut self, statements: &[Statement], context: &Context) {
+        statements.iter().for_each(|statement| self.statement(&statement.kind, context));
+    }
+
+    fn statement(&mut self, statement: &StatementKind, context: &Context) {
+        match statement {
+            StatementKind::Read { targets, count } => {
+                let counted_by = count.map_or(context.counted_by.clone(), |count| self.assign(count, Role::Count));
+                let leader = self.survey.sites.len();
+                let has_eof = self.program.graph.nodes.iter().any(|node| node.operator == Operator::Eof);
+                let may_end_loop =
+                    context.is_open_ended && context.loop_start == Some(leader) && count.is_none() && !has_eof;
+                self.survey.sites.extend(targets.iter().map(|target| Site {
+                    name: self.program.variables[target.variable.index()].name.clone(),
+                    span: target.span,
+                    variable: target.variable,
+                    is_list: count.is_some(),
+                    role: Role::Plain,
+                    leader,
+                    counted_by: counted_by.clone(),
+                    conditions: Vec::new(),
+                    sentinel: may_end_loop.then_some(Sentinel::Unknown),
+                    starts_case: context.loop_holds_grid,
+                }));
+            }
+            StatementKind::Grid(grid) => self.grid(grid, context),
+            StatementKind::Require { condition, .. } => self.require(*condition),
+            StatementKind::Let { variable, value } => {
+                self.origins.insert(*variable, *value);
+                self.survey.definitions.insert(*variable, *value);
+            }
+            StatementKind::Assign { variable, .. } | StatementKind::SetItem { variable, .. } => {
+                self.survey.definitions.remove(variable);
+            }
+            StatementKind::If { condition, then, otherwise } => {
+                for (branch, truth) in [(then, true), (otherwise, false)] {
+                    if branch.iter().any(|statement| matches!(statement.kind, StatementKind::Break)) {
+                        self.sentinel(*condition, truth, context);
+                    }
+                }
+                self.block(then, context);
+                self.block(otherwise, context);
+            }
+            StatementKind::For { variable, items, body } => {
+                self.origins.insert(*variable, *items);
+                let last = self.program.graph[*items].operands.last().map(|&last| &self.program.graph[last].operator);
+                self.enter_loop(Some(*items).filter(|_| last != Some(&Operator::Number(INF))), body);
+            }
+            StatementKind::Loop(repeat) => match repeat.schedule {
+                Schedule::Times(count) => self.enter_loop(Some(count), &repeat.body),
+                _ => self.enter_loop(None, &repeat.body),
+            },
+            StatementKind::Step(rules) => {
+                self.changed = true;
+                rules.iter().for_each(|rule| self.written(rule.value));
+            }
+            StatementKind::Write(_) | StatementKind::Slide { .. } | StatementKind::Tile(_) => self.changed = true,
+            StatementKind::Print(_) | StatementKind::Break => {}
+        }
+    }
+
+    fn enter_loop(&mut self, count: Option<NodeId>, body: &[Statement]) {
+        let loop_holds_grid = contains(body, &|kind| matches!(kind, StatementKind::Grid(_)));
+        let reads = loop_holds_grid || contains(body, &|kind| matches!(kind, StatementKind::Read { .. }));
+        let role = if loop_holds_grid { Role::Cases } else { Role::Count };
+        let counted_by = count.filter(|_| reads).map_or(Vec::new(), |count| self.assign(count, role));
+        self.block(
+            body,
+            &Context {
+                loop_start: Some(self.survey.sites.len()),
+                loop_holds_grid,
+                counted_by,
+                is_open_ended: count.is_none(),
+            },
+        );
+    }
+
+    fn grid(&mut self, grid: &GridStatement, context: &Context) {
+        for (axis, size) in grid.sizes.iter().enumerate() {
+            for site in size.value.map_or(Vec::new(), |size| self.sources(size).0) {
+                let site = &mut self.survey.sites[site];
+                let others = if let Role::Size { axes } = site.role { axes } else { 0 };
+                if !site.is_list {
+                    site.role = Role::Size { axes: others | 1 << axis };
+                }
+            }
+        }
+        grid.filled.into_iter().for_each(|value| self.written(value));
+        self.before_grid = Some(self.survey.sites.len());
+        self.survey.has_cases = context.loop_start.is_some();
+        self.survey.grid_counted_by = context.counted_by.clone();
+        self.survey.grid = Some(grid.clone());
+    }
+
+    fn require(&mut self, condition: NodeId) {
+        let mut parts = vec![condition];
+        let mut seen = FxHashSet::default();
+        while let Some(part) = parts.pop() {
+            let node = &self.program.graph[part];
+            if node.operator == Operator::And {
+                parts.extend(node.operands.iter().rev().filter(|&&operand| seen.insert(operand)));
+                continue;
+            }
+            let (sites, sees_cells) = self.sources(part);
+            let last = sites.last().copied();
+            match last {
+                _ if sees_cells && self.changed => {}
+                _ if sees_cells && last.is_none_or(|last| Some(last) < self.before_grid) => {
+                    self.survey.grid_conditions.push(part)
+                }
+                Some(last) => self.survey.sites[last].conditions.push(part),
+                None => {}
+            }
+        }
+    }
+
+    fn sentinel(&mut self, condition: NodeId, truth: bool, context: &Context) {
+        let (sites, sees_cells) = self.sources(condition);
+        let Some(&last) = sites.last().filter(|_| !sees_cells) else { return };
+        let leader = self.survey.sites[last].leader;
+        if context.loop_start.is_some_and(|start| start <= leader)
+            && context.is_open_ended
+            && let sentinel @ (None | Some(Sentinel::Unknown)) = &mut self.survey.sites[leader].sentinel
+        {
+            *sentinel = Some(Sentinel::When(condition, truth));
+        }
+    }
+
+    fn written(&mut self, value: NodeId) {
+        if let Some((site, 0)) = self.shifted_site(value) {
+            self.raise(site, Role::Cell);
+        }
+    }
+
+    fn coordinate(&mut self, operand: NodeId, axis: usize) {
+        let Some((site, shift)) = self.shifted_site(operand) else {
+            self.assign(operand, Role::NearCoordinate { axis, origin: 0 });
+            return;
+        };
+        let origin = shift.saturating_neg();
+        self.assign(operand, Role::NearCoordinate { axis, origin });
+        self.raise(site, Role::Coordinate { axis, origin });
+    }
+
+    /// The site that a node is the number of, and what is added to it. A term that is no constant counts as 0.
+    fn shifted_site(&self, mut id: NodeId) -> Option<(usize, i64)> {
+        let mut shift = 0i64;
+        loop {
+            let node = &self.program.graph[id];
+            let constant = |place: usize| match self.program.graph[node.operands[place]].operator {
+                Operator::Number(number) => Some(number),
+                _ => None,
+            };
+            let (next, added) = match node.operator {
+                Operator::Variable(variable) => match self.survey.site_of(variable) {
+                    Some(site) => return Some((site, shift)),
+                    None => (*self.origins.get(&variable)?, 0),
+                },
+                Operator::Item | Operator::Spread => (node.operands[0], 0),
+                Operator::Arithmetic(Arithmetic::Add) => match constant(0) {
+                    Some(number) => (node.operands[1], number),
+                    None => (node.operands[0], constant(1).unwrap_or(0)),
+                },
+                Operator::Arithmetic(Arithmetic::Subtract) => (node.operands[0], -constant(1).unwrap_or(0)),
+                _ => return None,
+            };
+            (id, shift) = (next, shift.saturating_add(added));
+        }
+    }
+
+    fn raise(&mut self, site: usize, role: Role) {
+        let site = &mut self.survey.sites[site];
+        site.role = site.role.max(role);
+    }
+
+    /// Gives the role to the sites that a node depends on, and lists them.
+    fn assign(&mut self, node: NodeId, role: Role) -> Vec<usize> {
+        let sites = self.sources(node).0;
+        sites.iter().for_each(|&site| self.raise(site, role));
+        sites
+    }
+
+    /// The sites that a node depends on, in order, and whether it depends on what the cells hold.
+    fn sources(&self, root: NodeId) -> (Vec<usize>, bool) {
+        let (mut sites, mut sees_cells) = (Vec::new(), false);
+        let (mut pending, mut seen) = (vec![root], FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            if !seen.insert(id) {
+                continue;
+            }
+            let node = &self.program.graph[id];
+            match node.operator {
+                Operator::Variable(variable) => {
+                    sites.extend(self.survey.site_of(variable));
+                    pending.extend(self.origins.get(&variable));
+                }
+                Operator::Kind(_) | Operator::Value => sees_cells = true,
+                _ => pending.extend(&node.operands),
+            }
+        }
+        sites.sort_unstable();
+        (sites, sees_cells)
+    }
+}
+
+fn contains(statements: &[Statement], wanted: &impl Fn(&StatementKind) -> bool) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StatementKind::If { then, otherwise, .. } => contains(then, wanted) || contains(otherwise, wanted),
+        StatementKind::For { body, .. } => contains(body, wanted),
+        StatementKind::Loop(repeat) => contains(&repeat.body, wanted),
+        other => wanted(other),
+    })
+}
