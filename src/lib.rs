@@ -31,6 +31,7 @@ pub use program::{Program, Report};
 mod cli;
 mod generate;
 mod judge;
+mod lsp;
 mod stress;
 
 #[doc(hidden)]

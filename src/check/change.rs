@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
     }
 
     fn rule(&mut self, rule: &'a Rule<'a>) -> Option<ir::Rule> {
+        self.rule_spans.push(rule.region.span.to(rule.condition.as_ref().unwrap_or(&rule.value).span));
         let region = self.lower_as(&rule.region, Type::Region, "the left side of a rule");
         let value = self.cell_value(&rule.value).and_then(|value| {
             self.refuse_outside_legend(value);
@@ -85,6 +86,7 @@ impl<'a> Checker<'a> {
     }
 
     fn erode(&mut self, from: Name<'a>, to: Name<'a>, condition: &'a Expression<'a>, head: Span) -> Option<ir::Rule> {
+        self.rule_spans.push(head);
         self.live(head);
         let [from, to] = [from, to].map(|name| {
             let value = self.name(name)?.at(name.span);

@@ -35,6 +35,8 @@ pub struct Checker<'a> {
     /// What each `let x = []` has turned out to hold, by the place of its name.
     pub list_items: FxHashMap<usize, Item>,
     pub histories: Vec<LoopHistory>,
+    /// The place of every rule and `erode`, in the order of the text.
+    pub rule_spans: Vec<Span>,
     pub world: World,
     pub missing_grid_reported: bool,
     /// Where the block being checked ends.
@@ -97,6 +99,7 @@ impl<'a> Checker<'a> {
             expansions: FxHashMap::default(),
             list_items,
             histories: Vec::new(),
+            rule_spans: Vec::new(),
             world: World::Absent,
             missing_grid_reported: false,
             block_end: root.span.end,

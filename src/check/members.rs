@@ -5,15 +5,36 @@ use super::checker::{Checker, Value};
 use super::lists::item_type;
 use super::names::Meaning;
 use super::symbols::Namespace;
-use crate::diagnostics::{NameProblem, TypeProblem, Wanted, WorldProblem};
-use crate::ir::{Item, Operator, RoutePart, Type};
+use crate::diagnostics::{Clue, NameProblem, TypeProblem, Wanted, WorldProblem};
+use crate::ir::{Item, Operator, RoutePart, Type, VariableId};
 use crate::span::Span;
 use crate::spelling::closest;
 use crate::syntax::tree::{Expression, ExpressionKind, Name};
 
-pub const ROUTE_MEMBERS: [&str; 4] = ["found", "cost", "cells", "moves"];
-pub const HISTORY_MEMBERS: [&str; 6] = ["rounds", "last", "time", "changes", "stable", "period"];
-pub const MOVE_MEMBERS: [&str; 5] = ["row", "col", "layer", "index", "axis(k)"];
+/// A member's name and description.
+pub type Member = (&'static str, &'static str);
+
+pub const ROUTE_MEMBERS: &[Member] = &[
+    ("found", "Whether there is a way."),
+    ("cost", "What the way costs; `inf` if there is none."),
+    ("cells", "The way's cells from start to end, as a list of one-cell regions."),
+    ("moves", "The `move.index` of each move, as a list."),
+];
+pub const HISTORY_MEMBERS: &[Member] = &[
+    ("rounds", "The number of rounds counted."),
+    ("last", "The region that the last counted round changed."),
+    ("time", "A field: the last round, from 1, that changed each cell; 0 if none did."),
+    ("changes", "The cells changed, summed over the rounds."),
+    ("stable", "Whether the last round that ran to its end was idle."),
+    ("period", "After `until repeated`: the rounds between the two equal states."),
+];
+pub const MOVE_MEMBERS: &[Member] = &[
+    ("row", "The link's offset along `row`."),
+    ("col", "The link's offset along `col`."),
+    ("layer", "The link's offset along `layer`."),
+    ("index", "The link's position in the neighbourhood, from 0."),
+    ("axis", "`move.axis(k)` is the link's offset along axis `k`."),
+];
 
 impl<'a> Checker<'a> {
     pub fn index(&mut self, target: &'a Expression<'a>, indices: &'a [Expression<'a>], span: Span) -> Option<Value> {
@@ -55,7 +76,7 @@ impl<'a> Checker<'a> {
         let member = if arguments.is_none() { name.text } else { "" };
         if let ExpressionKind::Name(owner) = *target.kind {
             let symbol = self.symbols.find(Namespace::Value, owner.text, owner.span.start);
-            let is_of_move = name.text == "axis" || MOVE_MEMBERS.contains(&name.text);
+            let is_of_move = MOVE_MEMBERS.iter().any(|&(known, _)| known == name.text);
             if owner.text == "move" && (symbol.is_none() || is_of_move) {
                 return self.move_member(name, arguments, span);
             }
@@ -70,7 +91,7 @@ impl<'a> Checker<'a> {
             (Type::Route, "cost") => (RoutePart::Cost, Type::Number),
             (Type::Route, "cells") => (RoutePart::Cells, Type::List(Item::Region)),
             (Type::Route, "moves") => (RoutePart::Moves, Type::List(Item::Number)),
-            (Type::Route, _) => return self.unknown_member("a route", &ROUTE_MEMBERS, name, arguments.is_some()),
+            (Type::Route, _) => return self.unknown_member("a route", ROUTE_MEMBERS, name, arguments.is_some()),
             (found, _) => {
                 let function = builtins::find(Namespace::Function, name.text).map(|builtin| builtin.name);
                 return self.fail(name.span, TypeProblem::NoMembers { target: target.span, found, function });
@@ -79,10 +100,10 @@ impl<'a> Checker<'a> {
         Some(self.add(Operator::RoutePart(part), &[target], result, span))
     }
 
-    fn unknown_member(&mut self, owner: &str, members: &[&str], name: Name<'_>, is_called: bool) -> Option<Value> {
+    fn unknown_member(&mut self, owner: &str, members: &[Member], name: Name<'_>, is_called: bool) -> Option<Value> {
+        let members = &members.iter().map(|&(name, _)| name).collect::<Vec<_>>();
         if is_called && members.contains(&name.text) {
-            return self
-                .fail(name.span, NameProblem::Unknown { what: "member", clue: crate::diagnostics::Clue::NotCallable });
+            return self.fail(name.span, NameProblem::Unknown { what: "member", clue: Clue::NotCallable });
         }
         let similar = closest(name.text, members.iter().copied());
         self.fail(name.span, NameProblem::UnknownMember { owner, members, similar })
@@ -100,7 +121,7 @@ impl<'a> Checker<'a> {
                 let (name, signature) = ("move.axis", "move.axis(k)");
                 self.fail(span, NameProblem::ArgumentCount { name, wanted: 1, found, signature, dimensions: None })
             }
-            _ => self.unknown_member("`move`", &MOVE_MEMBERS, name, arguments.is_some()),
+            _ => self.unknown_member("`move`", MOVE_MEMBERS, name, arguments.is_some()),
         }?;
         Some(self.add(Operator::MoveOffset, &[axis], Type::Field, span))
     }
@@ -120,9 +141,9 @@ impl<'a> Checker<'a> {
             "changes" => (&mut parts.changes, Type::Number),
             "stable" => (&mut parts.stable, Type::Truth),
             "period" => (&mut parts.period, Type::Number),
-            _ => return self.unknown_member("a loop's history", &HISTORY_MEMBERS, name, member.is_empty()),
+            _ => return self.unknown_member("a loop's history", HISTORY_MEMBERS, name, member.is_empty()),
         };
-        let fresh = crate::ir::VariableId(self.program.variables.len() as u32);
+        let fresh = VariableId(self.program.variables.len() as u32);
         let variable = *part.get_or_insert(fresh);
         if variable == fresh {
             self.new_variable(format!("{}.{member}", &self.source[owner.range()]), value_type, owner);

@@ -6,6 +6,7 @@ mod change;
 mod checker;
 mod definitions;
 mod finish;
+mod lints;
 mod lists;
 mod members;
 mod names;
@@ -21,6 +22,7 @@ mod world;
 use rustc_hash::FxHashMap;
 
 use self::checker::Checker;
+pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
 use self::symbols::Symbol;
 use crate::diagnostics::{Diagnostic, Problems};
 use crate::limits::MAX_EXPANDED_SIZE;
@@ -54,6 +56,16 @@ pub fn check(source: &str) -> Checked {
         }
         checker.report_unknown_names();
         let program = checker.problems.is_empty().then(|| checker.finish(body));
-        return Checked { program, diagnostics: checker.problems.into_diagnostics(), symbols: checker.symbols.all };
+        let mut diagnostics = checker.problems.into_diagnostics();
+        if let Some(program) = &program {
+            let mut warnings = Problems::new(source);
+            lints::lint(source, program, &checker.symbols.all, &checker.rule_spans, &mut warnings);
+            diagnostics = warnings.into_diagnostics();
+            if !diagnostics.is_empty() {
+                let allowances = lints::Allowances::new(source, &parsed);
+                diagnostics.retain(|warning| !allowances.cover(warning));
+            }
+        }
+        return Checked { program, diagnostics, symbols: checker.symbols.all };
     }
 }

@@ -28,6 +28,13 @@ pub struct Symbol {
     pub assignments: Vec<Span>,
 }
 
+impl Symbol {
+    /// Every place where the name stands, the declaration first.
+    pub fn places(&self) -> impl Iterator<Item = Span> {
+        [&self.span].into_iter().chain(&self.reads).chain(&self.assignments).copied()
+    }
+}
+
 /// An index into [`Symbols::all`].
 pub type SymbolId = usize;
 

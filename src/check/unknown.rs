@@ -4,6 +4,7 @@ use super::builtins::{self, BUILTINS};
 use super::checker::Checker;
 use super::names::Meaning;
 use super::symbols::{Namespace, Symbol};
+use super::world::World;
 use crate::diagnostics::{Clue, NameProblem, Role};
 use crate::limits::MAX_ERRORS;
 use crate::spelling::closest;
@@ -14,20 +15,22 @@ pub struct UnknownName<'a> {
     namespace: Namespace,
     name: Name<'a>,
     is_assigned: bool,
+    has_grid: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn unknown<T>(&mut self, namespace: Namespace, name: Name<'a>) -> Option<T> {
-        self.note_unknown(UnknownName { namespace, name, is_assigned: false });
+        self.note_unknown(namespace, name, false);
         None
     }
 
     pub fn unknown_assigned(&mut self, name: Name<'a>) {
-        self.note_unknown(UnknownName { namespace: Namespace::Value, name, is_assigned: true });
+        self.note_unknown(Namespace::Value, name, true);
     }
 
     /// A missing declaration is one mistake, however often the name is used.
-    fn note_unknown(&mut self, unknown: UnknownName<'a>) {
+    fn note_unknown(&mut self, namespace: Namespace, name: Name<'a>, is_assigned: bool) {
+        let unknown = UnknownName { namespace, name, is_assigned, has_grid: !matches!(self.world, World::Absent) };
         let same =
             |known: &UnknownName<'_>| (known.namespace, known.name.text) == (unknown.namespace, unknown.name.text);
         if self.unknown_names.len() < MAX_ERRORS && !self.unknown_names.iter().any(same) {
@@ -49,7 +52,7 @@ impl<'a> Checker<'a> {
 }
 
 fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], unknown: &UnknownName<'_>) -> Clue<'c> {
-    let UnknownName { namespace, name, is_assigned } = *unknown;
+    let UnknownName { namespace, name, is_assigned, has_grid } = *unknown;
     let offset = name.span.start;
     let namesakes =
         || symbols.iter().zip(meanings).filter(|(symbol, _)| symbol.name == name.text && symbol.role != Role::Unknown);
@@ -73,12 +76,19 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
         let own = symbols
             .iter()
             .filter(|symbol| symbol.namespace == namespace && symbol.role != Role::Unknown && in_scope(symbol));
-        let builtin = BUILTINS.iter().filter(|builtin| builtin.namespace() == namespace).map(|builtin| builtin.name);
-        let literals = ["true", "false"].into_iter().filter(|_| namespace == Namespace::Value);
+        let builtin = BUILTINS
+            .iter()
+            .filter(|builtin| builtin.namespace() == namespace && (has_grid || namespace != Namespace::Value))
+            .map(|builtin| builtin.name);
+        let words =
+            if source[..offset].trim_end().ends_with("until") { ["stable", "repeated"] } else { ["true", "false"] };
+        let literals = words.into_iter().filter(|_| namespace == Namespace::Value);
         closest(name.text, own.map(|symbol| symbol.name.as_str()).chain(builtin).chain(literals)).map(Clue::Similar)
     };
     match namespace {
         Namespace::Value if is_assigned => return similar().filter(|_| name.text.len() > 3).unwrap_or(Clue::Assigned),
+        Namespace::Value if has_grid && name.text == "rows" => return Clue::Similar("height"),
+        Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Similar("width"),
         Namespace::Value if exists(Namespace::Neighborhood) => return Clue::IsNeighborhood,
         Namespace::Value => match (own(Namespace::Function), builtins::find(Namespace::Function, name.text)) {
             (Some((_, Meaning::Definition(definition))), _) => return Clue::NeedsCall(definition.signature(source)),

@@ -5,9 +5,12 @@ mod completions;
 mod console;
 mod deadline;
 mod examples;
+mod explain;
+mod format;
 mod generate;
 mod generation;
 mod limits;
+mod lsp;
 mod man;
 mod memory;
 mod plan;
@@ -65,6 +68,12 @@ enum Command {
     Stress(stress::Arguments),
     /// List the example programs, or print one
     Examples(examples::Arguments),
+    /// Explain an error code or a built-in, with examples
+    Explain(explain::Arguments),
+    /// Give programs the standard layout
+    Fmt(format::Arguments),
+    /// Serve an editor over the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Print a script that completes gridlang's arguments in a shell
     Completions(completions::Arguments),
     /// Print the manual page
@@ -82,6 +91,9 @@ pub fn command_line() -> ExitCode {
         Command::Gen(arguments) => generate::run(arguments),
         Command::Stress(arguments) => stress::run(arguments),
         Command::Examples(arguments) => examples::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Fmt(arguments) => format::run(arguments),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, CommandLine::command()),
         Command::Man => man::run(CommandLine::command()),
     });

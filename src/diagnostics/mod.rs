@@ -1,15 +1,17 @@
 //! Errors and warnings. Each stage reports a problem as data; this module words it and renders it.
 
 mod diagnostic;
+mod explanation;
 mod render;
 mod snippet;
 
 pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
+pub use explanation::Explanation;
 pub use render::{Sources, printable};
 
 // Problems in a program.
 mod program;
-pub use program::{Clue, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
+pub use program::{Clue, Habit, Lint, WorldProblem, described, form, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted};
 
 // Problems in the input.
 mod generation;

@@ -3,6 +3,7 @@
 use super::token::{Token, TokenKind, Tokens};
 use crate::diagnostics::{Problems, SyntaxProblem};
 use crate::limits::MAX_NESTING;
+use crate::span::Span;
 
 pub struct Layout<'a> {
     /// The source with spaces in place of comments and ignored line ends: what the grammar reads.
@@ -40,7 +41,7 @@ pub fn lay_out<'a>(source: &'a str, scanned: Tokens<'a>, problems: &mut Problems
                     next_word += 1;
                 }
                 open.last() == Some(&true)
-                    || kept.last().is_some_and(|last| continues_after(last.text))
+                    || kept.last().is_some_and(|last| continues_after(last.text)) && !ends_in_increment(&kept)
                     || tokens.get(next_word).is_some_and(|next| continues_before(next.text))
             }
             _ => false,
@@ -63,6 +64,14 @@ pub fn lay_out<'a>(source: &'a str, scanned: Tokens<'a>, problems: &mut Problems
     }
     let text = String::from_utf8(text).expect("only whole characters were replaced");
     Some(Layout { text, tokens: kept, in_texts, depth })
+}
+
+/// Whether the statement so far is another language's `x++` or `x--`, which should not swallow the next line.
+fn ends_in_increment(tokens: &[Token<'_>]) -> bool {
+    let [before @ .., _, first, second] = tokens else { return false };
+    matches!((first.text, second.text), ("+", "+") | ("-", "-"))
+        && first.span.end == second.span.start
+        && before.last().is_none_or(|last| last.ends_statement() || last.text == "{")
 }
 
 pub fn continues_after(token: &str) -> bool {
@@ -121,6 +130,9 @@ fn pair_brackets(source: &str, tokens: &mut [Token<'_>], problems: &mut Problems
     let mut unclosed = Vec::new();
     // The first `{` that was closed by a `}` to the left of its line's start, which suggests that its own is missing.
     let mut suspect = None;
+    let count = |brackets: [&str; 2]| tokens.iter().filter(|token| brackets.contains(&token.text)).count();
+    // Then a closing bracket of the wrong shape is a slip, not the sign of a missing one.
+    let none_is_missing = count(["(", "["]) == count([")", "]"]);
     for index in 0..tokens.len() {
         let token = tokens[index];
         let partner = match token.text {
@@ -133,7 +145,9 @@ fn pair_brackets(source: &str, tokens: &mut [Token<'_>], problems: &mut Problems
             "}" => "{",
             _ => continue,
         };
-        let reachable = open.iter().rposition(|&at| tokens[at].text == partner || tokens[at].text == "{");
+        let stops =
+            |&at: &usize| tokens[at].text == partner || tokens[at].text == "{" || none_is_missing && partner != "{";
+        let reachable = open.iter().rposition(stops);
         if let Some(level) = reachable.filter(|&level| tokens[open[level]].text == partner) {
             if partner == "{" && suspect.is_none() && index > 0 && tokens[index - 1].kind == TokenKind::LineEnd {
                 let indent = |token: Token<'_>| indentation(source, token.span.start);
@@ -151,7 +165,12 @@ fn pair_brackets(source: &str, tokens: &mut [Token<'_>], problems: &mut Problems
     for at in unclosed.into_iter().chain(open) {
         // An unclosed quote has swallowed the rest of its line, the closing bracket included.
         let mut line = tokens[at..].iter().take_while(|token| token.kind != TokenKind::LineEnd).take(MAX_NESTING);
-        if !line.any(|token| token.kind == TokenKind::Broken && !matches!(token.text, "(" | "[" | "{")) {
+        let hash = tokens[at..].windows(2).take(MAX_NESTING).take_while(|pair| pair[0].kind != TokenKind::LineEnd);
+        let hash =
+            hash.filter(|pair| pair[1].kind == TokenKind::Comment && matches!(pair[0].text, ":" | "|" | "==")).last();
+        if let Some([_, comment]) = hash {
+            problems.report(Span::new(comment.span.start, comment.span.start + 1), SyntaxProblem::UnquotedHash);
+        } else if !line.any(|token| token.kind == TokenKind::Broken && !matches!(token.text, "(" | "[" | "{")) {
             let blamed = if tokens[at].text == "{" { suspect.take().unwrap_or(at) } else { at };
             problems.report(tokens[blamed].span, SyntaxProblem::UnclosedBracket);
         }

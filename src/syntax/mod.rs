@@ -1,6 +1,8 @@
 //! Program text to a tree. Nothing here knows about types or grids.
 
 mod expressions;
+mod format;
+mod habits;
 mod layout;
 mod literals;
 mod mistakes;
@@ -13,8 +15,9 @@ pub mod tree;
 
 use pest::Parser;
 
+pub use self::format::format;
 use self::parts::{Grammar, Parts, Rule, TreeBuilder};
-use self::token::TokenKind;
+pub use self::token::{RESERVED, Token, TokenKind};
 use self::tree::Block;
 use crate::diagnostics::{Problems, SyntaxProblem};
 use crate::limits::MAX_PROGRAM_SIZE;
@@ -40,13 +43,24 @@ pub fn parse<'a>(source: &'a str, problems: &mut Problems<'_>) -> Parsed<'a> {
     let comments =
         scanned.tokens.iter().filter(|token| token.kind == TokenKind::Comment).map(|token| token.span).collect();
     let Some(layout) = layout::lay_out(source, scanned, problems) else { return Parsed::default() };
-    let stack = (layout.depth + 4) * STACK_PER_LEVEL;
-    let statements = stacker::maybe_grow(stack, stack, || {
-        match problems.is_empty().then(|| Grammar::parse(Rule::program, &layout.text)) {
+    let statements =
+        with_stack_for(&layout, || match problems.is_empty().then(|| Grammar::parse(Rule::program, &layout.text)) {
             Some(Ok(pairs)) => TreeBuilder { source, origin: 0, height: 0, problems }.statements(Parts::new(pairs)),
             _ => recovery::recover(source, &layout, problems),
-        }
-    });
+        });
     // The top block reaches past the end, so that a name declared by the last statement is in scope somewhere.
     Parsed { block: Block { statements, span: Span::new(0, source.len() + 1) }, comments }
+}
+
+fn with_stack_for<T>(layout: &layout::Layout<'_>, work: impl FnOnce() -> T) -> T {
+    let stack = (layout.depth + 4) * STACK_PER_LEVEL;
+    stacker::maybe_grow(stack, stack, work)
+}
+
+/// Every token of a program in order, each text followed by the tokens inside its braces.
+pub fn tokens(source: &str) -> Vec<Token<'_>> {
+    let token::Tokens { mut tokens, in_texts } = token::tokenize(source, &mut Problems::new(source));
+    tokens.extend(in_texts);
+    tokens.sort_by_key(|token| token.span.start);
+    tokens
 }

@@ -3,8 +3,8 @@
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::layout::Layout;
-use super::mistakes::{self, Failure};
+use super::layout::{Layout, continues_after};
+use super::mistakes::Failure;
 use super::parts::{Grammar, Pair, Parts, Rule, TreeBuilder};
 use super::token::{Token, TokenKind};
 use super::tree::{Block, Broken, Change, ChangeBody, Name, Statement, StatementKind};
@@ -12,13 +12,15 @@ use crate::diagnostics::Problems;
 use crate::span::Span;
 
 pub fn recover<'a>(source: &'a str, layout: &Layout<'a>, problems: &mut Problems<'_>) -> Vec<Statement<'a>> {
-    Recovery { source, layout, problems }.statements(&layout.tokens)
+    Recovery { source, layout, problems, in_indented_block: false }.statements(&layout.tokens)
 }
 
 struct Recovery<'a, 'l, 'p, 's> {
     source: &'a str,
     layout: &'l Layout<'a>,
     problems: &'p mut Problems<'s>,
+    /// Whether a block has been opened with `:`, so that nothing shows where blocks end.
+    in_indented_block: bool,
 }
 
 /// A `{ }` of a statement, with the tokens inside it.
@@ -29,7 +31,14 @@ struct Braces<'a, 't> {
 
 impl<'a> Recovery<'a, '_, '_, '_> {
     fn statements(&mut self, tokens: &[Token<'a>]) -> Vec<Statement<'a>> {
-        pieces(tokens).map_while(|piece| (!self.problems.gave_up()).then(|| self.statement(piece))).collect()
+        let mut statements = Vec::new();
+        for piece in pieces(tokens) {
+            if self.problems.gave_up() {
+                break;
+            }
+            statements.push(self.statement(piece));
+        }
+        statements
     }
 
     fn statement(&mut self, tokens: &[Token<'a>]) -> Statement<'a> {
@@ -69,6 +78,23 @@ impl<'a> Recovery<'a, '_, '_, '_> {
         statement
     }
 
+    fn report(&mut self, tokens: &[Token<'a>], offset: usize, expected: Vec<Rule>, is_rule: bool) {
+        let mut tokens = tokens.to_vec();
+        let mut at = tokens.partition_point(|token| token.span.end <= offset);
+        if let Some(&text) = tokens.get(at).filter(|token| token.kind == TokenKind::Text && token.span.start < offset) {
+            let quote = Token { text: "\"", span: Span::new(text.span.start, text.span.start + 1), ..text };
+            let inner = self.layout.in_texts.iter().filter(|inner| text.span.range().contains(&inner.span.start));
+            let inner =
+                inner.filter(|inner| inner.kind != TokenKind::Text || !inner.span.range().contains(&(offset - 1)));
+            tokens.splice(at.., [quote].into_iter().chain(inner.copied()));
+            at = tokens.partition_point(|token| token.span.end <= offset);
+        }
+        let ends_in_colon = tokens.last().is_some_and(|last| last.text == ":");
+        if !(ends_in_colon && std::mem::replace(&mut self.in_indented_block, true)) {
+            Failure { source: self.source, tokens: &tokens, at, expected, is_rule }.report(self.problems);
+        }
+    }
+
     /// Parses the tokens' text with nothing inside the braces.
     fn parse<T>(
         &mut self,
@@ -77,7 +103,8 @@ impl<'a> Recovery<'a, '_, '_, '_> {
         braces: &[Braces<'a, '_>],
         build: impl FnOnce(&mut TreeBuilder<'a, '_, '_>, Pair<'_>) -> T,
     ) -> Option<T> {
-        if self.problems.gave_up() || tokens.iter().any(|token| token.kind == TokenKind::Broken) {
+        let is_indented_body = self.in_indented_block && matches!(tokens[0].text, "return" | "break");
+        if self.problems.gave_up() || is_indented_body || tokens.iter().any(|token| token.kind == TokenKind::Broken) {
             return None;
         }
         let span = span_of(tokens);
@@ -98,9 +125,7 @@ impl<'a> Recovery<'a, '_, '_, '_> {
                     ErrorVariant::ParsingError { positives, .. } => positives,
                     ErrorVariant::CustomError { .. } => Vec::new(),
                 };
-                let failure =
-                    Failure { tokens, offset: span.start + offset, expected, is_rule: rule == Rule::lone_rule };
-                mistakes::report(self.source, self.layout, failure, self.problems);
+                self.report(tokens, span.start + offset, expected, rule == Rule::lone_rule);
                 None
             }
         }
@@ -126,12 +151,30 @@ pub fn nesting(token: &Token<'_>) -> isize {
 
 /// The tokens of each statement. After an unclosed `{`, statements cannot be told apart, so the rest is one piece.
 fn pieces<'a, 't>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
-    let mut depth = 0;
-    let ends_piece = move |token: &Token<'_>| {
-        depth += nesting(token) + isize::from(token.kind == TokenKind::Broken && token.text == "{");
-        depth == 0 && token.ends_statement()
-    };
-    tokens.split(ends_piece).filter(|piece| !piece.is_empty())
+    let mut rest = tokens;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.iter().position(|token| !token.ends_statement())?..];
+        let mut depth = 0;
+        let length = (0..rest.len()).find(|&index| {
+            let token = &rest[index];
+            depth += nesting(token) + isize::from(token.kind == TokenKind::Broken && token.text == "{");
+            depth == 0 && token.ends_statement() && !(token.kind == TokenKind::LineEnd && goes_on(&rest[index + 1..]))
+        });
+        rest.split_off(..length.unwrap_or(rest.len()))
+    })
+}
+
+/// Whether a line was meant to go on with the statement before it.
+fn goes_on(line: &[Token<'_>]) -> bool {
+    match line {
+        [first, second, ..]
+            if matches!(first.text, "through" | "via" | "cost" | "toll" | "past" | "stride" | "filled" | "by") =>
+        {
+            !matches!(second.text, "=" | ":" | "[" | "->")
+        }
+        [first, ..] => first.text == "{" || continues_after(first.text) && first.text != "-",
+        [] => false,
+    }
 }
 
 /// Takes out the tokens inside the statement's own braces.
@@ -156,6 +199,8 @@ fn declared_names<'a>(tokens: &[Token<'a>], head: &[Token<'a>]) -> Vec<Name<'a>>
     let before_colon = tokens.windows(2).filter(|pair| pair[1].text == ":").map(|pair| &pair[0]);
     let before_equals = head.iter().take_while(|token| token.text != "=" || matches!(head[0].text, "grid" | "read"));
     let uses_only = matches!(head[0].text, "print" | "require") && !head.iter().any(|token| token.ends_statement());
-    let names = before_colon.chain(before_equals).filter(|token| token.is_name() && !uses_only);
+    let after_word =
+        tokens.windows(2).filter(|pair| matches!(pair[0].text, "let" | "def" | "for" | "read")).map(|pair| &pair[1]);
+    let names = before_colon.chain(after_word).chain(before_equals).filter(|token| token.is_name() && !uses_only);
     names.map(|token| Name { text: token.text, span: token.span }).collect()
 }

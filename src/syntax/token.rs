@@ -1,6 +1,6 @@
 //! Words and signs. The grammar reads characters; tokens serve the layout, the error messages and the formatter.
 
-use crate::diagnostics::{Problems, SyntaxProblem};
+use crate::diagnostics::{Habit, Problems, SyntaxProblem};
 use crate::limits::MAX_NESTING;
 use crate::span::Span;
 
@@ -130,6 +130,9 @@ impl<'a> Scanner<'a, '_, '_> {
     fn token(&mut self) -> Option<Token<'a>> {
         self.take_while(|character| matches!(character, ' ' | '\t'));
         let (start, faults) = (self.at, self.faults);
+        if self.depth == 0 && self.foreign_comment() {
+            return Some(self.finish(TokenKind::Comment, start));
+        }
         let kind = match self.take() {
             None if self.skip("\r\n") || self.skip("\n") || self.skip("\r") => TokenKind::LineEnd,
             None => return None,
@@ -155,9 +158,45 @@ impl<'a> Scanner<'a, '_, '_> {
         Some(self.finish(if self.faults > faults { TokenKind::Broken } else { kind }, start))
     }
 
+    /// Passes over a comment of another language, whose words would otherwise be errors of their own.
+    fn foreign_comment(&mut self) -> bool {
+        let start = self.at;
+        for (opening, closing) in [("/*", "*/"), ("\"\"\"", "\"\"\"")] {
+            if self.skip(opening) {
+                self.problems.report(Span::new(start, self.at), Habit::BlockComment);
+                self.at = self.rest().find(closing).map_or(self.source.len(), |end| self.at + end + closing.len());
+                return true;
+            }
+        }
+        if !self.rest().starts_with("//") {
+            return false;
+        }
+        let before = self.source[..start].trim_end_matches([' ', '\t']);
+        let starts_statement = before.is_empty() || before.ends_with(['\n', '\r', ';', '{', '}']);
+        // After a value it is a division, unless two words follow.
+        let mut words = self.rest()[2..].split([' ', '\n', '\r']).skip_while(|word| word.is_empty());
+        let mut is_word = || words.next().is_some_and(|word| word.starts_with(char::is_alphabetic));
+        let is_prose = is_word() && is_word();
+        let is_comment = starts_statement || is_prose;
+        if is_comment {
+            self.problems.report(Span::new(start, start + 2), Habit::LineComment);
+            self.take_while(|_| true);
+        }
+        is_comment
+    }
+
     fn character(&mut self, start: usize) -> TokenKind {
         if self.skip("''") || (!self.rest().starts_with("\\''") && self.skip("\\'")) {
             self.report(start, SyntaxProblem::BareCharacter);
+            return TokenKind::Character;
+        }
+        // In a legend, `'x, ` has lost its closing quote, and the next quote belongs to the next kind.
+        let after_one = self.rest().get(self.peek().map_or(0, char::len_utf8)..).unwrap_or_default();
+        if (after_one.starts_with(", ") || after_one.starts_with(" }"))
+            && self.source[..start].trim_end().ends_with([':', '|'])
+        {
+            self.take();
+            self.report(start, SyntaxProblem::UnclosedQuote('\''));
             return TokenKind::Character;
         }
         let mut length = 0;

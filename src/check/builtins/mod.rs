@@ -2,10 +2,11 @@
 
 mod foreign;
 mod lowering;
+mod reference;
 mod table;
 
 pub use self::foreign::foreign_name;
-pub use self::table::{BUILTINS, EXAMPLE_GRID, EXAMPLE_INPUT, SECTIONS};
+pub use self::table::BUILTINS;
 use super::checker::{Checker, Value};
 use super::searches::Clauses;
 use super::symbols::Namespace;
@@ -16,9 +17,9 @@ pub struct Builtin {
     pub name: &'static str,
     pub signature: &'static str,
     pub description: &'static str,
-    /// Statements that follow [`EXAMPLE_GRID`].
+    /// Statements that follow [`table::EXAMPLE_GRID`].
     pub example: &'static str,
-    /// What the example prints, given [`EXAMPLE_INPUT`].
+    /// What the example prints, given [`table::EXAMPLE_INPUT`].
     pub output: &'static str,
     pub(super) lowering: Lowering,
 }

@@ -11,16 +11,6 @@ use crate::number::INF;
 pub const EXAMPLE_GRID: &str = "grid 3 by 4 { sea: '.', land: '#' }\n";
 pub const EXAMPLE_INPUT: &str = "##..\n#..#\n...#\n";
 
-/// The headings of the reference, each with the first built-in under it.
-pub const SECTIONS: [(&str, &str); 6] = [
-    ("Cells and coordinates", "value"),
-    ("Looking around", "neighbors"),
-    ("Neighbourhoods", "orthogonal"),
-    ("Counts and totals", "count"),
-    ("Regions and pictures", "first"),
-    ("Lists, texts and constants", "values"),
-];
-
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "value",

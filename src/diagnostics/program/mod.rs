@@ -1,13 +1,17 @@
 //! Problems in a program's text.
 
+mod habit;
+mod lint;
 mod name;
 mod syntax;
 mod types;
 mod world;
 
+pub use self::habit::Habit;
+pub use self::lint::Lint;
 pub use self::name::{Clue, NameProblem, Role};
-pub use self::syntax::SyntaxProblem;
-pub use self::types::{TypeProblem, Wanted};
+pub use self::syntax::{SyntaxProblem, form};
+pub use self::types::{TypeProblem, Wanted, described};
 pub use self::world::WorldProblem;
 use super::{Category, Diagnostic, Severity};
 use crate::limits::MAX_ERRORS;

@@ -130,8 +130,13 @@ impl Problem for NameProblem<'_> {
                     dimensions.map(|count| format!(" in a grid of {}", plural(count, "dimension", "dimensions")));
                 let message =
                     format!("`{name}` takes {}{}", plural(wanted, "argument", "arguments"), grid.unwrap_or_default());
-                site.diagnostic("E0205", message, format!("{found} given"))
-                    .with_help(format!("it is written `{signature}`"))
+                let help = match dimensions {
+                    None | Some(2) => format!("it is written `{signature}`"),
+                    Some(_) => {
+                        format!("give one number for each axis, outermost first; in two dimensions it is `{signature}`")
+                    }
+                };
+                site.diagnostic("E0205", message, format!("{found} given")).with_help(help)
             }
             Self::UnwantedClause { function, signature } => site
                 .diagnostic("E0206", format!("`{function}` does not take this clause"), "")

@@ -7,12 +7,14 @@ use crate::number::LARGEST;
 use crate::span::Span;
 
 pub enum SyntaxProblem<'a> {
-    /// What could have stood here, and how the statement or expression is written.
+    /// What could have stood here, and the word or sign that marks the construct that it is in.
     Unexpected {
         expected: &'a [&'a str],
-        form: &'a str,
+        construct: &'a str,
     },
     UnclosedBracket,
+    /// A `#` in a legend, which starts a comment.
+    UnquotedHash,
     StrayBracket {
         opening: Option<Span>,
     },
@@ -51,17 +53,23 @@ impl Problem for SyntaxProblem<'_> {
     fn word(self, site: Site<'_>) -> Diagnostic {
         let text = site.quoted();
         match self {
-            Self::Unexpected { expected, form } => {
+            Self::Unexpected { expected, construct } => {
                 let found = if text.is_empty() { "the end of the statement".to_owned() } else { format!("`{text}`") };
                 let (message, label) = match alternatives(expected) {
                     expected if expected.is_empty() => (format!("{found} cannot stand here"), String::new()),
                     expected => (format!("expected {expected}, found {found}"), format!("expected {expected}")),
                 };
-                site.diagnostic("E0101", message, label).with_help(form)
+                site.diagnostic("E0101", message, label).with_help(form(construct).unwrap_or(
+                    "a statement starts with a word such as `read`, `grid`, `let` or `print`, or assigns: `x = VALUE`",
+                ))
             }
             Self::UnclosedBracket => site
                 .diagnostic("E0102", format!("this `{text}` is never closed"), "opened here")
                 .with_help(format!("add the `{}` that ends it", closing(text))),
+            Self::UnquotedHash => site
+                .diagnostic("E0103", "this `#` starts a comment", "the rest of the line is ignored")
+                .with_help("a cell's character goes in single quotes: `'#'`")
+                .with_edit(site.span, "'#'"),
             Self::StrayBracket { opening: None } => site
                 .diagnostic("E0102", format!("this `{text}` closes nothing"), "no bracket is open here")
                 .with_help("remove it, or add the bracket that it should close"),
@@ -195,4 +203,44 @@ fn closing(opening: &str) -> char {
         "[" => ']',
         _ => '}',
     }
+}
+
+/// How a construct is written.
+pub fn form(construct: &str) -> Option<&'static str> {
+    Some(match construct {
+        "read" => "it is written `read a, b`, `read n in 1 to 100`, `read x[n], y[n]` or `read word w`",
+        "grid" => {
+            "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled VALUE` after it"
+        }
+        "neighbors" => "it is written `neighbors surrounding`, `neighbors 8` or `neighbors NAME = [(0, 1), (1, 0)]`",
+        "outside" => "it is written `outside VALUE` or `outside VALUE padded K`",
+        "wrap" => "it is written `wrap` for every axis, or with some of `layer`, `row`, `col` and `axis(k)`",
+        "require" => "it is written `require CONDITION` or `require CONDITION, \"message\"`",
+        "let" => "it is written `let NAME = VALUE`",
+        "def" => "it is written `def NAME = VALUE` or `def NAME(a, b) = VALUE`",
+        "for" => "it is written `for x in A to B { ... }`, or with a list or a region after `in`",
+        "if" => "it is written `if CONDITION { ... } else { ... }`",
+        "then" => "a choice between values is written `if CONDITION then A else B`",
+        "print" => "it is written `print A, B`",
+        "break" => "`break` stands alone; with a condition it is `if CONDITION { break }`",
+        "repeat" => "it is written `repeat N times { ... }`, `repeat until CONDITION { ... }` or `repeat { ... }`",
+        "step" => {
+            "it is written `step { REGION -> VALUE }`, with `N times` or `until stable` before the braces to repeat it"
+        }
+        "->" => "a rule is written `REGION -> VALUE` or `REGION -> VALUE when CONDITION`",
+        "erode" => "it is written `erode KIND to KIND when CONDITION`, with `until stable` after it to repeat it",
+        "+" => "an operator needs a value on each side",
+        "(" => {
+            "brackets hold values parted by commas, or a list builder such as `[count(p) for p in parts if count(p) > 1]`"
+        }
+        "slide" => "it is written `slide REGION by (dr, dc) through REGION`",
+        "tile" => "it is written `tile A by B`",
+        "components" => "it is written `components of R`, and may go on with `via N` and `where LINK`",
+        "flood" => "it is written `flood R from S`, and may go on with `via N` and `where LINK`",
+        "distance" | "bottleneck" | "route" => {
+            "it is written as in `distance from S to T through R`, and may go on with `cost F`, `via N` and `where LINK`"
+        }
+        "\"" => "braces in a text hold one value, as in `\"Case {i}\"`; write `{{` and `}}` for the braces themselves",
+        _ => return None,
+    })
 }

@@ -178,7 +178,7 @@ fn alone(text: &str, found: Type) -> String {
 }
 
 /// The text as the operand of an operator.
-fn operand(text: &str) -> String {
+pub fn operand(text: &str) -> String {
     let mut depth = 0;
     let has_bare_space = text.chars().any(|character| {
         depth += i32::from("([".contains(character)) - i32::from(")]".contains(character));
@@ -192,6 +192,11 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
     use Type::{Field, List, Number, Picture, Region, Route, Text, Truth};
     use Wanted::{Exactly, Logical, Numeric};
     let bare = operand(text);
+    let text = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+        .filter(|inner| !inner.contains('('))
+        .unwrap_or(text);
     Some(match (wanted, found) {
         (_, Picture) => {
             "a picture can only be printed; the cells' values are `value`, and all the cells are `cells`".to_owned()
@@ -199,6 +204,16 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (_, Route) => format!("use one of its members: `{bare}.found`, `.cost`, `.cells` or `.moves`"),
         (_, Region) if matches!(user, "sum" | "product" | "min" | "max") => {
             format!("count its cells with `count({text})`, or take the values in it: `{user}(value in {text})`")
+        }
+        (_, List(_)) if user == "*" => "for a list of `n` zeros, write `[0 for i in 1 to n]`".to_owned(),
+        (_, Field) if text.contains("move.") => {
+            "`move` differs from link to link, so choose with `if`: `if move.index == 0 then a else b`".to_owned()
+        }
+        (_, Truth) if matches!(user, "count" | "any" | "all") => {
+            "this is the same in every cell; if a variable of yours hides `row`, `col` or `value`, rename it".to_owned()
+        }
+        (_, Number) if user == "count" => {
+            format!("to count the cells that hold this value, write `count(value == {text})`")
         }
         (_, Field) if user == "count" => {
             format!("count the cells that pass a test, as in `count({bare} > 0)`, or add them up with `sum`")

@@ -1,0 +1,167 @@
+//! Warnings about a program that has no errors.
+
+mod allow;
+mod loops;
+mod rules;
+
+pub use self::allow::Allowances;
+use super::symbols::Symbol;
+use crate::diagnostics::{Lint, Problems, Role};
+use crate::grid::Format;
+use crate::ir::{Node, NodeId, Operator, Program, Statement, StatementKind, Type};
+use crate::number::Arithmetic;
+use crate::span::Span;
+
+pub struct Linter<'l, 's> {
+    source: &'s str,
+    program: &'l Program,
+    symbols: &'l [Symbol],
+    rule_spans: &'l [Span],
+    problems: &'l mut Problems<'s>,
+    /// Steps left for the lints whose work can grow faster than the program. They stop when it runs out.
+    effort: usize,
+}
+
+pub fn lint<'s>(
+    source: &'s str,
+    program: &Program,
+    symbols: &[Symbol],
+    rule_spans: &[Span],
+    problems: &mut Problems<'s>,
+) {
+    let mut linter = Linter { source, program, symbols, rule_spans, problems, effort: 1 << 21 };
+    let statements = flatten(&program.body);
+    linter.unused();
+    linter.digits_on_characters(&statements);
+    linter.hidden_coordinates();
+    linter.pre_empted_rules(&statements);
+    linter.loops(&statements);
+}
+
+/// Every statement of a body and of the bodies inside it.
+fn flatten(body: &[Statement]) -> Vec<&Statement> {
+    let mut all = Vec::new();
+    let mut pending: Vec<&Statement> = body.iter().rev().collect();
+    while let Some(statement) = pending.pop() {
+        all.push(statement);
+        match &statement.kind {
+            StatementKind::If { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise).rev()),
+            StatementKind::For { body, .. } => pending.extend(body.iter().rev()),
+            StatementKind::Loop(repeated) => pending.extend(repeated.body.iter().rev()),
+            _ => {}
+        }
+    }
+    all
+}
+
+impl<'l> Linter<'l, '_> {
+    fn node(&self, node: NodeId) -> &'l Node {
+        &self.program.graph[node]
+    }
+
+    fn spend(&mut self, steps: usize) -> bool {
+        self.effort = self.effort.saturating_sub(steps);
+        self.effort > 0
+    }
+
+    /// The nodes that can be reached from the roots by way of nodes that `enter` accepts, each once.
+    fn reach(&mut self, roots: impl IntoIterator<Item = NodeId>, enter: impl Fn(&Node) -> bool) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: Vec<NodeId> = roots.into_iter().collect();
+        while let Some(node) = pending.pop().filter(|_| self.spend(1)) {
+            if seen.insert(node) {
+                found.push(node);
+                pending.extend(self.node(node).operands.iter().rev().filter(|_| enter(self.node(node))));
+            }
+        }
+        found
+    }
+
+    fn unused(&mut self) {
+        for symbol in self.symbols {
+            let can_go = matches!(symbol.role, Role::Variable | Role::Definition | Role::Function | Role::Neighborhood);
+            if can_go && symbol.reads.is_empty() && !symbol.name.starts_with('_') {
+                self.problems.report(symbol.span, Lint::Unused { role: symbol.role });
+            }
+        }
+    }
+
+    fn digits_on_characters(&mut self, statements: &[&Statement]) {
+        if self.program.legend.as_ref().is_none_or(|legend| legend.format != Format::Chars) {
+            return;
+        }
+        // A program that puts small numbers into its cells may well look for them.
+        let mut written = Vec::new();
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Grid(grid) => {
+                    written.extend(grid.filled.into_iter().chain(grid.outside.map(|outside| outside.value)))
+                }
+                StatementKind::Step(rules) => written.extend(rules.iter().map(|rule| rule.value)),
+                _ => {}
+            }
+        }
+        let is_character = |node: NodeId| matches!(self.node(node).operator, Operator::Number(10..));
+        let stays_text = |&value: &NodeId| {
+            let Node { operator, operands, .. } = self.node(value);
+            let keeps_large =
+                matches!(operator, Operator::Spread | Operator::If | Operator::Arithmetic(Arithmetic::Add));
+            is_character(value) || keeps_large && operands.iter().any(|&part| is_character(part))
+        };
+        if !written.iter().all(stays_text) {
+            return;
+        }
+        let reads_cell = |node: &Node| match node.operator {
+            Operator::Next | Operator::Peek | Operator::AtCell => {
+                self.program.graph[node.operands[0]].operator == Operator::Value
+            }
+            _ => node.operator == Operator::Value,
+        };
+        for node in self.program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::Compare(_))) {
+            let (left, right) = (self.node(node.operands[0]), self.node(node.operands[1]));
+            for (cell, number) in [(left, right), (right, left)] {
+                if let Operator::Number(digit @ 0..=9) = number.operator
+                    && reads_cell(cell)
+                    && self.source[number.span.range()] == digit.to_string()
+                {
+                    self.problems.report(number.span, Lint::DigitOnChars { digit });
+                }
+            }
+        }
+    }
+
+    /// A comparison of the program's own `row` or `col`, standing where a region could.
+    fn hidden_coordinates(&mut self) {
+        const COORDINATES: [&str; 3] = ["col", "row", "layer"];
+        let program = self.program;
+        let Some(legend) = &program.legend else { return };
+        let axis_of =
+            |name: &str| legend.dimensions.checked_sub(1 + COORDINATES.iter().position(|&known| known == name)?);
+        if !program.variables.iter().any(|variable| axis_of(&variable.name).is_some()) {
+            return;
+        }
+        let wants_region = |node: &&Node| {
+            node.value_type == Type::Region && matches!(node.operator, Operator::Spread | Operator::And | Operator::Or)
+        };
+        let truths = program.graph.nodes.iter().filter(wants_region).flat_map(|node| node.operands.iter().copied());
+        let is_operator = |node: &Node| {
+            !node.value_type.is_cellwise()
+                && matches!(
+                    node.operator,
+                    Operator::And | Operator::Or | Operator::Not | Operator::Compare(_) | Operator::Arithmetic(_)
+                )
+        };
+        let mut reported = Vec::new();
+        for node in self.reach(truths, is_operator) {
+            let Operator::Variable(variable) = self.node(node).operator else { continue };
+            let variable = &program.variables[variable.index()];
+            if let Some(axis) = axis_of(&variable.name).filter(|_| variable.value_type == Type::Number)
+                && !reported.contains(&axis)
+            {
+                reported.push(axis);
+                self.problems.report(self.node(node).span, Lint::HiddenCoordinate { declared: variable.span, axis });
+            }
+        }
+    }
+}

@@ -1,0 +1,373 @@
+//! Known ways to miswrite a statement: habits from other languages, and slips that newcomers make.
+
+use super::{Problem, Site};
+use crate::diagnostics::Diagnostic;
+use crate::span::Span;
+
+#[derive(Clone, Copy)]
+pub enum Habit<'a> {
+    /// A sign or word that gridlang spells so.
+    Spelling(&'a str),
+    Misspelt(&'a str),
+    /// A sign or word that has no counterpart, or none that is certain.
+    Foreign,
+    LineComment,
+    BlockComment,
+    /// `x += 1` and `x++`, with the variable and the operator.
+    Update {
+        name: Span,
+        operator: char,
+        operand: Option<Span>,
+    },
+    OddCharacter(Option<&'a str>),
+    OddNumber,
+    Fraction,
+    ColonBlock,
+    MissingBlock,
+    TypedDeclaration,
+    TypeAnnotation,
+    SeveralVariables,
+    MissingValue,
+    CountingFor,
+    FunctionBody,
+    NoParameters,
+    Ternary,
+    MissingElse,
+    AssignmentAsTest,
+    Membership,
+    Slice,
+    Tuple,
+    Braces,
+    NamedArgument,
+    TextPrefix,
+    BareRange,
+    PrintCall {
+        closing: Span,
+    },
+    MissingComma,
+    MissingTimes,
+    LateSchedule,
+    ErodeCount,
+    BareExpression,
+    CellAssignment,
+    GridAsValue,
+    SizeSeparator,
+    LegendEntry,
+    TextAsCharacter,
+    RuleOutsideStep,
+    StatementInStep,
+    CommaBetweenRules,
+    Reserved,
+    SpaceBeforeBracket,
+    CallWithoutParentheses(&'a str),
+    /// `if` or `not` as the operand of an operator that binds tighter.
+    LooseOperand,
+    SearchAsCall(&'a str),
+    CompoundOperand(Span),
+    NestedSearch,
+    /// The line end before the token, which ended the statement too early.
+    EarlyLineEnd(Span),
+}
+
+const SLIP: &str = "E0101";
+const SEARCH: &str = "E0106";
+const FOREIGN: &str = "E0107";
+
+impl Problem for Habit<'_> {
+    fn word(self, site: Site<'_>) -> Diagnostic {
+        let text = site.quoted();
+        let say = |code, message: &str, help: &str| site.diagnostic(code, message, "").with_help(help);
+        let replace = |code, message: &str, help: &str, new: &str| say(code, message, help).with_edit(site.span, new);
+        match self {
+            Self::Spelling(ours) => {
+                let spaced = |neighbor: Option<char>| {
+                    let touches = neighbor.is_some_and(|neighbor| !neighbor.is_whitespace() && neighbor != '(');
+                    if touches && ours.starts_with(char::is_alphabetic) { " " } else { "" }
+                };
+                let (before, after) =
+                    (site.source[..site.span.start].chars().next_back(), site.source[site.span.end..].chars().next());
+                let new = format!("{}{ours}{}", spaced(before), spaced(after));
+                replace(FOREIGN, &format!("`{text}` is written `{ours}` here"), &format!("write `{ours}`"), &new)
+            }
+            Self::Misspelt(word) => {
+                replace(SLIP, &format!("unknown word `{text}`"), &format!("did you mean `{word}`?"), word)
+            }
+            Self::Foreign => say(FOREIGN, &format!("gridlang has no `{text}`"), instead_of(text)),
+            Self::LineComment => {
+                replace(FOREIGN, &format!("a comment starts with `#`, not `{text}`"), "write `#`", "#")
+            }
+            Self::BlockComment => {
+                say(FOREIGN, "gridlang has no block comments", "start each line of the comment with `#`")
+            }
+            Self::Update { name, operator, operand } => {
+                let name = site.quote(name);
+                let amount =
+                    operand.map_or_else(|| "1".to_owned(), |operand| super::types::operand(site.quote(operand)));
+                let diagnostic = say(
+                    FOREIGN,
+                    &format!("gridlang has no `{text}`"),
+                    &format!("write `{name} = {name} {operator} {amount}`"),
+                );
+                if name == "..." || amount == "..." {
+                    return diagnostic;
+                }
+                let start = site.source[..site.span.start].trim_end().len();
+                diagnostic.with_edit(
+                    Span::new(start, operand.unwrap_or(site.span).end),
+                    format!(" = {name} {operator} {amount}"),
+                )
+            }
+            Self::OddCharacter(plain) => {
+                let message =
+                    format!("the character U+{:04X} cannot stand here", text.chars().next().map_or(0, u32::from));
+                match plain {
+                    Some(" ") => replace(SLIP, &message, "it only looks like a space; type a plain one", " "),
+                    Some(plain) => replace(SLIP, &message, &format!("write `{plain}`"), plain),
+                    None => say(SLIP, &message, "remove it; as a cell's value or in a text it needs quotes"),
+                }
+            }
+            Self::OddNumber => say("E0105", &format!("`{text}` is not a number"), odd_number(text).as_str()),
+            Self::Fraction => {
+                say("E0105", "numbers are whole", "scale the values up to whole numbers; `/` rounds down")
+            }
+            Self::ColonBlock => say(
+                FOREIGN,
+                "a block goes in `{ }`, not after `:`",
+                "write `{` here and `}` after the block's last line; indentation has no meaning",
+            ),
+            Self::MissingBlock => {
+                say(SLIP, "a block in `{ }` must follow here", "even one statement needs braces: `if n == 0 { break }`")
+            }
+            Self::TypedDeclaration => replace(
+                FOREIGN,
+                &format!("a variable is declared with `let`, not `{text}`"),
+                "write `let x = 0`; the type comes from the value, and any variable can be assigned",
+                "let",
+            ),
+            Self::TypeAnnotation => {
+                say(FOREIGN, "types are never written", "leave it out: the type comes from the value")
+            }
+            Self::SeveralVariables => say(
+                FOREIGN,
+                "a statement sets one variable",
+                "write `let a = 1; let b = 2`; to take several numbers from the input, write `read a, b`",
+            ),
+            Self::MissingValue => say(
+                SLIP,
+                &format!("`{text}` needs a first value"),
+                &format!("write `let {text} = 0`, or take it from the input with `read {text}`"),
+            ),
+            Self::CountingFor => say(
+                FOREIGN,
+                "`for` takes one name, `in`, and the items",
+                "write `for i in 0 to n - 1 { ... }`, with both ends included\nfor cells, write `for p in cells`, with `row[p]` and `col[p]`",
+            ),
+            Self::FunctionBody => say(
+                FOREIGN,
+                "a definition is `=` and one expression",
+                "write `def double(x) = 2 * x`, with no block and no `return`",
+            ),
+            Self::NoParameters => replace(
+                FOREIGN,
+                "a definition without parameters has no parentheses",
+                "leave them out, here and where it is used",
+                "",
+            ),
+            Self::Ternary => {
+                say(FOREIGN, "a choice between values starts with `if`", "write `if CONDITION then A else B`")
+            }
+            Self::MissingElse => {
+                say(SLIP, "this `if` gives a value, so it needs an `else`", "write `if CONDITION then A else B`")
+            }
+            Self::AssignmentAsTest => replace(SLIP, "`=` assigns; comparing is `==`", "write `==`", "=="),
+            Self::Membership => say(
+                FOREIGN,
+                "`in` does not test membership",
+                "for a list write `any(item == x for item in L)`; for a cell, `R[cell]`; for two regions, `A and B`",
+            ),
+            Self::Slice => say(
+                FOREIGN,
+                "gridlang has no slices",
+                "for a list write `take(L, n)` or `[L[i] for i in a to b]`; for cells, `box(r0, c0, r1, c1)` or `row == r`",
+            ),
+            Self::Tuple => say(FOREIGN, "gridlang has no tuples", "a cell is written `at(r, c)`, and a list `[a, b]`"),
+            Self::Braces => say(
+                FOREIGN,
+                "gridlang has no sets or dictionaries",
+                "a list is written `[a, b]`, and a set of cells is a region, such as `not cells`",
+            ),
+            Self::NamedArgument => say(
+                FOREIGN,
+                "arguments have no names",
+                "give them in order; to compare, write `==`; to print on one line, write `print a, b` or `print L`",
+            ),
+            Self::TextPrefix => replace(
+                FOREIGN,
+                &format!("a text needs no `{text}` before it"),
+                "every text can hold values in braces: `\"Case {i}\"`",
+                "",
+            ),
+            Self::BareRange => {
+                say(SLIP, "a range stands only after `for ... in`", "as a list it is `[i for i in A to B]`")
+            }
+            Self::PrintCall { closing } => {
+                replace(FOREIGN, "`print` is a statement, not a call", "leave out the parentheses: `print a, b`", " ")
+                    .with_edit(closing, "")
+            }
+            Self::MissingComma => {
+                let end = site.source[..site.span.start].trim_end().len();
+                let diagnostic =
+                    say(SLIP, &format!("a comma is missing before `{text}`"), "part the items with commas");
+                // The comma would fall into a comment that ends the line before.
+                let line = &site.source[site.source[..end].rfind(['\n', '\r']).unwrap_or(0)..end];
+                if line.contains(" #") { diagnostic } else { diagnostic.with_edit(Span::new(end, end), ",") }
+            }
+            Self::MissingTimes => {
+                say(SLIP, "a count of rounds needs `times` after it", &format!("write `{text} times`"))
+                    .with_edit(Span::new(site.span.end, site.span.end), " times")
+            }
+            Self::LateSchedule => say(
+                SLIP,
+                "the schedule goes before the braces",
+                "write `step until stable { ... }` or `repeat 3 times { ... }`",
+            ),
+            Self::ErodeCount => say(
+                SLIP,
+                "a comma must part the condition from the count",
+                "write `erode a to b when CONDITION, 3 times`",
+            ),
+            Self::BareExpression => say(
+                SLIP,
+                "a value alone is not a statement",
+                &match text.split_once(".append(").or(text.split_once(".push_back(")) {
+                    Some((list, _)) => format!("add an item with `{list} = {list} + [x]`"),
+                    None => format!("show it with `print {text}`, or keep it with `let x = {text}`"),
+                },
+            ),
+            Self::CellAssignment => {
+                say(FOREIGN, "cells are changed by rules, not by `=`", "write `step { at(r, c) -> VALUE }`")
+            }
+            Self::GridAsValue => say(
+                FOREIGN,
+                "`grid` is a statement, not a variable",
+                "write `grid rows by cols { wall: '#', open: '.' }` to read it; its cells are then `value[r, c]`",
+            ),
+            Self::SizeSeparator => {
+                let span = Span::new(
+                    site.source[..site.span.start].trim_end().len(),
+                    site.source.len() - site.source[site.span.end..].trim_start().len(),
+                );
+                say(SLIP, "a grid's sizes are joined by `by`", "write `grid rows by cols`").with_edit(span, " by ")
+            }
+            Self::LegendEntry => say(
+                SLIP,
+                "a legend gives a name, `:`, and characters or numbers",
+                "write `{ wall: '#', open: '.' | 'S', key: 'a' to 'z' }`; values cannot be computed",
+            ),
+            Self::TextAsCharacter => {
+                let character = text.replace('"', "'").replace("'''", "'\\''");
+                replace(SLIP, "a cell's character takes single quotes", &format!("write `{character}`"), &character)
+            }
+            Self::RuleOutsideStep => say(
+                SLIP,
+                "a rule stands only inside `step { }`",
+                "write `step { REGION -> VALUE }`; it takes a schedule as `repeat` does",
+            ),
+            Self::StatementInStep => say(
+                SLIP,
+                "`step { }` holds only rules",
+                "a rule is `REGION -> VALUE when CONDITION`; for statements, write `repeat { step { ... }; print ... }`",
+            ),
+            Self::CommaBetweenRules => {
+                replace(SLIP, "rules are parted by line ends or `;`", "write `;`, or nothing at the end of a line", ";")
+            }
+            Self::Reserved => say(
+                "E0108",
+                &format!("`{text}` is a reserved word, and cannot be a name"),
+                &format!("choose another name, such as `{text}_`"),
+            ),
+            Self::SpaceBeforeBracket => {
+                replace(SLIP, "a call's `(` and an index's `[` follow without a space", "remove the space", "")
+            }
+            Self::CallWithoutParentheses(name) => {
+                say(SLIP, &format!("`{name}` needs its argument in parentheses"), &format!("write `{name}(...)`"))
+            }
+            Self::LooseOperand => say(
+                SLIP,
+                &format!("`{text}` needs parentheses here"),
+                if text == "if" { "write `(if CONDITION then A else B)`" } else { "write `(not X)`" },
+            ),
+            Self::SearchAsCall(form) => {
+                say(SEARCH, &format!("`{text}` is a search, which is written with words"), &format!("write `{form}`"))
+            }
+            Self::CompoundOperand(operand) => say(
+                SEARCH,
+                "an operand of a search needs parentheses if it has an operator",
+                &format!("write `({})`", site.quote(operand)),
+            )
+            .with_wrapping(operand, "(", ")"),
+            Self::NestedSearch => say(
+                SEARCH,
+                "a search inside another search needs parentheses",
+                "write it as in `components of (flood R from S)`",
+            ),
+            Self::EarlyLineEnd(gap) => {
+                let help = match text {
+                    "{" => "put the `{` at the end of the line before".to_owned(),
+                    _ if text.starts_with(char::is_alphabetic) => {
+                        "join the lines, or put the whole search in parentheses".to_owned()
+                    }
+                    _ => format!(
+                        "put the `{text}` at the end of the line before, or the whole expression in parentheses"
+                    ),
+                };
+                let diagnostic =
+                    say("E0109", &format!("the statement ended with the line before this `{text}`"), &help);
+                if site.source[gap.range()].trim().is_empty() { diagnostic.with_edit(gap, " ") } else { diagnostic }
+            }
+        }
+    }
+}
+
+fn odd_number(text: &str) -> String {
+    let digits = text.find(|character: char| !character.is_ascii_digit()).unwrap_or(text.len());
+    match text.split_at(digits) {
+        (factor, rest) if rest.strip_prefix(['e', 'E']).is_some_and(|power| power.parse::<u8>().is_ok()) => {
+            let factor = if factor == "1" { String::new() } else { format!("{factor} * ") };
+            format!("write `{factor}10 ** {}`", &rest[1..])
+        }
+        ("0", rest) if rest.starts_with(['x', 'b', 'o']) => "numbers are written in decimal".to_owned(),
+        (rows, rest) if rest.strip_prefix('x').is_some_and(|cols| cols.parse::<u32>().is_ok()) => {
+            format!("write `{rows} by {}`", &rest[1..])
+        }
+        (_, rest) if rest.starts_with('_') => "`_` may stand only between two digits".to_owned(),
+        (number, "L" | "LL" | "ll" | "u" | "ULL" | "i64") => format!("every number has 64 bits; write `{number}`"),
+        (number, rest) => format!("a name cannot start with a digit; for a product write `{number} * {rest}`"),
+    }
+}
+
+/// What gridlang offers in place of another language's word or sign.
+fn instead_of(foreign: &str) -> &'static str {
+    match foreign {
+        "while" | "do" | "loop" => {
+            "write `repeat until CONDITION { ... }`, with the condition that ends it, or `repeat { ... }` with `break`"
+        }
+        "continue" => "put the rest of the loop's body under `if`",
+        "return" | "exit" => "`print` the answer; a `def` is one expression, and `break` leaves a loop",
+        "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",
+        "import" | "using" | "use" | "include" => "leave it out: every built-in is always there",
+        "fn" | "func" | "function" | "void" | "lambda" => "write `def name(a, b) = EXPRESSION`",
+        "class" | "struct" | "main" => "a program is just its statements, run from the top",
+        "switch" | "match" => "write `if ... { } else if ... { } else { }`",
+        "cin" | "scanf" | "input" => "write `read a, b` for numbers, and `grid rows by cols` for a grid",
+        "cout" | "printf" | "println" | "puts" | "echo" | "console" | "System" => {
+            "write `print a, b`, or `print \"Case {i}: {answer}\"`"
+        }
+        "//" => "`/` already rounds down; a comment starts with `#`",
+        "^" => "a power is `a ** b`; for one or the other but not both, write `a != b`",
+        "<<" | ">>" => "multiply or divide by a power of two: `a * 2 ** k`, `a / 2 ** k`",
+        "&" | "|" => "join truths and regions with `and` and `or`; bit `k` of a number is `n / 2 ** k % 2`",
+        "\\" => "a line goes on by itself after an operator or a comma, and inside parentheses",
+        _ => "for one or the other but not both, write `a != b`",
+    }
+}

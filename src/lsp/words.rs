@@ -1,0 +1,137 @@
+//! What the word under the cursor is. It goes by tokens, so it works in statements that do not parse yet.
+
+use super::document::View;
+use crate::check::symbols::{Namespace, Symbol};
+use crate::check::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
+use crate::diagnostics::Role;
+use crate::ir::Type;
+use crate::span::Span;
+use crate::syntax::{self, Token, TokenKind};
+
+/// The words that have a meaning in some place, with it.
+pub const KEYWORDS: &[(&str, &str)] = &[
+    ("read", "Declares names for the next numbers or words of the input."),
+    ("grid", "Reads or makes the program's grid."),
+    ("neighbors", "Declares the default neighbourhood, or names one."),
+    ("outside", "Gives a value to every cell beyond the edge."),
+    ("wrap", "Joins the two ends of an axis."),
+    ("require", "Stops with an input error unless a condition holds."),
+    ("let", "Declares a variable with the value that an expression has now."),
+    ("def", "Names an expression, which is computed afresh wherever it is used."),
+    ("print", "Prints a line, or a field, region or picture."),
+    ("for", "Goes through a range, a list, a text or the cells of a region."),
+    ("if", "Chooses between blocks, or with `then` between values."),
+    ("break", "Leaves the nearest `repeat` or `for`."),
+    ("repeat", "Runs statements in rounds."),
+    ("step", "Applies rules to all cells at once. The first rule that matches a cell wins."),
+    ("erode", "Changes the cells of one kind into another where a condition holds."),
+    ("slide", "Moves the values of a region as far as they can go."),
+    ("tile", "Makes the grid into copies of itself along each axis."),
+    ("components", "The connected parts of a region, as a list of regions."),
+    ("flood", "The region reached from some cells by moves within a region."),
+    (
+        "distance",
+        "The fewest moves or the least cost: a field, or with `to` a number. It is `inf` where there is no way.",
+    ),
+    ("bottleneck", "As `distance`, but a way costs its dearest move."),
+    ("route", "One cheapest way, with `.found`, `.cost`, `.cells` and `.moves`."),
+    ("through", "The only cells that may be entered."),
+    ("cost", "What a move costs, at the cell that it enters."),
+    ("toll", "What a link adds to the cost of a move. It may use `next` and `move`."),
+    ("via", "The neighbourhood to use in place of the default."),
+    ("where", "Keeps the links for which a condition holds. It may use `next` and `move`."),
+    ("stride", "Multiplies each offset by a field at the cell that the link leaves."),
+    ("past", "Where a condition holds of a link, there is also a link one offset further on."),
+    ("move", "The link being judged, in `where`, `past` and `toll`."),
+    ("otherwise", "`a otherwise b` is `b` where `a` is `inf`."),
+    ("until", "Repeats until a condition holds, or until a round changes nothing."),
+    ("stable", "`until stable` repeats until a round changes nothing."),
+    ("repeated", "`until repeated` repeats until an earlier state comes back."),
+    ("times", "`N times` runs exactly `N` rounds."),
+    ("filled", "Makes the grid from a value or a list, reading nothing."),
+    ("padded", "Adds outside cells to both ends of every axis."),
+    ("chars", "The format with one character a cell."),
+    ("digits", "The format with one digit a cell."),
+    ("numbers", "The format with numbers parted by blanks or commas."),
+];
+
+/// The word at a cursor, which is empty between words.
+pub struct Word<'d> {
+    pub text: &'d str,
+    pub span: Span,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Name(Namespace),
+    /// After a dot, with what may stand there.
+    Member(&'static [Member]),
+    /// In a comment or in quotes.
+    Prose,
+}
+
+impl<'d> View<'d> {
+    pub fn word(&self, offset: usize) -> Word<'d> {
+        let tokens = syntax::tokens(self.text);
+        let started = tokens.partition_point(|token| token.span.start <= offset);
+        let is_word = |token: &Token<'_>| token.kind == TokenKind::Word && token.span.end >= offset;
+        let found = (started.saturating_sub(2)..started).rfind(|&index| is_word(&tokens[index]));
+        let span = found.map_or(Span::new(offset, offset), |index| tokens[index].span);
+        let before = &tokens[..tokens.partition_point(|token| token.span.start < span.start)];
+        let place = match before {
+            _ if found.is_none() && is_prose(before, offset) => Place::Prose,
+            [.., owner, dot] if dot.text == "." => Place::Member(self.members(owner)),
+            [.., previous] if matches!(previous.text, "via" | "neighbors") => Place::Name(Namespace::Neighborhood),
+            [.., word, _, equals] if word.text == "neighbors" && equals.text == "=" => {
+                Place::Name(Namespace::Neighborhood)
+            }
+            _ if self.text[span.end..].starts_with('(') => Place::Name(Namespace::Function),
+            _ => Place::Name(Namespace::Value),
+        };
+        Word { text: &self.text[span.range()], span, place }
+    }
+
+    fn members(&self, owner: &Token<'_>) -> &'static [Member] {
+        match self
+            .visible(owner.span.start)
+            .find(|symbol| symbol.name == owner.text && symbol.namespace == Namespace::Value)
+        {
+            Some(Symbol { role: Role::History, .. }) => HISTORY_MEMBERS,
+            Some(Symbol { value_type: Some(Type::Route), .. }) => ROUTE_MEMBERS,
+            _ if owner.text == "move" => MOVE_MEMBERS,
+            _ if owner.text == ")" => ROUTE_MEMBERS,
+            _ => &[],
+        }
+    }
+
+    /// The program's own names that are in scope, the latest first.
+    pub fn visible(&self, offset: usize) -> impl Iterator<Item = &'d Symbol> + use<'d> {
+        self.symbols.iter().rev().filter(move |symbol| symbol.scope.range().contains(&offset))
+    }
+
+    pub fn symbol(&self, word: &Word<'_>) -> Option<&'d Symbol> {
+        let is_declared = |symbol: &&Symbol| symbol.role != Role::Unknown && symbol.name == word.text;
+        let exact =
+            self.symbols.iter().filter(is_declared).find(|symbol| symbol.places().any(|place| place == word.span));
+        // Only a statement with an error can hold a use that the checker has not recorded.
+        let in_scope = self
+            .visible(word.span.start)
+            .filter(is_declared)
+            .find(|symbol| word.place == Place::Name(symbol.namespace));
+        exact.or(in_scope.filter(|_| self.has_syntax_error()))
+    }
+
+    pub fn has_syntax_error(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code.starts_with("E01"))
+    }
+}
+
+fn is_prose(before: &[Token<'_>], offset: usize) -> bool {
+    let Some(last) = before.last() else { return false };
+    match last.kind {
+        TokenKind::Comment => true,
+        TokenKind::Text | TokenKind::Character | TokenKind::Broken => offset < last.span.end,
+        _ => last.text == "}" && before.iter().any(|token| token.kind == TokenKind::Text && offset < token.span.end),
+    }
+}

@@ -1,0 +1,68 @@
+//! Where the lints stay quiet. `mistakes/lint_*.grid` shows where they speak.
+
+use crate::support::{GRID, codes, files};
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn the_gallery_has_no_warnings() {
+    for (path, text) in files("programs", "grid") {
+        assert_eq!(codes(&text), NONE, "{}", path.display());
+    }
+}
+
+#[test]
+fn programs_that_mean_what_they_say_have_none() {
+    let programs = [
+        "let near = touching(rock)\nerode land to sea when near until stable",
+        "let start = land\nrepeat 2 times { step { start -> land; land -> sea } }",
+        "let shore = touching(sea)\nerode land to sea when shore",
+        "let shore = touching(sea)\nrepeat until stable { erode land to sea when shore; shore = touching(sea) }",
+        "repeat until stable { let shore = touching(sea); erode land to sea when shore }",
+        "let days = distance from sea\nfor day in 1 to 3 { erode land to sea when days <= day }",
+        "let n = 0\nrepeat until stable { if any(land) { n = n + 1 }; step { first(land) -> sea } }\nprint n",
+        "let n = 0\nrepeat until stable { n = n + 1; n = min(n, 5) }\nprint n",
+        "let n = 0\nrepeat 3 times { n = n + 1 }\nprint n",
+        "print count(value == '1'), count(neighbors(land) == 1)",
+        "read row, col\nprint count(land and at(row, col)), row == col",
+        "step { land -> sea when border; land -> rock; cells -> sea }",
+        "read unused\nlet _spare = 1\nfor i in 1 to 2 { print }",
+    ];
+    for text in programs {
+        assert_eq!(codes(&format!("{GRID}{text}")), NONE, "{text}");
+    }
+    assert_eq!(codes("grid 2 by 2 of digits\nprint count(value == 1)"), NONE);
+    assert_eq!(codes("grid 2 by 2 of chars\nstep { cells -> value - '0' }\nprint count(value == 1)"), NONE);
+}
+
+#[test]
+fn lints_see_through_definitions_and_kinds() {
+    let cases = [
+        ("let shore = touching(sea)\ndef sinks = shore and land\nrepeat 3 times { step { sinks -> sea } }", "W0501"),
+        ("let log = []\nrepeat until stable { log = log + [count(land)] }\nprint log", "W0502"),
+        ("print count(components of cells where next(value) != 0)", "W0503"),
+        ("read col\nstep { col + 1 == 2 -> sea }", "W0504"),
+        ("step { cells -> sea; rock -> land }", "W0505"),
+        ("step { land -> sea when touching(sea); land and border -> rock when touching(sea) }", "W0505"),
+        ("let n = 0\nn = 1", "W0506"),
+    ];
+    for (text, code) in cases {
+        assert_eq!(codes(&format!("{GRID}{text}")), [code], "{text}");
+    }
+}
+
+#[test]
+fn allow_silences_one_code_in_one_place() {
+    let cases = [
+        ("let a = 1 # allow(W0506)\nlet b = 2", 1),
+        ("# allow(W0506)\n# kept for later\nlet a = 1\nlet b = 2", 1),
+        ("print\n# allow(W0501, W0506)\nif true {\n let a = 1\n let b = 2\n}\nlet c = 3", 1),
+        ("# allow(W0506)\n\nlet a = 1\nlet b = 2", 0),
+        ("let a = 1 # allow(W0501)", 1),
+        ("let a = \"# allow(W0506)\"", 1),
+        ("grid 1 by 1\nstep {\n cells -> 1\n # allow(W0505)\n cells -> 2\n}", 0),
+    ];
+    for (text, left) in cases {
+        assert_eq!(codes(text).len(), left, "{text}");
+    }
+}

@@ -1,0 +1,137 @@
+//! `gridlang lsp`
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, apply};
+use crate::support::{GRID, files};
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn the_life_cycle() {
+    let mut client = Client::connect();
+    assert_eq!(client.request("textDocument/hover", json!({}))["error"]["code"], -32002);
+    assert_eq!(client.exit(), Some(1));
+
+    let mut client = Client::start();
+    assert_eq!(client.request("no/such", json!({}))["error"]["code"], -32601);
+    assert_eq!(client.request("textDocument/hover", json!(3))["error"]["code"], -32602);
+    client.send("{ not json");
+    assert_eq!(client.receive()["method"], "window/logMessage");
+    assert_eq!(client.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    assert_eq!(client.exit(), Some(0));
+}
+
+#[test]
+fn diagnostics_follow_changes_and_count_utf16_units() {
+    let mut client = Client::start();
+    let found = client.open("let 치즈 = 1\r\nprint \"😀\", 치즈, cuont([1])");
+    assert_eq!((&found[0]["code"], &found[0]["range"]), (&json!("E0201"), &range(1, 16, 21)));
+    let mended =
+        client.tell("didChange", json!({ "contentChanges": [{ "range": range(1, 16, 21), "text": "count" }] }));
+    assert_eq!(mended, json!([]));
+    assert_eq!(client.tell("didChange", json!({ "contentChanges": [{ "text": "let n = 1" }] }))[0]["severity"], 2);
+    assert_eq!(client.tell("didClose", json!({})), json!([]));
+}
+
+#[test]
+fn hover_gives_types_and_documentation() {
+    let mut client = Client::start();
+    let cases = [
+        ("def near = neighbors(land)\nprint ne‸ar", "a field (a definition)"),
+        ("let count = 1\nprint cou‸nt(land)", "The cells of a region"),
+        ("let count = 1\nprint \"{count‸}\"", "a number (a variable)"),
+        ("print [count(‸p) for p in components of land]", "a region"),
+        ("let way = route from land to sea\nprint way.mo‸ves", "move.index"),
+        ("print count(flo‸od sea from border", "flood R from S"),
+        ("print 1 + la‸nd +", "a kind of cell"),
+    ];
+    for (text, expected) in cases {
+        let hover = client.ask_at("hover", &format!("{GRID}{text}"), json!({}));
+        assert!(hover["contents"]["value"].as_str().is_some_and(|shown| shown.contains(expected)), "{text}: {hover}");
+    }
+    assert_eq!(client.ask_at("hover", "print 1 # cou‸nt", json!({})), Value::Null);
+}
+
+#[test]
+fn completion_works_in_half_typed_programs() {
+    let mut client = Client::start();
+    let cases = [
+        ("print count(la‸", "land", "knight"),
+        ("if true { let inner = 1 }\nlet outer = 1\nprint ‸\nlet later = 2", "outer", "inner"),
+        ("repeat {\n  let best = 1\n  print be‸", "best", "rounds"),
+        ("def f(limit) = value > li‸ +", "limit", "rounds"),
+        ("melt: step { land -> sea }\nprint melt.‸", "rounds", "count"),
+        ("let way = route from land to sea\nprint way.c‸", "cost", "rounds"),
+        ("print components of land where move.‸", "index", "land"),
+        ("neighbors mine = [(0, 1)]\nprint components of land via ‸", "mine", "land"),
+        ("ero‸", "erode", "ero"),
+    ];
+    for (text, offered, not_offered) in cases {
+        let items = client.ask_at("completion", &format!("{GRID}{text}"), json!({}));
+        let has = |label: &str| items.as_array().unwrap().iter().any(|item| item["label"] == label);
+        assert!(has(offered) && !has(not_offered), "{text}");
+    }
+    assert_eq!(client.ask_at("completion", "print 1 # the la‸", json!({})), json!([]));
+}
+
+#[test]
+fn definitions_references_and_the_outline() {
+    let mut client = Client::start();
+    let text = "def f(x) = x\nlet f = 1; f = f(‸f)\nprint f";
+    assert_eq!(client.ask_at("definition", text, json!({}))["range"], range(1, 4, 5));
+    assert_eq!(
+        client
+            .ask_at("references", text, json!({ "context": { "includeDeclaration": false } }))
+            .as_array()
+            .unwrap()
+            .len(),
+        3
+    );
+    assert_eq!(client.ask_at("documentHighlight", text, json!({})).as_array().unwrap().len(), 4);
+    assert_eq!(client.ask("documentSymbol", json!({})).as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn rename_changes_one_name_or_refuses() {
+    let mut client = Client::start();
+    let text = "grid 1 by 2 { 공기: 0, b: 1 } filled 공기\noutside 공기\ndef 공기(x) = x\nerode b to 공기 when row == 0\nprint \"😀 공기 {count(공기(공‸기))}\" # 공기";
+    let edits = Client::edits(&client.ask_at("rename", text, json!({ "newName": "air" })));
+    let renamed = "grid 1 by 2 { air: 0, b: 1 } filled air\noutside air\ndef 공기(x) = x\nerode b to air when row == 0\nprint \"😀 공기 {count(공기(air))}\" # 공기";
+    assert_eq!(apply(&text.replace('‸', ""), &edits), renamed);
+    for (name, reason) in
+        [("b", "already means"), ("row", "already means"), ("from", "cannot be a name"), ("a b", "cannot be a name")]
+    {
+        assert!(client.ask_at("rename", text, json!({ "newName": name })).as_str().unwrap().contains(reason), "{name}");
+    }
+    assert!(
+        client
+            .ask_at("rename", "let ‸a = 1\nprint a +", json!({ "newName": "b" }))
+            .as_str()
+            .unwrap()
+            .contains("syntax")
+    );
+    assert_eq!(client.ask_at("prepareRename", "print ‸inf", json!({})), Value::Null);
+}
+
+#[test]
+fn formatting() {
+    let mut client = Client::start();
+    let text = "print  \"😀\" ;print 2";
+    client.open(text);
+    assert_eq!(apply(text, client.ask("formatting", json!({})).as_array().unwrap()), "print \"😀\"\nprint 2\n");
+    client.open("print (");
+    assert_eq!(client.ask("formatting", json!({})), Value::Null);
+}
+
+#[test]
+fn every_prefix_of_a_program_is_answered() {
+    let mut client = Client::start();
+    let (_, text) = files("programs", "grid").into_iter().find(|(path, _)| path.ends_with("cheese.grid")).unwrap();
+    for (end, _) in text.char_indices() {
+        assert!(client.ask_at("completion", &format!("{}‸", &text[..end]), json!({})).is_array());
+        assert!(!client.ask("hover", json!({ "position": { "line": 999, "character": 999 } })).is_string());
+    }
+}
