@@ -52,7 +52,9 @@ struct CommandLine {
     command: Command,
 }
 
+// Only the subcommand that is used has its arguments built, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run a program on an input
     Run(run::Arguments),

@@ -28,6 +28,8 @@ const MOST_EXHAUSTED: u32 = 12;
 /// The rounds of all loops after which a run is taken to be endless, before the program and the input add to them.
 /// Unlike a time, they are the same on every machine.
 const LEAST_ROUNDS: u64 = 4096;
+const MOST_CELLS: i64 = 1 << 24;
+const MODERATE_CELLS: i64 = 1 << 14;
 const MOST_ANSWER_BYTES: usize = 1 << 28;
 
 /// How large an input should be.
@@ -35,6 +37,8 @@ const MOST_ANSWER_BYTES: usize = 1 << 28;
 pub enum Reach {
     /// Sizes and counts are at most this far above their least, unless no such input is valid.
     Within(i64),
+    /// What the ranges allow, as long as a slow solution would still cope.
+    Moderate,
     /// Anything that the ranges allow.
     Any,
 }
@@ -145,16 +149,17 @@ impl<'a> Generator<'a> {
             _ if !is_free => Some(*random.pick(&self.settings.styles)),
             0 => Some(Style::Smallest),
             1 | 2 => Some(Style::Thin),
-            3 | 4 if matches!(reach, Reach::Any) => Some(Style::Largest),
+            3 | 4 if !matches!(reach, Reach::Within(_)) => Some(Style::Largest),
             _ => None,
         };
+        let is_moderate = !matches!(reach, Reach::Any) && (is_free || style != Some(Style::Largest));
         let reach = match reach {
             _ if style == Some(Style::Smallest) => 0,
             Reach::Within(reach) => reach,
-            Reach::Any if is_free => *random.pick(&[4, 12, 40, i64::MAX, i64::MAX, i64::MAX]),
-            Reach::Any => i64::MAX,
+            _ if is_free => *random.pick(&[4, 12, 40, i64::MAX, i64::MAX, i64::MAX]),
+            _ => i64::MAX,
         };
-        Plan { style, reach, stretch: 0 }
+        Plan { style, reach, stretch: 0, room: if is_moderate { MODERATE_CELLS } else { MOST_CELLS } }
     }
 
     /// Runs the program only for what it asks of the source.

@@ -33,6 +33,8 @@ pub struct Plan {
     pub reach: i64,
     /// What is added to the default ranges, when they have proved too narrow.
     pub stretch: i64,
+    /// The cells of all the input's grids, where the ranges would allow more and allow fewer.
+    pub room: i64,
 }
 
 pub struct Inventor<'a> {

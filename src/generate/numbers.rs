@@ -10,11 +10,8 @@ use crate::input::Request;
 use crate::ir::{Node, Operator};
 use crate::number::LARGEST;
 
-/// The cells of all an input's grids, where the ranges would allow more and allow fewer.
-const MOST_CELLS: i64 = 1 << 24;
-/// The same for the records of a list.
+/// However much room there is, a list has no more records than this unless its range demands it.
 const MOST_RECORDS: i64 = 1 << 20;
-const MOST_CASES: i64 = 1 << 12;
 /// The numbers that are drawn for one name before its conditions are left to the whole run to judge.
 const TRIES: usize = 64;
 
@@ -147,8 +144,8 @@ impl Inventor<'_> {
     pub(super) fn draw(&mut self, role: Role, (least, most): Limits) -> i64 {
         let affordable = match role {
             Role::Size { axes } => self.longest_side(axes),
-            Role::Count => MOST_RECORDS / self.cases,
-            Role::Cases => MOST_CASES,
+            Role::Count => MOST_RECORDS.min(self.plan.room) / self.cases,
+            Role::Cases => self.plan.room.isqrt(),
             _ => most,
         };
         let most = most.min(affordable).max(least);
@@ -177,7 +174,7 @@ impl Inventor<'_> {
     /// The largest size of these axes that leaves those still to be chosen as much.
     fn longest_side(&mut self, axes: u16) -> i64 {
         let sizes = self.generator.survey.grid.iter().flat_map(|grid| &grid.sizes).enumerate();
-        let (mut room, mut unknown) = (MOST_CELLS / self.cases, 0);
+        let (mut room, mut unknown) = (self.plan.room / self.cases, 0);
         for (axis, size) in sizes {
             let known = size
                 .value
@@ -188,7 +185,10 @@ impl Inventor<'_> {
             }
         }
         let fits = |side: &i64| side.checked_pow(unknown).is_some_and(|cells| cells <= room);
-        (0..=MOST_CELLS.ilog2()).rev().fold(0, |side, bit| Some(side | 1 << bit).filter(fits).unwrap_or(side)).max(1)
+        (0..=self.plan.room.ilog2())
+            .rev()
+            .fold(0, |side, bit| Some(side | 1 << bit).filter(fits).unwrap_or(side))
+            .max(1)
     }
 
     /// The length of a word and the range of its characters. An option gives the one or the other.
