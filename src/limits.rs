@@ -35,5 +35,8 @@ pub const MAX_EXPANDED_DEPTH: usize = 5_000;
 /// Names, literals and operators of a program once definitions are expanded.
 pub const MAX_EXPANDED_SIZE: usize = 1 << 20;
 
+/// Values and ranges of values in a legend.
+pub const MAX_LEGEND_SIZE: usize = 4_096;
+
 /// Errors reported for one program.
 pub const MAX_ERRORS: usize = 50;

@@ -93,11 +93,10 @@ impl<'a> Checker<'a> {
             if self.kind_of(value).is_some() { Some(value) } else { self.fail(name.span, WorldProblem::NotAKind) }
         });
         let value = from.zip(to).and_then(|(from, to)| {
-            let target = self.kind_of(to)?;
-            if target.overlaps(self.kind_of(from)?) {
+            if self.kinds_overlap(from, to)? {
                 return self.fail(to.span, WorldProblem::ErodeOverlap { from: from.span });
             }
-            let value = self.number(target.first_value(), to.span);
+            let value = self.number(self.kind_of(to)?.first_value(), to.span);
             Some(self.spread(value))
         });
         self.guarded_rule(from, value, Some(condition))

@@ -38,6 +38,8 @@ pub struct Checker<'a> {
     /// The place of every rule and `erode`, in the order of the text.
     pub rule_spans: Vec<Span>,
     pub world: World,
+    /// Which pairs of kinds share a value, as far as that has been asked.
+    pub overlaps: FxHashMap<(usize, usize), bool>,
     pub missing_grid_reported: bool,
     /// Where the block being checked ends.
     pub block_end: usize,
@@ -101,6 +103,7 @@ impl<'a> Checker<'a> {
             histories: Vec::new(),
             rule_spans: Vec::new(),
             world: World::Absent,
+            overlaps: FxHashMap::default(),
             missing_grid_reported: false,
             block_end: root.span.end,
             loops: 0,

@@ -24,8 +24,9 @@ use rustc_hash::FxHashMap;
 use self::checker::Checker;
 pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
 use self::symbols::Symbol;
-use crate::diagnostics::{Diagnostic, Problems};
+use crate::diagnostics::{Diagnostic, Problems, SyntaxProblem};
 use crate::limits::MAX_EXPANDED_SIZE;
+use crate::span::Span;
 use crate::{ir, syntax};
 
 pub struct Checked {
@@ -52,7 +53,7 @@ pub fn check(source: &str) -> Checked {
                 list_items = checker.list_items;
                 continue;
             }
-            checker.problems.give_up(Default::default(), crate::diagnostics::SyntaxProblem::ExpansionTooLarge);
+            checker.problems.give_up(Span::default(), SyntaxProblem::ExpansionTooLarge);
         }
         checker.report_unknown_names();
         let program = checker.problems.is_empty().then(|| checker.finish(body));

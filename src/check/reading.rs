@@ -2,7 +2,8 @@
 
 use super::checker::Checker;
 use super::names::Meaning;
-use crate::diagnostics::{Role, WorldProblem};
+use super::symbols::Namespace;
+use crate::diagnostics::{NameProblem, Role, WorldProblem};
 use crate::ir::{self, Item, Type, Unit};
 use crate::span::Span;
 use crate::syntax::tree::ReadTarget;
@@ -41,11 +42,8 @@ impl<'a> Checker<'a> {
                     (true, true) => (Type::List(Item::Text), span.end),
                 };
                 if let Some(earlier) = self.earlier_in(target, span) {
-                    let problem = crate::diagnostics::NameProblem::Redeclared {
-                        first: earlier,
-                        role: Role::Unknown,
-                        first_role: Role::Input,
-                    };
+                    let problem =
+                        NameProblem::Redeclared { first: earlier, role: Role::Unknown, first_role: Role::Input };
                     self.problems.report(target.name.span, problem);
                 }
                 let symbol = self.declare(target.name, Role::Input, self.rest_of_block(start), Meaning::Unknown);
@@ -62,7 +60,7 @@ impl<'a> Checker<'a> {
 
     /// Where the same `read` has already named the target.
     fn earlier_in(&self, target: &ReadTarget<'a>, statement: Span) -> Option<Span> {
-        let symbol = self.symbols.find(super::symbols::Namespace::Value, target.name.text, statement.end)?;
+        let symbol = self.symbols.find(Namespace::Value, target.name.text, statement.end)?;
         Some(self.symbols.all[symbol].span).filter(|earlier| earlier.start > statement.start)
     }
 }

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     fn refuse_disjoint(&mut self, region: Value, end: Value, is_flood: bool) {
-        if self.kind_of(region).zip(self.kind_of(end)).is_some_and(|(region, end)| !region.overlaps(end)) {
+        if self.kinds_overlap(region, end) == Some(false) {
             let problem =
                 WorldProblem::Unreachable { region: region.span, end: &self.source[end.span.range()], is_flood };
             self.problems.report(end.span, problem);

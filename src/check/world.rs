@@ -6,10 +6,12 @@ use super::neighborhoods::Offsets;
 use crate::diagnostics::{Role, WorldProblem};
 use crate::grid::{self, Format, Legend};
 use crate::ir::{self, Builtin, GridStatement, Item, NodeId, Operator, Outside, Size, Type};
-use crate::limits::MAX_DIMENSIONS;
+use crate::limits::{MAX_DIMENSIONS, MAX_LEGEND_SIZE};
 use crate::number::INF;
 use crate::span::Span;
-use crate::syntax::tree::{Axis, Block, Expression, Grid, Name, Neighborhood, Statement, StatementKind};
+use crate::syntax::tree::{
+    Axis, Block, Expression, ExpressionKind, Grid, Name, Neighborhood, Statement, StatementKind,
+};
 
 #[derive(Clone, Copy)]
 pub enum World {
@@ -72,6 +74,16 @@ impl<'a> Checker<'a> {
         self.program.legend.as_ref()?.kinds.get(kind)
     }
 
+    /// Whether two kinds share a value, if both are kinds.
+    pub fn kinds_overlap(&mut self, first: Value, second: Value) -> Option<bool> {
+        let (&Operator::Kind(first), &Operator::Kind(second)) = (self.operator_of(first), self.operator_of(second))
+        else {
+            return None;
+        };
+        let kinds = &self.program.legend.as_ref()?.kinds;
+        Some(*self.overlaps.entry((first, second)).or_insert_with(|| kinds[first].overlaps(&kinds[second])))
+    }
+
     /// A value for a cell, where a kind that stands alone is its first value.
     pub fn cell_value(&mut self, expression: &'a Expression<'a>) -> Option<Value> {
         let value = self.expression(expression)?;
@@ -103,6 +115,9 @@ impl<'a> Checker<'a> {
             block_end: self.block_end,
             is_shaped: false,
         };
+        if let Some((value, _)) = grid.kinds.iter().flat_map(|kind| &kind.values).nth(MAX_LEGEND_SIZE) {
+            return self.problems.give_up(value.span, WorldProblem::LegendTooLarge);
+        }
         let first = first_grid(self.root).filter(|&first| first != span);
         if let Some(first) = first {
             self.problems.report(span, WorldProblem::SecondGrid { first });
@@ -199,7 +214,7 @@ impl<'a> Checker<'a> {
 
     /// The grid is not there yet, so of all that speaks of it only a kind standing alone has a meaning.
     fn filled(&mut self, expression: &'a Expression<'a>) -> Option<Value> {
-        let is_name = matches!(*expression.kind, crate::syntax::tree::ExpressionKind::Name(name)
+        let is_name = matches!(*expression.kind, ExpressionKind::Name(name)
             if self.program.legend.iter().flat_map(|legend| &legend.kinds).any(|kind| kind.name == name.text));
         self.world = if is_name { World::Assumed } else { World::Absent };
         let value = self.cell_value(expression)?;

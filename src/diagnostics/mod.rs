@@ -5,7 +5,7 @@ mod explanation;
 mod render;
 mod snippet;
 
-pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Severity};
+pub use diagnostic::{Category, Diagnostic, Excerpt, Label, Severity};
 pub use explanation::Explanation;
 pub use render::{Sources, printable};
 

@@ -1,10 +1,9 @@
 //! Expressions from the parser's pairs.
 
 use super::parts::{Pair, Parts, Rule, TreeBuilder};
-use super::tree::{Binary, Builder, Call, Expression, ExpressionKind, ForClause, Name};
+use super::tree::{Builder, Call, Expression, ExpressionKind, ForClause, Name};
 use crate::diagnostics::SyntaxProblem;
 use crate::limits::MAX_CHAIN;
-use crate::number::{Arithmetic, Comparison};
 use crate::span::Span;
 
 impl<'a> TreeBuilder<'a, '_, '_> {
@@ -34,19 +33,22 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         Expression { kind: Box::new(kind), span }
     }
 
-    pub fn expression(&mut self, pair: Pair<'_>) -> Expression<'a> {
-        let beside = std::mem::take(&mut self.height);
-        let expression = match pair.as_rule() {
-            Rule::fallback | Rule::disjunction | Rule::conjunction | Rule::sum | Rule::product => self.chain(pair),
-            Rule::comparison | Rule::operand => self.comparison(pair),
-            Rule::power => self.power(pair),
-            Rule::postfix => self.postfix(pair),
-            Rule::conditional => self.conditional(pair),
-            Rule::link => self.link(pair),
-            _ => self.primary(pair),
-        };
-        self.height = self.height.max(beside);
+    /// Builds a subtree beside those already built under the same node.
+    pub fn beside(&mut self, build: impl FnOnce(&mut Self) -> Expression<'a>) -> Expression<'a> {
+        let others = std::mem::take(&mut self.height);
+        let expression = build(self);
+        self.height = self.height.max(others);
         expression
+    }
+
+    pub fn expression(&mut self, pair: Pair<'_>) -> Expression<'a> {
+        self.beside(|builder| match pair.as_rule() {
+            Rule::fallback | Rule::operand => builder.operators(&mut Parts::of(pair)),
+            Rule::postfix => builder.postfix(pair),
+            Rule::conditional => builder.conditional(pair),
+            Rule::link => builder.link(pair),
+            _ => builder.primary(pair),
+        })
     }
 
     fn conditional(&mut self, pair: Pair<'_>) -> Expression<'a> {
@@ -58,96 +60,6 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         starts.into_iter().rfold(part(), |otherwise, start| {
             let span = start.to(otherwise.span);
             self.node(ExpressionKind::If { otherwise, then: part(), condition: part() }, span)
-        })
-    }
-
-    fn chain(&mut self, pair: Pair<'_>) -> Expression<'a> {
-        let mut parts = Parts::of(pair);
-        let mut left = self.next(&mut parts);
-        while let Some(sign) = parts.next() {
-            let right = self.next(&mut parts);
-            left = self.binary(left, &sign, right);
-        }
-        left
-    }
-
-    fn binary(&mut self, left: Expression<'a>, sign: &Pair<'_>, right: Expression<'a>) -> Expression<'a> {
-        let operator = match sign.as_str() {
-            "otherwise" => Binary::Otherwise,
-            "or" => Binary::Or,
-            "and" => Binary::And,
-            "+" => Binary::Arithmetic(Arithmetic::Add),
-            "-" => Binary::Arithmetic(Arithmetic::Subtract),
-            "*" => Binary::Arithmetic(Arithmetic::Multiply),
-            "/" => Binary::Arithmetic(Arithmetic::Divide),
-            "%" => Binary::Arithmetic(Arithmetic::Remainder),
-            _ => Binary::Arithmetic(Arithmetic::Power),
-        };
-        let (span, sign) = (left.span.to(right.span), self.span(sign));
-        if operator != Binary::Otherwise && self.refuse_search_before(&left, sign, right.span) {
-            return self.node(ExpressionKind::Broken, span);
-        }
-        self.node(ExpressionKind::Binary { operator, sign, left, right }, span)
-    }
-
-    fn comparison(&mut self, pair: Pair<'_>) -> Expression<'a> {
-        let mut parts = Parts::of(pair);
-        let nots = self.prefixes(&mut parts, Rule::not);
-        let mut whole = self.next(&mut parts);
-        let mut rest: Vec<(Comparison, Expression<'a>)> = Vec::new();
-        let mut refused = false;
-        while let Some(sign) = parts.next() {
-            let comparison = match sign.as_str() {
-                "==" => Comparison::Equal,
-                "!=" => Comparison::NotEqual,
-                "<" => Comparison::Less,
-                "<=" => Comparison::LessOrEqual,
-                ">" => Comparison::Greater,
-                _ => Comparison::GreaterOrEqual,
-            };
-            let right = self.next(&mut parts);
-            let left = rest.last().map_or(&whole, |(_, left)| left);
-            refused |= self.refuse_search_before(left, self.span(&sign), right.span);
-            rest.push((comparison, right));
-        }
-        if let Some((_, last)) = rest.last() {
-            let span = whole.span.to(last.span);
-            self.height += rest.len() - 1;
-            let kind = if refused { ExpressionKind::Broken } else { ExpressionKind::Compare { first: whole, rest } };
-            whole = self.node(kind, span);
-        }
-        self.apply(nots, ExpressionKind::Not, whole)
-    }
-
-    fn prefixes(&self, parts: &mut Parts<'_>, rule: Rule) -> Vec<Span> {
-        std::iter::from_fn(|| parts.optional(rule)).map(|pair| self.span(&pair)).collect()
-    }
-
-    fn apply(
-        &mut self,
-        prefixes: Vec<Span>,
-        kind: fn(Expression<'a>) -> ExpressionKind<'a>,
-        operand: Expression<'a>,
-    ) -> Expression<'a> {
-        prefixes.into_iter().rfold(operand, |operand, prefix| {
-            let span = prefix.to(operand.span);
-            self.node(kind(operand), span)
-        })
-    }
-
-    fn power(&mut self, pair: Pair<'_>) -> Expression<'a> {
-        let mut parts = Parts::of(pair);
-        let mut bases = Vec::new();
-        let last = loop {
-            let (minuses, term) = (self.prefixes(&mut parts, Rule::minus), self.next(&mut parts));
-            match parts.next() {
-                Some(sign) => bases.push((minuses, term, sign)),
-                None => break self.apply(minuses, ExpressionKind::Negate, term),
-            }
-        };
-        bases.into_iter().rfold(last, |exponent, (minuses, base, sign)| {
-            let power = self.binary(base, &sign, exponent);
-            self.apply(minuses, ExpressionKind::Negate, power)
         })
     }
 

@@ -137,13 +137,10 @@ impl<'a> Failure<'a, '_> {
     }
 
     pub fn wants_value(&self) -> bool {
-        use Rule::{
-            comparison, conjunction, disjunction, fallback, link, operand, postfix, power, product, range, sum, times,
-        };
-        [fallback, disjunction, conjunction, comparison, sum, product, power, postfix, operand, link, range, times]
+        [Rule::fallback, Rule::postfix, Rule::operand, Rule::link, Rule::range, Rule::times]
             .into_iter()
             .any(|rule| self.expects(rule))
-            || self.expects(Rule::number) && self.expects(Rule::name) && self.expects(Rule::text)
+            || self.expects(Rule::number) && self.expects(Rule::text)
     }
 
     pub fn wants_name(&self) -> bool {

@@ -6,6 +6,7 @@ mod habits;
 mod layout;
 mod literals;
 mod mistakes;
+mod operators;
 mod parts;
 mod recovery;
 mod searches;
@@ -16,7 +17,7 @@ pub mod tree;
 use pest::Parser;
 
 pub use self::format::format;
-use self::parts::{Grammar, Parts, Rule, TreeBuilder};
+use self::parts::{Grammar, Origin, Parts, Rule, TreeBuilder};
 pub use self::token::{RESERVED, Token, TokenKind};
 use self::tree::Block;
 use crate::diagnostics::{Problems, SyntaxProblem};
@@ -45,7 +46,9 @@ pub fn parse<'a>(source: &'a str, problems: &mut Problems<'_>) -> Parsed<'a> {
     let Some(layout) = layout::lay_out(source, scanned, problems) else { return Parsed::default() };
     let statements =
         with_stack_for(&layout, || match problems.is_empty().then(|| Grammar::parse(Rule::program, &layout.text)) {
-            Some(Ok(pairs)) => TreeBuilder { source, origin: 0, height: 0, problems }.statements(Parts::new(pairs)),
+            Some(Ok(pairs)) => {
+                TreeBuilder { source, origin: &Origin::default(), height: 0, problems }.statements(Parts::new(pairs))
+            }
             _ => recovery::recover(source, &layout, problems),
         });
     // The top block reaches past the end, so that a name declared by the last statement is in scope somewhere.

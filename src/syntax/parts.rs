@@ -12,11 +12,22 @@ pub struct Grammar;
 
 pub type Pair<'i> = pest::iterators::Pair<'i, Rule>;
 
+/// Where the parsed text comes from: the start of each stretch of it, with that stretch's start in the source.
+#[derive(Default)]
+pub struct Origin(pub Vec<(usize, usize)>);
+
+impl Origin {
+    /// The offset in the source of a byte of the parsed text.
+    pub fn offset(&self, parsed: usize) -> usize {
+        let stretches = &self.0[..self.0.partition_point(|&(start, _)| start <= parsed)];
+        stretches.last().map_or(parsed, |&(start, in_source)| in_source + (parsed - start))
+    }
+}
+
 /// Turns the pairs of one parse into a tree.
 pub struct TreeBuilder<'a, 'p, 's> {
     pub source: &'a str,
-    /// Where in the source the parsed text starts.
-    pub origin: usize,
+    pub origin: &'p Origin,
     /// The height of the tallest expression built since this was last reset.
     pub height: usize,
     pub problems: &'p mut Problems<'s>,
@@ -25,8 +36,9 @@ pub struct TreeBuilder<'a, 'p, 's> {
 impl<'a> TreeBuilder<'a, '_, '_> {
     /// A pair takes in the spaces before an optional part that is absent, which the span leaves out.
     pub fn span(&self, pair: &Pair<'_>) -> Span {
-        let start = self.origin + pair.as_span().start();
-        Span::new(start, start + pair.as_str().trim_end_matches([' ', '\t']).len())
+        let start = pair.as_span().start();
+        let end = start + pair.as_str().trim_end_matches([' ', '\t']).len();
+        Span::new(self.origin.offset(start), self.origin.offset(end - 1) + 1)
     }
 
     pub fn name(&self, pair: &Pair<'_>) -> Name<'a> {
@@ -55,7 +67,9 @@ impl<'i> Parts<'i> {
     }
 
     pub fn optional(&mut self, rule: Rule) -> Option<Pair<'i>> {
-        self.peeked = self.next();
+        if self.peeked.is_none() {
+            self.peeked = self.next();
+        }
         self.peeked.take_if(|pair| pair.as_rule() == rule)
     }
 }

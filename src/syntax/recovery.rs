@@ -5,7 +5,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::layout::{Layout, continues_after};
 use super::mistakes::Failure;
-use super::parts::{Grammar, Pair, Parts, Rule, TreeBuilder};
+use super::parts::{Grammar, Origin, Pair, Parts, Rule, TreeBuilder};
 use super::token::{Token, TokenKind};
 use super::tree::{Block, Broken, Change, ChangeBody, Name, Statement, StatementKind};
 use crate::diagnostics::Problems;
@@ -108,15 +108,20 @@ impl<'a> Recovery<'a, '_, '_, '_> {
             return None;
         }
         let span = span_of(tokens);
-        let mut text = self.layout.text[span.range()].to_owned();
-        for Braces { span: inner, .. } in braces {
-            let inside = inner.start + 1 - span.start..inner.end - 1 - span.start;
-            text.replace_range(inside.clone(), &" ".repeat(inside.len()));
+        let (mut text, mut origin, mut start) = (String::new(), Origin::default(), span.start);
+        for inside in braces
+            .iter()
+            .map(|braces| braces.span.start + 1..braces.span.end - 1)
+            .chain(std::iter::once(span.end..span.end))
+        {
+            origin.0.push((text.len(), start));
+            text += &self.layout.text[start..inside.start];
+            start = inside.end;
         }
         match Grammar::parse(rule, &text) {
             Ok(pairs) => {
                 let mut builder =
-                    TreeBuilder { source: self.source, origin: span.start, height: 0, problems: self.problems };
+                    TreeBuilder { source: self.source, origin: &origin, height: 0, problems: self.problems };
                 Some(build(&mut builder, Parts::new(pairs).required()))
             }
             Err(error) => {
@@ -125,7 +130,7 @@ impl<'a> Recovery<'a, '_, '_, '_> {
                     ErrorVariant::ParsingError { positives, .. } => positives,
                     ErrorVariant::CustomError { .. } => Vec::new(),
                 };
-                self.report(tokens, span.start + offset, expected, rule == Rule::lone_rule);
+                self.report(tokens, origin.offset(offset), expected, rule == Rule::lone_rule);
                 None
             }
         }

@@ -19,7 +19,7 @@ impl<'a> TreeBuilder<'a, '_, '_> {
             "bottleneck" => SearchKind::Way { measure: Measure::Bottleneck, from: first },
             _ => SearchKind::Way { measure: Measure::Route, from: first },
         };
-        Search { kind, word, clauses: parts.map(|pair| self.clause(pair)).collect() }
+        Search { kind, clauses: parts.map(|pair| self.clause(pair)).collect() }
     }
 
     pub fn clause(&mut self, pair: Pair<'_>) -> Clause<'a> {
@@ -35,7 +35,7 @@ impl<'a> TreeBuilder<'a, '_, '_> {
     }
 
     pub fn link(&mut self, pair: Pair<'_>) -> Expression<'a> {
-        let condition = self.only_part(pair);
+        let condition = self.operators(&mut Parts::of(pair));
         let Some((_, search)) = condition.trailing_search() else { return condition };
         self.problems.report(search, SyntaxProblem::SearchInSearch);
         self.node(ExpressionKind::Broken, condition.span)

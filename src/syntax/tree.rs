@@ -234,7 +234,6 @@ pub struct Call<'a> {
 #[derive(Debug)]
 pub struct Search<'a> {
     pub kind: SearchKind<'a>,
-    pub word: Name<'a>,
     pub clauses: Vec<Clause<'a>>,
 }
 

@@ -37,7 +37,9 @@ fn wrong_examples_give_their_code_and_right_ones_run() {
                 fences[index..].iter().chain(&fences).find(|(mark, _)| *mark == "input").map_or("", |(_, input)| input);
             fs::write(folder.path().join("example.grid"), expand(program)).unwrap();
             let words: Vec<&str> = mark.split(' ').collect();
-            let ran = gridlang(folder.path(), &[&["run", "example.grid"], &words[2..]].concat(), &expand(input));
+            // A program that a lint objects to may never end.
+            let command = if code.starts_with("W05") && words[1] == "wrong" { "check" } else { "run" };
+            let ran = gridlang(folder.path(), &[&[command, "example.grid"], &words[2..]].concat(), &expand(input));
             if words[1] == "wrong" {
                 assert!(ran.stderr.contains(&format!("[{code}]")), "{code}: {}", ran.stderr);
             } else {

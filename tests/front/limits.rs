@@ -87,6 +87,13 @@ fn expansion() {
 }
 
 #[test]
+fn legend_size() {
+    let program = |count: usize| format!("grid 1 {{ a: 0{} }}", " | 1".repeat(count - 1));
+    assert_eq!(codes(&program(4_096)), NONE);
+    assert_eq!(codes(&program(4_097)), ["E0404"]);
+}
+
+#[test]
 fn errors() {
     assert_eq!(codes(&"print 1 + true\n".repeat(1_000)).len(), 50);
     assert_eq!(codes(&")".repeat(100_000)).len(), 50);

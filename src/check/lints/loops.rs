@@ -82,13 +82,11 @@ impl Linter<'_, '_> {
 
     /// The first of the statements that can change what the value reads from the grid.
     fn changer(&mut self, value: NodeId, statements: &[&Statement]) -> Option<Span> {
-        let kinds = &self.program.legend.as_ref()?.kinds;
         for node in self.reach([value], |_| true) {
-            let kind = match self.node(node).operator {
-                Operator::Kind(kind) => Some(&kinds[kind]),
-                Operator::Value => None,
-                _ => continue,
-            };
+            let kind = self.kind(node);
+            if kind.is_none() && self.node(node).operator != Operator::Value {
+                continue;
+            }
             self.spend(statements.len()).then_some(())?;
             let changed = statements.iter().find_map(|statement| match &statement.kind {
                 StatementKind::Step(rules) => {

@@ -22,7 +22,8 @@ impl<'l> Linter<'l, '_> {
 
     pub(super) fn kind(&self, node: NodeId) -> Option<&'l Kind> {
         let Operator::Kind(kind) = self.node(node).operator else { return None };
-        Some(&self.program.legend.as_ref()?.kinds[kind])
+        // Comparing two kinds takes the product of their lengths.
+        Some(&self.program.legend.as_ref()?.kinds[kind]).filter(|kind| kind.values.len() <= 16)
     }
 
     pub(super) fn rule_span(&self, step: &Statement, index: usize) -> Span {

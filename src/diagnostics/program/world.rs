@@ -3,7 +3,7 @@
 use super::{Problem, Site, plural};
 use crate::diagnostics::Diagnostic;
 use crate::grid::Format;
-use crate::limits::MAX_DIMENSIONS;
+use crate::limits::{MAX_DIMENSIONS, MAX_LEGEND_SIZE};
 use crate::span::Span;
 
 pub enum WorldProblem<'a> {
@@ -26,6 +26,7 @@ pub enum WorldProblem<'a> {
         format: Format,
         chosen: Span,
     },
+    LegendTooLarge,
     EmptyRange,
     MisplacedShape {
         word: &'a str,
@@ -123,7 +124,8 @@ impl Problem for WorldProblem<'_> {
                 };
                 site.diagnostic("E0404", message, "").with_label(chosen, "this sets the format").with_help(help)
             }
-            Self::EmptyRange => site
+            Self::LegendTooLarge => site.diagnostic("E0404", format!("a legend lists at most {MAX_LEGEND_SIZE} values and ranges"), "the limit is here").with_help("give ranges, as in `low: 0 to 999`, or read the grid `of numbers` and test `value`"),
+Self::EmptyRange => site
                 .diagnostic("E0404", format!("`{text}` holds no values"), "")
                 .with_help("write the lower end first"),
             Self::MisplacedShape { word } => site

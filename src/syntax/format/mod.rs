@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::parts::{Grammar, Rule};
 use super::{layout, token};
-use crate::diagnostics::{Diagnostic, Problems};
+use crate::diagnostics::{Diagnostic, Problems, SyntaxProblem};
+use crate::limits::MAX_PROGRAM_SIZE;
+use crate::span::Span;
 
 /// The program in its canonical layout, or its syntax errors.
 pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
@@ -25,9 +27,8 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
         let lines = outline::outline(&tokens, &layout.text, &shapes);
         printer::print(&lines, &shapes)
     });
-    if formatted.len() > crate::limits::MAX_PROGRAM_SIZE {
-        problems
-            .report(Default::default(), crate::diagnostics::SyntaxProblem::ProgramTooLarge { size: formatted.len() });
+    if formatted.len() > MAX_PROGRAM_SIZE {
+        problems.report(Span::default(), SyntaxProblem::ProgramTooLarge { size: formatted.len() });
         return Err(problems.into_diagnostics());
     }
     let uses_crlf = source.find('\n').is_some_and(|end| source[..end].ends_with('\r'));
@@ -54,9 +55,15 @@ impl Shapes {
                 Rule::arguments | Rule::parameters | Rule::index | Rule::count => shapes.attached.extend([start]),
                 Rule::axis => shapes.attached.extend(pair.as_str().find('(').map(|opening| start + opening)),
                 Rule::negative_number => shapes.negations.extend([start]),
-                Rule::power => {
-                    let minuses = pair.into_inner().filter(|part| part.as_rule() == Rule::minus);
-                    shapes.negations.extend(minuses.map(|minus| minus.as_span().start()));
+                Rule::fallback | Rule::link => {
+                    let mut follows_term = false;
+                    for part in pair.into_inner() {
+                        shapes
+                            .negations
+                            .extend((part.as_rule() == Rule::minus && !follows_term).then(|| part.as_span().start()));
+                        follows_term =
+                            matches!(part.as_rule(), Rule::postfix | Rule::components | Rule::flood | Rule::way);
+                    }
                 }
                 Rule::block | Rule::rules => shapes.blocks.extend([start]),
                 _ => {}

@@ -1,0 +1,137 @@
+//! Mistakes inside an expression.
+
+use super::Guess;
+use crate::diagnostics::Habit;
+use crate::span::Span;
+use crate::spelling::closest;
+use crate::syntax::mistakes::Failure;
+use crate::syntax::parts::Rule;
+use crate::syntax::token::TokenKind;
+
+impl<'a> Failure<'a, '_> {
+    pub(super) fn in_search(&self) -> Guess<'a> {
+        let flood = self.before().iter().rposition(|token| token.text == "flood");
+        let in_flood_region =
+            flood.filter(|&flood| !self.tokens[flood..self.at].iter().any(|token| token.text == "from"));
+        let takes_operand =
+            |word: &str| matches!(word, "of" | "flood" | "from" | "to" | "through" | "cost" | "toll" | "stride");
+        match (self.text(-2), self.text(-1), self.text(0)) {
+            (_, word, "flood") | (word, "components", "of") | (word, "distance" | "bottleneck" | "route", "from")
+                if takes_operand(word) =>
+            {
+                Some((self.span(if self.text(0) == "flood" { 0 } else { -1 }), Habit::NestedSearch))
+            }
+            (_, word, _)
+                if self.token(0).is_some_and(|next| next.kind == TokenKind::Word)
+                    && let Some(meant) = self.misspelt_search(word) =>
+            {
+                Some((self.span(-1), Habit::Misspelt(meant)))
+            }
+            (_, "components", _) if self.starts_value(0) => {
+                Some((self.span(-1), Habit::SearchAsCall("components of R")))
+            }
+            (_, "distance", _) if self.starts_value(0) || self.text(0) == "to" => {
+                Some((self.span(-1), Habit::SearchAsCall("distance from S to T through R")))
+            }
+            _ => {
+                let flood = in_flood_region?;
+                let from = self.tokens[self.at..].iter().position(|token| token.text == "from");
+                match from {
+                    None if self.tokens.get(flood + 1)?.text == "(" => {
+                        Some((self.tokens[flood].span, Habit::SearchAsCall("flood R from S")))
+                    }
+                    Some(from @ 2..) if crate::syntax::layout::continues_after(self.text(0)) && self.at > flood + 1 => {
+                        self.here(Habit::CompoundOperand(
+                            self.tokens[flood + 1].span.to(self.tokens[self.at + from - 1].span),
+                        ))
+                    }
+                    _ => None,
+                }
+            }
+        }
+    }
+
+    fn misspelt_search(&self, word: &str) -> Option<&'static str> {
+        let searches: &[&str] = match self.text(0) {
+            "of" => &["components"],
+            "from" => &["distance", "bottleneck", "route"],
+            _ if self.has("from") => &["flood"],
+            _ => &[],
+        };
+        closest(word, searches.iter().copied())
+    }
+
+    pub(super) fn in_expression(&self) -> Guess<'a> {
+        let (previous, found) = (self.text(-1), self.text(0));
+        let bracket = self.open_bracket().map(|at| (self.tokens[at].text, self.tokens[at - at.min(1)]));
+        let in_call =
+            bracket.is_some_and(|(bracket, before)| bracket == "(" && (before.is_name() || before.text == "print"));
+        let follows_name = self.token(-1).is_some_and(|token| token.is_name() || token.text == "neighbors");
+        if self.wants_value() {
+            return match found {
+                "if" | "not" => self.here(Habit::LooseOperand),
+                "{" if matches!(previous, "=" | "(" | "print") => self.here(Habit::Braces),
+                ":" if bracket.is_some_and(|(bracket, _)| bracket == "[") => self.here(Habit::Slice),
+                _ => None,
+            };
+        }
+        match found {
+            "(" | "[" if follows_name && self.span(-1).end < self.span(0).start => {
+                Some((Span::new(self.span(-1).end, self.span(0).start), Habit::SpaceBeforeBracket))
+            }
+            _ if previous == "lambda" => Some((self.span(-1), Habit::Foreign)),
+            _ if matches!(
+                previous,
+                "neighbors" | "count" | "sum" | "max" | "min" | "touching" | "crop" | "perimeter"
+            ) && self.at > 1
+                && (found == "of" || self.starts_value(0) || previous == "neighbors") =>
+            {
+                Some((self.span(-1), Habit::CallWithoutParentheses(previous)))
+            }
+            "?" => self.here(Habit::Ternary),
+            "if" if self.tokens[self.at..].iter().any(|token| token.text == "else") => self.here(Habit::Ternary),
+            "=" if in_call && follows_name && self.text(-2) == "," => self.here(Habit::NamedArgument),
+            "=" if self.at > 1 && !self.expects(Rule::EQUALS) => self.here(Habit::AssignmentAsTest),
+            "in" => self.here(Habit::Membership),
+            "not" if self.text(1) == "in" => Some((self.span(0).to(self.span(1)), Habit::Membership)),
+            "is" if self.text(1) != "not" => self.here(Habit::Spelling("==")),
+            "thru" => self.here(Habit::Spelling("through")),
+            "mod" => self.here(Habit::Spelling("%")),
+            "div" => self.here(Habit::Spelling("/")),
+            "xor" => self.here(Habit::Foreign),
+            ":" if bracket.is_some_and(|(bracket, _)| bracket == "[") => self.here(Habit::Slice),
+            "to" if !self.has_before("flood")
+                && !self.has_before("components")
+                && (bracket.is_some() || self.has_before("=")) =>
+            {
+                self.here(Habit::BareRange)
+            }
+            "," if bracket.is_some_and(|(bracket, _)| bracket == "(")
+                && !self.has_before("for")
+                && !self.has_before("in") =>
+            {
+                let named = self.tokens[self.at..].iter().find(|token| token.text == "=" && in_call);
+                named.map_or(self.here(Habit::Tuple), |equals| Some((equals.span, Habit::NamedArgument)))
+            }
+            _ => {
+                let clauses = ["through", "cost", "toll", "via", "where", "stride", "past"]
+                    .into_iter()
+                    .filter(|_| self.has_before("from") || self.has_before("of"));
+                let words = self
+                    .expected_words()
+                    .into_iter()
+                    .chain(clauses)
+                    .chain(["and", "or", "otherwise"].into_iter().filter(|_| self.expects(Rule::and)));
+                let misspelt = self.token(0).filter(|token| token.is_name()).and_then(|_| closest(found, words));
+                match misspelt {
+                    Some(word) => self.here(Habit::Misspelt(word)),
+                    None if self.expects(Rule::ELSE) && self.has_before("then") => self.here(Habit::MissingElse),
+                    None if self.expects(Rule::COMMA) && self.starts_value(0) && !self.starts_value(1) => {
+                        self.here(Habit::MissingComma)
+                    }
+                    None => None,
+                }
+            }
+        }
+    }
+}
