@@ -1,9 +1,8 @@
-//! Loops: their schedules, and noticing when one comes back to where it was.
+//! Loops and their schedules.
 
-use rustc_hash::FxHashMap;
-
+use super::cycles::{CycleSearch, Past};
 use super::history::Record;
-use super::state::{Snapshot, Tracker};
+use super::state::Tracker;
 use super::statements::Flow;
 use super::{Engine, Event, Outcome};
 use crate::budget::{self, Buffer, Exhausted};
@@ -12,24 +11,6 @@ use crate::grid::Change;
 use crate::ir::{Loop, NodeId, Schedule, Statement, VariableId};
 use crate::plan::LoopPlan;
 use crate::span::Span;
-
-/// The rounds before the first look for a cycle. A look costs a copy of the grid, which short loops should not pay.
-const ROUNDS_BEFORE_CYCLE_SEARCH: u64 = 16;
-
-/// Brent's method: the state is compared with one snapshot, which is taken again each time the rounds double.
-struct CycleSearch {
-    next_snapshot: u64,
-    /// With the rounds and changes counted by then.
-    snapshot: Option<(Snapshot, u64, u128)>,
-}
-
-/// Every state so far, for `until repeated`.
-#[derive(Default)]
-struct Past {
-    /// The state before each round, with the last earlier round that has the same fingerprint.
-    states: Buffer<(Snapshot, Option<usize>)>,
-    latest: FxHashMap<u64, usize>,
-}
 
 impl Engine<'_> {
     pub(super) fn run_for(&mut self, variable: VariableId, items: NodeId, body: &[Statement], span: Span) -> Outcome {
@@ -105,9 +86,8 @@ impl Engine<'_> {
         span: Span,
     ) -> Outcome {
         let (plan, schedule) = (&self.plan.loops[&span], statement.schedule);
-        let patience = ROUNDS_BEFORE_CYCLE_SEARCH.max(self.world.shape.words() as u64 / 64);
         let is_searched = schedule != Schedule::UntilRepeated && (count.is_none() || plan.effects.is_silent());
-        let mut cycle = is_searched.then_some(CycleSearch { next_snapshot: patience, snapshot: None });
+        let mut cycle = is_searched.then(|| CycleSearch::after(0));
         let mut past = Past::default();
         while count.is_none_or(|count| record.rounds < count) {
             match schedule {
@@ -140,8 +120,8 @@ impl Engine<'_> {
 
             let Some(search) = &mut cycle else { continue };
             if has_read {
-                *search = CycleSearch { next_snapshot: record.rounds + patience, snapshot: None };
-            } else if let Some((period, changes)) = self.find_cycle(plan, search, record) {
+                *search = CycleSearch::after(record.rounds);
+            } else if let Some((period, changes)) = self.find_cycle(plan, search, record)? {
                 let Some(count) = count else { return Err(Fault::Endless { period }.at(span)) };
                 // One whole cycle is left to run, which brings `.time` and `.last` up to date.
                 let skipped = ((count - record.rounds) / period).saturating_sub(1);
@@ -152,36 +132,5 @@ impl Engine<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The rounds and the changes of one cycle, once the state has come back.
-    fn find_cycle(&self, plan: &LoopPlan, search: &mut CycleSearch, record: &Record) -> Option<(u64, u128)> {
-        if let Some((snapshot, rounds, changes)) = &mut search.snapshot
-            && self.is_back_at(plan, snapshot)
-        {
-            return Some((record.rounds - *rounds, record.changes - *changes));
-        }
-        if record.rounds >= search.next_snapshot {
-            *search = CycleSearch {
-                next_snapshot: record.rounds * 2,
-                snapshot: Some((self.snapshot(plan), record.rounds, record.changes)),
-            };
-        }
-        None
-    }
-
-    /// Adds the state to the past, or gives how many rounds ago it was the same.
-    fn remember(&self, plan: &LoopPlan, past: &mut Past) -> Outcome<Option<u64>> {
-        let now = past.states.len();
-        let alike = past.latest.insert(self.fingerprint(plan)?, now);
-        let mut earlier = alike;
-        while let Some(round) = earlier {
-            if self.is_back_at(plan, &mut past.states[round].0) {
-                return Ok(Some((now - round) as u64));
-            }
-            earlier = past.states[round].1;
-        }
-        past.states.push((self.snapshot(plan), alike))?;
-        Ok(None)
     }
 }

@@ -3,6 +3,7 @@
 mod binding;
 mod cache;
 mod cellwise;
+mod cycles;
 mod evaluate;
 mod fields;
 mod history;

@@ -26,9 +26,8 @@ enum Tracked {
 
 /// The state at one moment, the grid last.
 pub struct Snapshot {
-    values: Vec<Value>,
-    /// For each layer, the word where it last differed. That one most likely still does, which saves a search.
-    witnesses: Vec<usize>,
+    /// Each with, if it is a layer, the word where it last differed. That one most likely still does.
+    values: Buffer<(Value, usize)>,
 }
 
 impl Tracked {
@@ -86,20 +85,20 @@ impl Engine<'_> {
         variables.chain(plan.effects.changes_grid().then(|| self.world.cells.clone().into()))
     }
 
-    pub(super) fn snapshot(&self, plan: &LoopPlan) -> Snapshot {
-        let values: Vec<Value> = self.state(plan).collect();
-        Snapshot { witnesses: vec![0; values.len()], values }
+    pub(super) fn snapshot(&self, plan: &LoopPlan) -> Outcome<Snapshot> {
+        Ok(Snapshot { values: Buffer::collect(self.state(plan).map(|value| (value, 0)))? })
     }
 
     pub(super) fn is_back_at(&self, plan: &LoopPlan, snapshot: &mut Snapshot) -> bool {
         let (shape, outside) = (&*self.world.shape, self.world.has_outside);
         let counted =
-            plan.effects.assigned.iter().map(|variable| &self.variables[variable.index()]).zip(&snapshot.values);
-        if counted.into_iter().any(|pair| matches!(pair, (Value::Number(now), Value::Number(then)) if now != then)) {
+            plan.effects.assigned.iter().map(|variable| &self.variables[variable.index()]).zip(snapshot.values.iter());
+        if counted.into_iter().any(|pair| matches!(pair, (Value::Number(now), (Value::Number(then), _)) if now != then))
+        {
             return false;
         }
-        self.state(plan).zip(&snapshot.values).zip(&mut snapshot.witnesses).all(|((now, then), witness)| {
-            let (Value::Layer(now), Value::Layer(then)) = (&now, then) else { return now.same(then, shape, outside) };
+        self.state(plan).zip(snapshot.values.iter_mut()).all(|(now, (then, witness))| {
+            let (Value::Layer(now), Value::Layer(then)) = (&now, &*then) else { return now.same(then, shape, outside) };
             let difference = Difference::new(shape, now, then);
             let found = difference.next_from(*witness).or_else(|| difference.next_from(0));
             *witness = found.map_or(0, |word| word.index);

@@ -30,7 +30,7 @@ impl<'a> Difference<'a> {
             let planes = first.planes().iter().zip(second.planes());
             return planes.fold(0, |bits, (ours, theirs)| bits | ours.bits()[index] ^ theirs.bits()[index]);
         }
-        let word = Word { index, bits: shape.word_mask(index % shape.stride()) };
+        let word = Word { index, bits: shape.word_mask(shape.split(index).1) };
         match (&first.body, &second.body) {
             (Body::Plane(_) | Body::Words(_), _) => return first.word(index) ^ second.word(index),
             (Body::Array(ours), Body::Array(theirs)) => {

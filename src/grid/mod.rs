@@ -14,6 +14,7 @@ mod patch;
 mod plane;
 mod shadow;
 mod shape;
+mod surroundings;
 mod words;
 
 pub use array::Array;
@@ -31,6 +32,7 @@ pub use patch::Patch;
 pub use plane::Plane;
 pub use shadow::{Change, Shadow};
 pub use shape::{Axes, Cell, Shape, words_per_row};
+pub use surroundings::Surroundings;
 pub use words::{Word, WordList, set_bits};
 
 use crate::budget::Buffer;

@@ -91,7 +91,7 @@ impl Mover {
     #[inline(always)]
     pub fn spread_where(&self, word: Word, movable: impl Fn(usize) -> u64, mut arrive: impl FnMut(Arrival)) {
         let (shape, stride) = (&self.shape, self.shape.stride());
-        let (row, place) = (word.index / stride, word.index % stride);
+        let (row, place) = shape.split(word.index);
         let mut coordinates = [row; MAX_DIMENSIONS];
         for axis in (1..shape.dimensions() - 1).rev() {
             let size = shape.sizes()[axis];

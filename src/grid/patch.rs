@@ -17,8 +17,17 @@ pub struct Patch {
 impl Patch {
     /// Flips bits of one of the layer's planes.
     #[inline]
-    pub fn flip(&mut self, plane: usize, word: Word) -> Result<(), Exhausted> {
-        if word.bits == 0 { Ok(()) } else { self.words[plane].push(word) }
+    pub fn flip(&mut self, plane: usize, flips: impl ExactSizeIterator<Item = Word>) -> Result<(), Exhausted> {
+        let words = &mut self.words[plane];
+        let mut length = words.len();
+        words.resize(length + flips.len(), Word { index: 0, bits: 0 })?;
+        // Empty words are overwritten rather than skipped, since which they are cannot be predicted.
+        for word in flips {
+            words[length] = word;
+            length += usize::from(word.bits != 0);
+        }
+        words.truncate(length);
+        Ok(())
     }
 
     /// Gives one cell of an array a new number. Within a word, cells must come in order.
@@ -32,14 +41,16 @@ impl Patch {
         self.numbers.push(number)
     }
 
-    /// Makes the cells of the word as they are in `source`, which is stored as `target` is.
-    #[inline]
-    pub fn copy(&mut self, shape: &Shape, target: &Layer, word: Word, source: &Layer) -> Result<(), Exhausted> {
+    /// Makes the cells of the words as they are in `source`, which is stored as `target` is.
+    pub fn copy(&mut self, shape: &Shape, target: &Layer, words: &[Word], source: &Layer) -> Result<(), Exhausted> {
         if source.planes().is_empty() {
-            return word.cells(shape).try_for_each(|cell| self.write(shape, cell, source.get(shape, cell)));
+            let mut cells = words.iter().flat_map(|word| word.cells(shape));
+            return cells.try_for_each(|cell| self.write(shape, cell, source.get(shape, cell)));
         }
         for (place, (ours, theirs)) in target.planes().iter().zip(source.planes()).enumerate() {
-            self.flip(place, Word { bits: (ours.bits()[word.index] ^ theirs.bits()[word.index]) & word.bits, ..word })?;
+            let flip =
+                |word: &Word| Word { bits: (ours.bits()[word.index] ^ theirs.bits()[word.index]) & word.bits, ..*word };
+            self.flip(place, words.iter().map(flip))?;
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ impl Shadow {
         if let ([flips], true) = (&*lists, now.is_one_flip_after(&version)) {
             budget::visit(flips.len() * 64)?;
             self.patch.clear();
-            flips.iter().try_for_each(|&word| self.patch.flip(0, word))?;
+            self.patch.flip(0, flips.iter().copied())?;
             self.patch.apply(shape, &mut self.copy)?;
             return Ok(Change::Listed(Buffer::copied(flips)?));
         }
@@ -51,7 +51,7 @@ impl Shadow {
         words.iter_mut().for_each(|word| word.bits = difference.at(word.index));
         words.retain(|word| word.bits != 0);
         self.patch.clear();
-        words.iter().try_for_each(|&word| self.patch.copy(shape, &self.copy, word, now))?;
+        self.patch.copy(shape, &self.copy, &words, now)?;
         self.patch.apply(shape, &mut self.copy)?;
         Ok(Change::Listed(words))
     }

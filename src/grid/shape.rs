@@ -33,6 +33,8 @@ pub struct Shape {
     rows: usize,
     width: usize,
     stride: usize,
+    /// 2^64 / stride, rounded up, since multiplying by it is several times quicker than dividing. 0 for a stride of 1.
+    reciprocal: u64,
 }
 
 impl Shape {
@@ -41,7 +43,15 @@ impl Shape {
         let extent = sizes.iter().try_fold(1usize, |cells, &size| cells.checked_mul(size.max(1)));
         extent.filter(|&cells| cells as u64 <= MAX_CELLS).ok_or(TooManyCells)?;
         let (outer, width) = (&sizes[..sizes.len() - 1], sizes[sizes.len() - 1]);
-        Ok(Self { sizes: sizes.into(), wrapped: 0, rows: outer.iter().product(), width, stride: words_per_row(width) })
+        let (rows, stride) = (outer.iter().product(), words_per_row(width));
+        Ok(Self {
+            sizes: sizes.into(),
+            wrapped: 0,
+            rows,
+            width,
+            stride,
+            reciprocal: (u64::MAX / stride as u64).wrapping_add(1),
+        })
     }
 
     /// A grid of other sizes that wraps as this one does.
@@ -127,10 +137,30 @@ impl Shape {
         cell.row * self.stride + cell.column / 64
     }
 
+    /// A word's row, and its place in that row.
+    #[inline(always)]
+    pub fn split(&self, word: usize) -> (usize, usize) {
+        // The product is exact while both the word and the stride are below 2^32.
+        let row = match self.reciprocal {
+            0 => word,
+            reciprocal if reciprocal >> 32 != 0 && word as u64 >> 32 == 0 => {
+                ((u128::from(reciprocal) * word as u128) >> 64) as usize
+            }
+            _ => word / self.stride,
+        };
+        (row, word - row * self.stride)
+    }
+
     /// The cell at one bit of a word.
     #[inline]
     pub fn cell_in_word(&self, word: usize, bit: u32) -> Cell {
-        Cell { row: word / self.stride, column: word % self.stride * 64 + bit as usize }
+        let (row, place) = self.split(word);
+        Cell { row, column: place * 64 + bit as usize }
+    }
+
+    /// How many rows an offset moves by, where it stays on the grid and wraps nowhere.
+    pub fn rows_moved(&self, offset: &[i64]) -> i64 {
+        offset.iter().zip(&self.sizes).take(offset.len() - 1).fold(0, |rows, (&by, &size)| rows * size as i64 + by)
     }
 
     /// Every cell, in reading order.

@@ -71,6 +71,10 @@ impl Effects {
         self.makes_grid
     }
 
+    pub fn prints(&self) -> bool {
+        self.prints
+    }
+
     /// Whether it neither reads nor prints, so that its rounds may be skipped.
     pub fn is_silent(&self) -> bool {
         !self.reads && !self.prints

@@ -12,7 +12,7 @@ use super::point::Link;
 use super::sweep::Sweep;
 use super::update::Memory;
 use crate::budget::{self, Buffer};
-use crate::grid::{Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape, Spots, Word, set_bits};
+use crate::grid::{Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape, Spots, Word};
 use crate::kernels::{Stop, Threads, Total};
 
 /// Up to this many cells times terms, asking about each cell is quicker than compiling.
@@ -109,8 +109,11 @@ impl Evaluator {
         let goal = Goal { root, encoding, link: None };
         let layer = if is_region {
             let mut words = Buffer::new();
-            self.each_word(expression, goal, &support, |word, planes| {
-                Ok(words.push(Word { bits: planes[0], ..word })?)
+            self.each_batch_of_bits(expression, goal, &support, |_, batch, bits| {
+                Ok(batch
+                    .iter()
+                    .zip(bits)
+                    .try_for_each(|(word, bits)| words.push(Word { bits: word.bits & bits, ..*word }))?)
             })?;
             Layer::sparse(words)
         } else {
@@ -188,13 +191,13 @@ impl Evaluator {
         Ok(Sweep { job: Job::new(kernel, expression), machines: &mut self.machines, threads })
     }
 
-    /// Runs the kernel on scattered words, and shows each to `visit` with its place in the machine's registers.
+    /// Runs the kernel on scattered words, and shows each batch of them to `visit` while it is in the registers.
     fn scatter(
         &mut self,
         expression: &Expression,
         goal: Goal<'_>,
         words: &[Word],
-        mut visit: impl FnMut(Word, &Kernel, &Machine, usize) -> Result<(), Stop>,
+        mut visit: impl FnMut(&[Word], &Kernel, &Machine) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.prepare(expression, goal)?;
         let job = Job::new(self.kernel.as_ref().expect("it was just prepared"), expression);
@@ -205,24 +208,24 @@ impl Evaluator {
         for words in words.chunks(machine.capacity) {
             budget::spend(words.len() * job.kernel.instructions.len())?;
             explain(expression, goal, machine.run(&job, &Batch::Scattered(words), &mut []))?;
-            words.iter().enumerate().try_for_each(|(unit, &word)| visit(word, job.kernel, machine, unit))?;
+            visit(words, job.kernel, machine)?;
         }
         Ok(())
     }
 
-    /// Gives each word's new bits in every plane of the goal's encoding, within the word's own cells.
-    pub(super) fn each_word(
+    /// Gives a plane of the goal's encoding, some of the words, and their bits in it. Only their own cells are right.
+    pub(super) fn each_batch_of_bits(
         &mut self,
         expression: &Expression,
         goal: Goal<'_>,
         words: &[Word],
-        mut visit: impl FnMut(Word, [u64; 3]) -> Result<(), Stop>,
+        mut visit: impl FnMut(usize, &[Word], &[u64]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         budget::visit(words.len() * 64)?;
         if !is_pointwise(expression, goal.root, words) {
-            return self.scatter(expression, goal, words, |word, kernel, machine, unit| {
-                let bits = |&result: &usize| machine.bits(result, unit + 1)[unit] & word.bits;
-                visit(word, [0, 1, 2].map(|plane| kernel.results.get(plane).map_or(0, bits)))
+            return self.scatter(expression, goal, words, |words, kernel, machine| {
+                let mut results = kernel.results.iter().enumerate();
+                results.try_for_each(|(plane, &result)| visit(plane, words, machine.bits(result, words.len())))
             });
         }
         words.iter().try_for_each(|&word| {
@@ -231,28 +234,46 @@ impl Evaluator {
                 let code = goal.encoding.code(expression.at(goal.root, cell, None)?) as u64;
                 planes.iter_mut().zip(0..).for_each(|(bits, plane)| *bits |= (code >> plane & 1) << (cell.column % 64));
             }
-            visit(word, planes)
+            (0..goal.encoding.planes()).try_for_each(|plane| visit(plane, &[word], &[planes[plane]]))
+        })
+    }
+
+    /// Gives each word with a number for each bit up to its last. Only those of its own cells are right.
+    pub(super) fn each_word_of_numbers(
+        &mut self,
+        expression: &Expression,
+        goal: Goal<'_>,
+        words: &[Word],
+        mut visit: impl FnMut(Word, &[i64]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        budget::visit(words.len() * 64)?;
+        let (mut numbers, length) = ([0; 64], |word: Word| 64 - word.bits.leading_zeros() as usize);
+        if !is_pointwise(expression, goal.root, words) {
+            return self.scatter(expression, goal, words, |words, kernel, machine| {
+                words.iter().enumerate().try_for_each(|(unit, &word)| {
+                    machine.lanes_into(kernel.results[0], unit, &mut numbers[..length(word)]);
+                    visit(word, &numbers[..length(word)])
+                })
+            });
+        }
+        words.iter().try_for_each(|&word| {
+            for cell in word.cells(expression.shape()) {
+                numbers[cell.column % 64] = expression.at(goal.root, cell, None)?;
+            }
+            visit(word, &numbers[..length(word)])
         })
     }
 
     /// Gives the number in each cell of the words, in their order.
-    pub(super) fn each_cell(
+    fn each_cell(
         &mut self,
         expression: &Expression,
         goal: Goal<'_>,
         words: &[Word],
         mut visit: impl FnMut(Cell, i64) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        budget::visit(words.len() * 64)?;
-        let shape = expression.shape();
-        if is_pointwise(expression, goal.root, words) {
-            let mut cells = words.iter().flat_map(|word| word.cells(shape));
-            return cells.try_for_each(|cell| visit(cell, expression.at(goal.root, cell, None)?));
-        }
-        self.scatter(expression, goal, words, |word, kernel, machine, unit| {
-            let numbers = &mut [0; 64][..64 - word.bits.leading_zeros() as usize];
-            machine.lanes_into(kernel.results[0], unit, numbers);
-            word.cells(shape).zip(set_bits(word.bits)).try_for_each(|(cell, bit)| visit(cell, numbers[bit]))
+        self.each_word_of_numbers(expression, goal, words, |word, numbers| {
+            word.cells(expression.shape()).try_for_each(|cell| visit(cell, numbers[cell.column % 64]))
         })
     }
 }

@@ -93,6 +93,28 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Roughly what one word costs, in tenths of a nanosecond: in a sweep, and among scattered words.
+    pub fn costs(&self) -> (usize, usize) {
+        let lane_cost = 30 << self.lane_width as usize;
+        let cost = |instruction: &Instruction| match instruction.operation {
+            Operation::Fill(_) | Operation::Gate(_) => (2, 2),
+            Operation::Load(..) | Operation::Inside(_) => (2, 20),
+            Operation::Ring { .. } => (8, 60),
+            Operation::Checked(_) => (1500, 1500),
+            Operation::Arithmetic(_) | Operation::Halve { .. } => (lane_cost / 3, lane_cost / 3),
+            _ => (lane_cost + 50, lane_cost + 80),
+        };
+        self.instructions.iter().map(cost).fold((3, 0), |total, cost| (total.0 + cost.0, total.1 + cost.1))
+    }
+
+    /// Up to how many changed words, of so many, it is quicker to look only near them than to sweep.
+    pub fn most_changes_to_follow(&self, words: usize) -> usize {
+        /// Listing a change, patching it in and recording it.
+        const BOOKKEEPING: usize = 150;
+        let (swept, scattered) = self.costs();
+        words.saturating_mul(swept) / (BOOKKEEPING + 2 * scattered) + 4
+    }
+
     /// The plane that the result simply is, if there is nothing to compute.
     pub fn alias(&self) -> Option<Source> {
         match (&*self.instructions, &*self.results) {

@@ -9,8 +9,8 @@ use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Narrow, Numbers, Word, with_numbers};
 use crate::kernels::{Threads, Total};
 
-/// The least work for one thread, in instructions on one word of bits.
-const WORK_PER_THREAD: usize = 1 << 16;
+/// The least work for one thread, in tenths of a nanosecond.
+const WORK_PER_THREAD: usize = 200_000;
 
 /// Each of these gives the cells of the first word that faults, if any does.
 pub struct Sweep<'a> {
@@ -80,8 +80,7 @@ impl Sweep<'_> {
 
     fn parts(&self) -> usize {
         let (kernel, shape) = (self.job.kernel, self.job.shape);
-        let cost = (kernel.instructions.len() + 2) * if kernel.lane_registers > 0 { 16 } else { 1 };
-        self.threads.parts(shape.words().saturating_mul(cost), WORK_PER_THREAD).min(shape.rows())
+        self.threads.parts(shape.words().saturating_mul(kernel.costs().0), WORK_PER_THREAD).min(shape.rows())
     }
 
     /// Cuts the grid into bands of rows. `take` gives the place for a band's results, and `compute` does one batch.

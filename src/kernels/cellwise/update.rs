@@ -12,13 +12,14 @@ use super::compile::Goal;
 use super::evaluator::{Evaluator, Setting};
 use super::expression::{Expression, Term, TermId};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Body, Difference, Encoding, Layer, Mover, Offsets, Patch, Plane, Shape, Version, Word};
+use crate::grid::{
+    Body, Cell, Difference, Encoding, Layer, Narrow, Offsets, Patch, Plane, Shape, Surroundings, Version, Word,
+    set_bits, with_numbers,
+};
 use crate::kernels::Stop;
 
 /// A grid of this many words is swept in less time than it takes to follow its changes.
 const SMALL_GRID_WORDS: usize = 24;
-/// Following one changed word costs about as much as sweeping this many, for a kernel of bits and one of lanes.
-const WORDS_PER_CHANGE: [usize; 2] = [48, 4];
 
 /// What an [`Evaluator`] remembers between updates.
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub(super) struct Memory {
     /// The inputs as they were last read, and then the target as it was left.
     versions: Vec<Version>,
     /// For each input, the way from a cell to the cells whose results depend on it.
-    readers: Vec<Mover>,
+    readers: Vec<Surroundings>,
     /// Whether each word is already in `stale`.
     listed: Buffer<bool>,
     stale: Buffer<Word>,
@@ -69,20 +70,29 @@ impl Memory {
         }
         let shape = expression.shape();
         if self.readers.is_empty() {
-            self.readers =
-                footprints(expression, root).iter().map(|offsets| Mover::new(shape, &offsets.reversed())).collect();
+            self.readers = footprints(expression, root)
+                .iter()
+                .map(|offsets| Surroundings::new(shape, &offsets.reversed()))
+                .collect();
             self.listed = Buffer::zeroed(shape.words())?;
         }
         self.stale.clear();
         for (lists, readers) in changes.iter().zip(&self.readers) {
-            for &word in lists.iter().copied().flatten() {
-                budget::spend(readers.most_arrivals())?;
-                self.stale.reserve(readers.most_arrivals())?;
-                readers.spread(word, |Word { index, .. }| {
-                    if !std::mem::replace(&mut self.listed[index], true) {
-                        self.stale.push_reserved(Word { index, bits: shape.word_mask(index % shape.stride()) });
-                    }
-                });
+            for words in lists.iter().flat_map(|list| list.chunks(64)) {
+                budget::spend(words.len() * readers.most_words())?;
+                self.stale.reserve((words.len() * readers.most_words()).min(shape.words()))?;
+                let (listed, stale) = (&mut *self.listed, &mut self.stale);
+                for &word in words {
+                    readers.each(
+                        word,
+                        #[inline(always)]
+                        |index| {
+                            if listed.get_mut(index).is_some_and(|listed| !std::mem::replace(listed, true)) {
+                                stale.push_reserved(Word { index, bits: shape.word_mask(shape.split(index).1) });
+                            }
+                        },
+                    );
+                }
             }
         }
         self.stale.iter().for_each(|word| self.listed[word.index] = false);
@@ -123,8 +133,7 @@ impl Evaluator {
         }
 
         self.prepare(&expression, goal)?;
-        let uses_lanes = self.kernel.as_ref().is_some_and(|kernel| kernel.lane_registers > 0);
-        let limit = shape.words() / WORDS_PER_CHANGE[usize::from(uses_lanes)] + 4;
+        let limit = self.kernel.as_ref().map_or(0, |kernel| kernel.most_changes_to_follow(shape.words()));
         let patchable = target.is_dense() && Encoding::of(target) == *encoding;
         let mut patch = None;
         if patchable && self.memory.find_stale(&expression, root, target, limit)? {
@@ -173,18 +182,25 @@ impl Evaluator {
         let (mut patch, shape) = (std::mem::take(&mut self.memory.patch), expression.shape());
         patch.clear();
         if let Body::Array(array) = &target.body {
-            self.each_cell(expression, goal, words, |cell, number| {
-                let changed = array.numbers().get(shape.index(cell)) != number;
-                Ok(if changed {
-                    patch.write(shape, cell, number)?
-                })
+            self.each_word_of_numbers(expression, goal, words, |word, numbers| {
+                let first = shape.cell_in_word(word.index, 0);
+                let changed = with_numbers!(array.numbers(), old => {
+                    let pairs = numbers.iter().zip(&old[shape.index(first)..]).rev();
+                    pairs.fold(0, |bits, (&new, old)| bits << 1 | u64::from(new != old.widen()))
+                });
+                let mut changed = set_bits(changed & word.bits);
+                Ok(changed.try_for_each(|bit| {
+                    patch.write(shape, Cell { column: first.column + bit, ..first }, numbers[bit])
+                })?)
             })?;
         } else {
-            self.each_word(expression, goal, words, |word, planes| {
-                for (place, (plane, bits)) in target.planes().iter().zip(planes).enumerate() {
-                    patch.flip(place, Word { bits: (plane.bits()[word.index] & word.bits) ^ bits, ..word })?;
-                }
-                Ok(())
+            self.each_batch_of_bits(expression, goal, words, |place, words, bits| {
+                let old = target.planes()[place].bits();
+                let flips = words
+                    .iter()
+                    .zip(bits)
+                    .map(|(word, bits)| Word { bits: (old[word.index] ^ bits) & word.bits, ..*word });
+                Ok(patch.flip(place, flips)?)
             })?;
         }
         Ok(patch)
@@ -200,7 +216,7 @@ impl Evaluator {
 fn few_differences(shape: &Shape, old: &Layer, new: &Layer, limit: usize) -> Result<Option<Patch>, Exhausted> {
     let Some(words) = Difference::new(shape, old, new).up_to(limit)? else { return Ok(None) };
     let mut patch = Patch::default();
-    words.iter().try_for_each(|&word| patch.copy(shape, old, word, new))?;
+    patch.copy(shape, old, &words, new)?;
     Ok(Some(patch))
 }
 

@@ -67,7 +67,7 @@ impl<'a> Counter<'a> {
         let mut backwards: Vec<Backward> = Vec::new();
         // Farthest first: those runs already belong to large sets, which new runs then join directly.
         for offset in offsets.iter().filter(|offset| shape.can_move_by(offset)) {
-            let rows = offset[..last].iter().zip(shape.sizes()).fold(0, |rows, (&by, &size)| rows * size as i64 - by);
+            let rows = -shape.rows_moved(offset);
             if rows > 0 {
                 backwards.push(Backward {
                     offset: offset.into(),

@@ -53,6 +53,14 @@ pub struct Position {
     pub place: usize,
 }
 
+impl Position {
+    #[inline(always)]
+    fn of(shape: &Shape, word: usize) -> Self {
+        let (row, place) = shape.split(word);
+        Self { row, place }
+    }
+}
+
 /// An input as threads may share it.
 pub enum View<'a> {
     Planes([&'a [u64]; 3]),
@@ -129,9 +137,14 @@ impl Machine {
         for (instruction, still_to_run) in kernel.instructions.iter().zip((0..kernel.instructions.len()).rev()) {
             let Instruction { operation, inputs, outputs } = instruction;
             let offset = |shift: usize| &*job.kernel.offsets[shift];
-            let is_sweep = matches!(operation, Operation::Load(..) | Operation::Inside(_) | Operation::Ring { .. });
-            let needs_positions =
-                !matches!((operation, batch), (Operation::Gate(_), _)) && !(is_sweep && matches!(batch, Batch::Run(_)));
+            let needs_positions = match (operation, batch) {
+                (Operation::Gate(_), _)
+                | (Operation::Load(..) | Operation::Inside(_) | Operation::Ring { .. }, Batch::Run(_)) => false,
+                (&Operation::Load(source, shift), _) => {
+                    job.plane(source).is_err() || !shift::is_flat(job.shape, offset(shift))
+                }
+                _ => true,
+            };
             if needs_positions && self.positions.is_empty() {
                 locate(job.shape, batch, &mut self.positions);
             }
@@ -214,8 +227,7 @@ impl Machine {
 }
 
 fn locate(shape: &Shape, batch: &Batch<'_>, positions: &mut Vec<Position>) {
-    let stride = shape.stride();
-    let position = |index: usize| Position { row: index / stride, place: index % stride };
+    let position = |index: usize| Position::of(shape, index);
     match batch {
         Batch::Run(run) => positions.extend(run.clone().map(position)),
         Batch::Scattered(words) => positions.extend(words.iter().map(|word| position(word.index))),

@@ -17,6 +17,19 @@ pub fn load(
 ) {
     match (plane, batch) {
         (Ok(plane), Batch::Run(run)) => load_run(shape, plane, offset, run.clone(), output),
+        (Ok(plane), Batch::Scattered(words)) if is_flat(shape, offset) => {
+            let by = offset[offset.len() - 1];
+            let distance = (shape.rows_moved(offset) * shape.stride() as i64 + (by >> 6)) as usize;
+            let fetch = |index: usize| plane.get(index).copied().unwrap_or(0);
+            let places = output.iter_mut().zip(words.iter().map(|word| word.index.wrapping_add(distance)));
+            if by == 0 {
+                places.for_each(|(output, index)| *output = fetch(index));
+            } else {
+                places.for_each(|(output, index)| {
+                    *output = funnel(fetch(index), fetch(index.wrapping_add(1)), by as u32)
+                });
+            }
+        }
         (Ok(plane), _) => gather(shape, |index| plane[index], offset, positions.iter().copied(), output),
         (Err(words), Batch::Run(run)) if offset.iter().all(|&by| by == 0) => {
             output.fill(0);
@@ -24,12 +37,22 @@ pub fn load(
             within.take_while(|word| word.index < run.end).for_each(|word| output[word.index - run.start] = word.bits);
         }
         (Err(words), Batch::Run(run)) => {
-            let positions =
-                run.clone().map(|index| Position { row: index / shape.stride(), place: index % shape.stride() });
+            let positions = run.clone().map(|index| Position::of(shape, index));
             gather(shape, |index| Word::find(words, index), offset, positions, output);
         }
         (Err(words), _) => gather(shape, |index| Word::find(words, index), offset, positions.iter().copied(), output),
     }
+}
+
+/// Whether the offset is one distance in a plane's string of bits for every cell, and leaves the string or meets a
+/// row's spare bits wherever it leaves the grid.
+pub fn is_flat(shape: &Shape, offset: &[i64]) -> bool {
+    let last = offset.len() - 1;
+    let fits = |axis: usize| match axis {
+        _ if axis == last => offset[last].unsigned_abs() <= (shape.stride() * 64 - shape.width()) as u64,
+        _ => axis == 0,
+    };
+    shape.can_move_by(offset) && (0..=last).all(|axis| offset[axis] == 0 || (fits(axis) && !shape.wraps(axis)))
 }
 
 /// The words that a load would only copy, if it moves the whole run by whole rows.

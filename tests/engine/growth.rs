@@ -1,0 +1,149 @@
+//! Cost follows the work: nine times the cells take about nine times the visits. Time is never measured.
+
+use gridlang::{Options, Program};
+
+/// The output, and the cells that all operators visited.
+fn visits(program: &str, length: usize, optimize: bool) -> (String, u64) {
+    let program = Program::compile(program).unwrap_or_else(|errors| panic!("{program}\n{}", errors[0].message()));
+    let (input, mut output) = (format!("{length}\n"), Vec::new());
+    let report =
+        program.run(input.as_bytes(), &mut output, &Options::default().optimize(optimize).profile(true)).unwrap();
+    let total = report.profile().unwrap().split_whitespace().last().unwrap().parse().unwrap();
+    (String::from_utf8(output).unwrap(), total)
+}
+
+/// The program reads `n` and makes a grid with `n` rows. Without rewrites it must be far from linear, or it would
+/// show nothing about them.
+fn assert_linear(program: &str) {
+    let program = format!("read n\n{program}");
+    let (short, long) = (visits(&program, 120, true), visits(&program, 9 * 120, true));
+    let growth = long.1 as f64 / short.1 as f64;
+    assert!(growth < 11.0, "nine times the cells took {growth:.1} times the visits:\n{program}");
+
+    let (plain_short, plain_long) = (visits(&program, 120, false), visits(&program, 3 * 120, false));
+    assert_eq!(plain_short.0, short.0, "{program}");
+    assert!(plain_long.1 > 5 * plain_short.1, "this is linear even without rewrites:\n{program}");
+}
+
+const BAR: &str = "grid n by 70 { air: '.', rock: '#' } filled rock\nstep { row == 0 -> air }\n";
+const NUMBERS: &str = "grid n by 70 filled 2\nneighbors surrounding\nstep { row == 0 -> 0 }\n";
+
+#[test]
+fn erosion_costs_what_it_changes_for_any_threshold() {
+    for condition in ["touching(air)", "neighbors(air via surrounding) >= 2", "neighbors(air) == 1", "peek(air, -1, 0)"]
+    {
+        assert_linear(&format!(
+            "{BAR}melt: erode rock to air when {condition} until stable\nprint melt.rounds, max(melt.time)"
+        ));
+    }
+}
+
+#[test]
+fn a_threshold_may_depend_on_the_value() {
+    assert_linear(&format!(
+        "{NUMBERS}step until stable {{ value > 0 -> 0 when neighbors(value == 0) >= value }}\nprint sum(value)"
+    ));
+    assert_linear(&format!(
+        "{NUMBERS}step until stable {{ cells -> max(0, value - neighbors(value == 0)) }}\nprint sum(value)"
+    ));
+}
+
+#[test]
+fn any_dimension_and_neighbourhood_will_do() {
+    for (sizes, world) in
+        [("n by 3 by 5", ""), ("n by 2 by 2 by 2", "neighbors surrounding"), ("n by 9", "neighbors knight\nwrap col")]
+    {
+        assert_linear(&format!(
+            "grid {sizes} {{ air: '.', rock: '#' }} filled rock\n{world}\nstep {{ axis(0) == 0 -> air }}
+             melt: erode rock to air when touching(air) until stable\nprint melt.rounds"
+        ));
+    }
+}
+
+#[test]
+fn a_repeat_of_several_steps_or_of_assignments_is_a_frontier_loop_too() {
+    assert_linear(
+        "grid n by 70 { ash: '.', tree: '#', fire: '*' } filled tree\nstep { row == 0 -> fire }
+         burn: repeat until stable { step { tree -> fire when peek(fire, -1, 0) }; step { fire -> ash when peek(fire, 1, 0) } }
+         print burn.rounds, burn.changes",
+    );
+    assert_linear(&format!(
+        "{BAR}let wet = air\nrepeat until stable {{ wet = wet or touching(wet) }}\nprint count(wet)"
+    ));
+}
+
+#[test]
+fn a_growing_flood_is_extended() {
+    let holes = "step { row % 5 == 3 and col % 7 == 3 -> air }\ndef outdoors = flood air from at(0, 0)\n";
+    for round in [
+        "melt: erode rock to air when touching(outdoors) until stable",
+        "melt: erode rock to air when neighbors(outdoors via surrounding) >= 2 until stable",
+        "melt: repeat until stable { let open = outdoors; step { rock -> air when touching(open) } }",
+    ] {
+        assert_linear(&format!("{BAR}{holes}{round}\nprint melt.rounds"));
+    }
+}
+
+#[test]
+fn a_counted_condition_is_kept_up_to_date() {
+    for condition in
+        ["count(rock) < 100", "not any(rock)", "all(air)", "count(rock and col == 3) <= 1", "any(air in row == n - 1)"]
+    {
+        assert_linear(&format!("{BAR}melt: erode rock to air when touching(air) until {condition}\nprint melt.rounds"));
+    }
+}
+
+#[test]
+fn work_on_each_component_costs_that_component() {
+    let specks = "grid n by 6 { sea: '.', land: '#' } filled sea\nstep { row % 2 == 0 and col % 3 == 0 -> land }\nlet parts = components of land\n";
+    for question in [
+        "sum(sum(row * col in p) for p in parts)",
+        "count(any(p and col > 1) for p in parts)",
+        "max(count(touching(p) and sea) + perimeter(p) for p in parts)",
+        "count(union(p or touching(p) for p in parts if count(p) == 1))",
+        "sum(paint(max(col in p) for p in parts))",
+        "max(sum(if touching(p) then count(p) else 0 for p in parts))",
+    ] {
+        assert_linear(&format!("{specks}print {question}"));
+    }
+}
+
+#[test]
+fn nested_rings_cost_their_own_cells_and_not_their_boxes() {
+    let program = "read n\ngrid n by n { sea: '.', land: '#' } filled sea
+                   step { min(row, col, n - 1 - row, n - 1 - col) % 2 == 0 -> land }
+                   print sum(count(p) * perimeter(p) + sum(row in p) for p in components of land)";
+    let growth = visits(program, 3 * 256, true).1 as f64 / visits(program, 256, true).1 as f64;
+    assert!(growth < 13.0, "nine times the cells took {growth:.1} times the visits");
+}
+
+#[test]
+fn writing_a_cell_or_a_box_costs_that_cell_or_box() {
+    for target in ["at(i, i % 70)", "box(i, 2, i + 1, 66)", "rock and at(i, 0)"] {
+        assert_linear(&format!(
+            "{BAR}for i in 0 to n - 1 {{ step {{ {target} -> air }}; require count(air) > 0 }}\nprint count(air)"
+        ));
+    }
+}
+
+#[test]
+fn a_search_stops_at_its_target() {
+    for clauses in ["", "via surrounding", "cost 2", "via knight"] {
+        let search = |rows: usize| {
+            let program = |target: &str| format!("read n\n{BAR}print distance from at(9, 3) to {target} {clauses}");
+            visits(&program("at(12, 6)"), rows, true).1 - visits(&program("at(9, 3)"), rows, true).1
+        };
+        assert!(search(120) > 0, "{clauses}");
+        assert_eq!(search(120), search(9 * 120), "{clauses}");
+    }
+}
+
+#[test]
+fn cycles_are_skipped() {
+    let blinker = "read rounds\ngrid 5 by 5 { dead: '.', alive: '#' } filled dead\nneighbors surrounding\nstep { box(2, 1, 2, 3) -> alive }
+                   life: step rounds times { alive -> dead when not 2 <= neighbors(alive) <= 3; dead -> alive when neighbors(alive) == 3 }
+                   print life.rounds, life.changes, max(life.time)";
+    let (output, visits) = visits(blinker, 1_000_000_000, true);
+    assert_eq!(output, "1000000000 4000000000 1000000000\n");
+    assert!(visits < 10_000, "{visits}");
+}

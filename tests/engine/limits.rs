@@ -1,0 +1,86 @@
+//! Limits at run time end in a diagnostic, whatever was running.
+
+use std::io;
+use std::time::Duration;
+
+use gridlang::{Category, Options, Program};
+
+/// The code of the diagnostic that stops the program.
+fn stop(program: &str, options: &Options) -> String {
+    let error = Program::compile(program).unwrap().run(io::empty(), io::sink(), options).expect_err(program);
+    assert_eq!(error.category(), Category::Run, "{program}");
+    error.code().to_owned()
+}
+
+#[test]
+fn memory_is_limited_wherever_it_grows() {
+    for program in [
+        "grid 10000 by 10000 filled 0\nprint grid",
+        "grid 1000 by 1000 { a: 0, b: 1 } filled a\nprint count(distinct([row * k for k in 1 to 100]))",
+        "grid 1000 by 1000 { a: 0, b: 1 } filled a\nprint count((components of ((row + col) % 2 == 0))[0])",
+        "grid 1500 by 1500 { a: 0, b: 1 } filled a\nprint max(distance from at(0, 0) cost 100000)",
+        "let all = [1]\nrepeat { all = all + all }",
+        "let text = \"a\"\nrepeat { text = text + text }",
+        "let n = 0\nrepeat until repeated { n = n + 1 }",
+        "print count(sort(\"{n}\" for n in 1 to 1000000))",
+    ] {
+        assert_eq!(stop(program, &Options::default().max_memory(4 << 20)), "E0801", "{program}");
+    }
+}
+
+#[test]
+fn memory_is_given_back_between_cases() {
+    let program = "for case in 1 to 40 {\ngrid 500 by 500 filled case\nprint sum(row + value)\n}";
+    let outcome =
+        Program::compile(program).unwrap().run(io::empty(), io::sink(), &Options::default().max_memory(1 << 20));
+    assert!(outcome.is_ok());
+}
+
+#[test]
+fn time_is_limited_in_every_kind_of_loop() {
+    for program in [
+        "let n = 0\nrepeat { n = n + 1 }",
+        "for n in 1 to inf { }",
+        "print sum(n % 2 for n in 1 to 10 ** 18)",
+        "repeat 10 ** 18 times { print 1 }",
+        "grid 100 by 100 filled 0\nstep 10 ** 18 times { cells -> value + 1 }",
+        "grid 2000 by 2000 { a: 0, b: 1 } filled a\nwrap\nprint sum(neighbors(a past true))",
+        "grid 10 ** 10 by 0 filled 0\nprint grid",
+    ] {
+        assert_eq!(stop(program, &Options::default().timeout(Duration::from_millis(20))), "E0802", "{program}");
+    }
+}
+
+#[test]
+fn sizes_and_lengths_are_limited() {
+    for (program, code) in [
+        ("grid 10 ** 6 by 10 ** 6 filled 0", "E0803"),
+        ("grid 10 ** 18 by 0 by 10 ** 18 filled 0", "E0803"),
+        ("grid 2 by 2 filled 0\noutside 0 padded 10 ** 18", "E0803"),
+        ("grid 2 by 2 filled 0\ntile 10 ** 18 by 2", "E0803"),
+        ("print [n for n in 1 to 10 ** 12]", "E0804"),
+        ("read x[10 ** 12]\nprint x", "E0804"),
+        ("let line = join([0 for n in 1 to 20000], \"\")\nprint join([line for n in 1 to 20000], \"\")", "E0805"),
+    ] {
+        assert_eq!(stop(program, &Options::default()), code, "{program}");
+    }
+}
+
+#[test]
+fn the_deepest_expressions_run_on_a_small_stack() {
+    let sum = |term: &str| vec![term; 2000].join(" + ");
+    let program = format!(
+        "grid 2 by 70 filled 1\nlet one = 1\nprint {}, sum({}), ({})[1, 1]",
+        sum("one"),
+        sum("value"),
+        sum("row")
+    );
+    let run = move || {
+        let (program, mut output) = (Program::compile(&program).unwrap(), Vec::new());
+        program.run(io::empty(), &mut output, &Options::default()).unwrap();
+        (output, program.plan().lines().count())
+    };
+    let (output, plan_lines) = std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
+    assert_eq!(output, b"2000 280000 2000\n");
+    assert!(plan_lines > 3);
+}

@@ -1,0 +1,5 @@
+//! The engine's promises about cost, limits and plans.
+
+mod growth;
+mod limits;
+mod plans;
