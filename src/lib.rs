@@ -33,6 +33,7 @@ mod generate;
 mod judge;
 mod lsp;
 mod stress;
+mod trace;
 
 #[doc(hidden)]
 pub use cli::command_line;

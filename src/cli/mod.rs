@@ -16,10 +16,12 @@ mod memory;
 mod plan;
 mod program_file;
 mod progress;
+mod replace;
 mod run;
 mod status;
 mod stress;
 mod test;
+mod trace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -68,6 +70,8 @@ enum Command {
     Gen(generate::Arguments),
     /// Find a small input on which your solution and a program disagree
     Stress(stress::Arguments),
+    /// Watch a run: in the terminal, on a page, or as a GIF or PNG
+    Trace(trace::Arguments),
     /// List the example programs, or print one
     Examples(examples::Arguments),
     /// Explain an error code or a built-in, with examples
@@ -92,6 +96,7 @@ pub fn command_line() -> ExitCode {
         Command::Test(arguments) => test::run(arguments),
         Command::Gen(arguments) => generate::run(arguments),
         Command::Stress(arguments) => stress::run(arguments),
+        Command::Trace(arguments) => trace::run(arguments),
         Command::Examples(arguments) => examples::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Fmt(arguments) => format::run(arguments),

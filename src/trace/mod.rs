@@ -1,0 +1,19 @@
+//! Records a run as frames, and shows them as text, in a terminal player, on a page or as pictures.
+//!
+//! `record` decides what each cell of each frame looks like. The others only draw that, and know nothing of plans.
+
+mod board;
+mod look;
+pub mod page;
+mod palette;
+pub mod picture;
+pub mod player;
+mod record;
+mod recording;
+pub mod text;
+mod track;
+
+pub use board::Extent;
+pub use palette::Theme;
+pub use record::{Request, record};
+pub use recording::Recording;

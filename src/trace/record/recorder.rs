@@ -1,0 +1,226 @@
+//! The second run: it makes a frame of each moment that the sampler keeps.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::census::Census;
+use super::kinds::Kinds;
+use super::moments::{Moment, Moments, Subject};
+use super::reel::Reel;
+use super::sampling::Sampler;
+use super::scene::{Scene, counted};
+use super::transcript::visible;
+use super::wave::Wave;
+use super::{components, regions};
+use crate::budget::Buffer;
+use crate::diagnostics::Diagnostic;
+use crate::engine::{Event, Findings, Inspector, Observer, Unknown};
+use crate::grid::{Difference, Layer};
+use crate::ir::{NodeId, Operator, Statement, Type, VariableId};
+use crate::plan::Plan;
+use crate::span::Span;
+use crate::trace::board::Extent;
+use crate::trace::look::Look;
+
+/// How long to show the grid as a failure left it.
+const FAILURE_MILLISECONDS: u32 = 700;
+
+/// What does not change from one attempt at a recording to the next.
+pub struct Script<'a> {
+    pub plan: &'a Plan,
+    pub census: &'a Census<'a>,
+    pub kinds: &'a Kinds<'a>,
+    pub largest: Extent,
+    /// What ended the first run.
+    pub failure: Option<&'a Diagnostic>,
+}
+
+pub struct Recorder<'a> {
+    script: &'a Script<'a>,
+    moments: Moments<'a>,
+    pub sampler: Sampler,
+    pub reel: Reel<'a>,
+    /// Whether the last frame is of the last moment, so that a `print` can leave it up.
+    is_up_to_date: bool,
+    /// The grid and the named regions as the running rule found them.
+    before: Option<(Layer, Vec<(String, Layer)>)>,
+    levels: Option<(i64, i64)>,
+    /// Nodes that took too long or too much memory to inspect, and are not tried again.
+    pub abandoned: FxHashSet<NodeId>,
+}
+
+impl Observer for Recorder<'_> {
+    fn notice(&mut self, event: Event<'_>, run: &mut Inspector<'_, '_>) -> ControlFlow<()> {
+        let moment = self.moments.follow(event);
+        if !self.moments.is_in_chosen_case() {
+            self.reel.skip_output();
+        } else if let Event::StatementStarted(statement) = event {
+            self.prepare(statement, run);
+        }
+        match moment {
+            Some(moment) if self.sampler.takes(moment) => self.show(moment, run),
+            Some(moment) if moment.subject != Subject::Print => self.is_up_to_date = false,
+            _ => {}
+        }
+        if !self.moments.has_grid {
+            self.levels = None;
+        }
+        // The first run went no further, and what stopped it may have been a limit that this one does not have.
+        let is_over = self.moments.events >= self.script.census.moments.events;
+        if let Some(failure) = self.script.failure.filter(|_| is_over && self.moments.is_in_chosen_case()) {
+            let mut scene = self.scene(run);
+            (scene.frame.title, scene.frame.detail) = (format!("Stopped: {}", failure.code), visible(&failure.message));
+            let span = failure.labels.first().map_or(self.moments.span(), |label| label.span);
+            self.add(scene, span, FAILURE_MILLISECONDS);
+        }
+        if is_over || self.moments.is_past_chosen_case() || self.reel.is_full() {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(script: &'a Script<'a>, moments: Moments<'a>, sampler: Sampler, reel: Reel<'a>) -> Self {
+        let abandoned = FxHashSet::default();
+        Self { script, moments, sampler, reel, is_up_to_date: false, before: None, levels: None, abandoned }
+    }
+
+    fn prepare(&mut self, statement: &Statement, run: &mut Inspector<'_, '_>) {
+        if self.moments.coming_change().is_some_and(|change| self.sampler.wants(change)) {
+            let regions = regions::looked_at(self.script.plan, statement).into_iter();
+            let regions = regions.filter_map(|(node, name)| Some((name, self.inspect(node, || run.layer(node))?)));
+            let regions = regions.collect();
+            self.before = Some((run.cells().clone(), regions));
+        }
+    }
+
+    fn inspect<T>(&mut self, node: NodeId, ask: impl FnOnce() -> Result<T, Unknown>) -> Option<T> {
+        let answer = (!self.abandoned.contains(&node)).then(ask)?;
+        self.abandoned.extend(matches!(answer, Err(Unknown::TooCostly)).then_some(node));
+        answer.ok()
+    }
+
+    /// The grid as it is now, with nothing laid over it.
+    fn scene(&mut self, run: &Inspector<'_, '_>) -> Scene {
+        let mut scene = match self.moments.has_grid {
+            true => {
+                Scene::of_grid(self.script.kinds, (run.shape(), run.cells()), self.script.largest, &mut self.levels)
+            }
+            false => Scene::default(),
+        };
+        scene.frame.context = self.context(&self.moments.rounds());
+        scene
+    }
+
+    fn context(&self, rounds: &[String]) -> String {
+        let (case, cases) = (self.moments.case, self.script.census.moments.case);
+        let case = (case > 0 && cases > 1).then(|| format!("case {case} of {cases}"));
+        case.iter().chain(rounds).map(String::as_str).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Makes the innermost round the scene's title, if there is one.
+    fn name_round(&self, scene: &mut Scene) {
+        let mut rounds = self.moments.rounds();
+        scene.frame.title = rounds.pop().map_or("Step".into(), |round| round.replacen('r', "R", 1));
+        scene.frame.context = self.context(&rounds);
+    }
+
+    fn add(&mut self, scene: Scene, span: Span, milliseconds: u32) {
+        self.reel.add(&scene, span, milliseconds);
+        self.is_up_to_date = true;
+    }
+
+    fn show(&mut self, moment: Moment, run: &mut Inspector<'_, '_>) {
+        let milliseconds = self.sampler.milliseconds(moment);
+        if moment.subject == Subject::Print && self.is_up_to_date {
+            let context = self.context(&self.moments.rounds());
+            return self.reel.repeat(context, moment.span, milliseconds);
+        }
+        let mut scene = self.scene(run);
+        let mut announce =
+            |title: &str| (scene.frame.title, scene.frame.detail) = (title.into(), scene.frame.board.size_text());
+        match moment.subject {
+            Subject::Grid { filled } => announce(if filled { "The grid as made" } else { "The grid as read" }),
+            Subject::Tile => announce("The grid as tiled"),
+            Subject::Print => scene.frame.title = "Output".into(),
+            Subject::Round => self.name_round(&mut scene),
+            Subject::Variable(variable) => self.show_variable(&mut scene, variable, run),
+            Subject::Change { may_end_loop } => {
+                if self.show_change(&mut scene, run) == 0 && may_end_loop {
+                    return;
+                }
+            }
+            Subject::Search { node, in_rule } => {
+                let Some(findings) = self.inspect(node, || run.findings(node)) else {
+                    return self.is_up_to_date = false;
+                };
+                return self.show_search(scene, (node, findings), self.sampler.wave_frames(in_rule), milliseconds, run);
+            }
+        }
+        self.add(scene, moment.span, milliseconds);
+    }
+
+    fn show_variable(&self, scene: &mut Scene, variable: VariableId, run: &Inspector<'_, '_>) {
+        let (declared, Some(layer)) = (&self.script.plan.variables[variable.index()], run.variable(variable)) else {
+            return;
+        };
+        if declared.value_type == Type::Region {
+            scene.show_regions(run.shape(), &[(declared.name.clone(), layer.clone())]);
+            scene.single_out(Look::region(0));
+            scene.frame.title = format!("Region {}", declared.name);
+            scene.frame.detail = counted(layer.count().unwrap_or(0), "cell");
+        } else {
+            scene.show_field(&declared.name, run.shape(), layer);
+            scene.frame.title = format!("Field {}", declared.name);
+        }
+    }
+
+    /// Gives the number of cells that changed.
+    fn show_change(&mut self, scene: &mut Scene, run: &Inspector<'_, '_>) -> u64 {
+        let (shape, Some((before, regions))) = (run.shape(), self.before.take()) else { return 0 };
+        let changed = Buffer::collect(Difference::new(shape, &before, run.cells()).words());
+        let changed = changed.map_or(Layer::empty(), Layer::sparse);
+        let count = changed.count().unwrap_or(0);
+        scene.show_regions(shape, &regions);
+        scene.show_changes(self.script.kinds, shape, &changed);
+        self.name_round(scene);
+        scene.frame.detail = format!("{} changed", counted(count, "cell"));
+        count
+    }
+
+    fn show_search(
+        &mut self,
+        mut scene: Scene,
+        (id, findings): (NodeId, Findings),
+        frames: usize,
+        milliseconds: u32,
+        run: &Inspector<'_, '_>,
+    ) {
+        let (plan, statement) = (self.script.plan, self.moments.span());
+        let (node, defined) = (&plan.graph[id], plan.names.get(&id));
+        // Equal searches share a node, whose place is the first one's.
+        let is_own_place = defined.is_some() || statement.to(node.span) == statement;
+        let span = if is_own_place { node.span } else { statement };
+        match findings {
+            Findings::Components(parts) => components::show(&mut scene, run.shape(), &parts),
+            Findings::Ways(ways) => {
+                let wave = Wave::new(&mut scene, run.shape(), &node.operator, &ways, frames);
+                let name =
+                    self.moments.variable_for(id).map(|variable| &plan.variables[variable.index()].name).or(defined);
+                name.inspect(|name| scene.frame.title += &format!(": {name}"));
+                if node.operator == Operator::Flood {
+                    scene.frame.regions.push(name.map_or("flood", String::as_str).into());
+                }
+                let pace = (milliseconds * 5 / wave.frames() as u32).clamp(30, 120);
+                for frame in 0..wave.frames() - 1 {
+                    wave.show(&mut scene, frame);
+                    self.reel.add(&scene, span, pace);
+                }
+                wave.show(&mut scene, wave.frames() - 1);
+            }
+        }
+        self.add(scene, span, milliseconds);
+    }
+}

@@ -1,0 +1,62 @@
+//! Keeping what passes through a run: its input, to be read again, and its output, to be shown.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+
+use crate::diagnostics::printable;
+
+/// A reader that keeps a copy of all that it hands over.
+pub struct Copying<'a> {
+    pub input: &'a mut dyn Read,
+    pub copy: &'a mut Vec<u8>,
+}
+
+impl Read for Copying<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.input.read(buffer)?;
+        self.copy.try_reserve(length).map_err(|_| io::ErrorKind::OutOfMemory)?;
+        self.copy.extend_from_slice(&buffer[..length]);
+        Ok(length)
+    }
+}
+
+/// The output since it was last taken, up to a number of bytes.
+pub struct Transcript {
+    most_bytes: usize,
+    /// With the number of bytes that did not fit.
+    pending: RefCell<(Vec<u8>, usize)>,
+}
+
+impl Transcript {
+    pub fn new(most_bytes: usize) -> Self {
+        Self { most_bytes, pending: RefCell::default() }
+    }
+
+    pub fn take_lines(&self) -> Vec<String> {
+        let (bytes, left_out) = self.pending.take();
+        let mut lines: Vec<String> = String::from_utf8_lossy(&bytes).split_terminator('\n').map(visible).collect();
+        if left_out > 0 {
+            lines.push("… (the rest is left out here)".into());
+        }
+        lines
+    }
+}
+
+/// A line of the user's that cannot steer a terminal, and whose tabs are still blank.
+pub fn visible(line: &str) -> String {
+    printable(&line.replace('\t', "    "))
+}
+
+impl Write for &Transcript {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (kept, left_out) = &mut *self.pending.borrow_mut();
+        let (fitting, rest) = bytes.split_at(bytes.len().min(self.most_bytes - kept.len()));
+        kept.extend_from_slice(fitting);
+        *left_out += rest.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

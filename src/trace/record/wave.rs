@@ -1,0 +1,161 @@
+//! Showing a flood, a distance or a route as a wavefront that spreads.
+
+use super::sampling::spread;
+use super::scene::{Scene, counted, ramp_key};
+use crate::engine::Ways;
+use crate::grid::{Cell, Shape};
+use crate::ir::{Measure, Operator};
+use crate::number::INF;
+use crate::trace::board::Board;
+use crate::trace::look::Look;
+use crate::trace::palette::Paint;
+use crate::trace::recording::Key;
+
+/// On a board with more rows or columns than this, a cell is too small to draw a line through.
+const LONGEST_LINED_SIDE: usize = 256;
+
+pub struct Wave {
+    is_flood: bool,
+    /// What the distances are called.
+    unit: &'static str,
+    backdrop: Vec<Look>,
+    kind_keys: Vec<Key>,
+    distances: Vec<i64>,
+    /// The nearest target's distance, or else the greatest.
+    farthest: i64,
+    /// How far it has come in each frame before the last.
+    stages: Vec<i64>,
+    starts: Vec<usize>,
+    targets: Option<Vec<usize>>,
+    route: Vec<Vec<usize>>,
+    route_moves: Option<u64>,
+    result: String,
+}
+
+impl Wave {
+    pub fn new(scene: &mut Scene, shape: &Shape, operator: &Operator, ways: &Ways, frames: usize) -> Self {
+        let (board, is_flood) = (scene.frame.board.clone(), *operator == Operator::Flood);
+        let (title, unit) = match operator {
+            Operator::Flood => ("Flood", "moves"),
+            Operator::Search(Measure::Bottleneck) => ("Bottleneck", "bottleneck"),
+            Operator::Search(Measure::Route) => ("Route", "distance"),
+            _ => ("Distance", "distance"),
+        };
+        let distances = board.sample(shape, &ways.distances);
+        scene.frame.title = title.into();
+        scene.set_numbers(unit, &distances);
+        if is_flood {
+            scene.single_out(0);
+        } else {
+            scene.recede(|paint| paint);
+        }
+
+        let distance_of = |cell| ways.distances.get(shape, cell);
+        let nearest = ways.targets.as_ref().map(|targets| targets.cells(shape).map(distance_of).fold(INF, i64::min));
+        let limit = nearest.unwrap_or(INF).min(INF - 1);
+        let mut reached: Vec<i64> = distances.iter().copied().filter(|&distance| distance <= limit).collect();
+        reached.sort_unstable();
+        reached.dedup();
+        let result = match nearest {
+            Some(INF) => "there is no way".into(),
+            Some(nearest) => format!("the target is at {unit} {nearest}"),
+            None => {
+                let cells = shape.all_cells().filter(|&cell| distance_of(cell) != INF).count();
+                format!("{} reached", counted(cells as u64, "cell"))
+            }
+        };
+        Self {
+            is_flood,
+            unit,
+            backdrop: scene.looks.clone(),
+            kind_keys: scene.frame.legend.clone(),
+            distances,
+            farthest: nearest.filter(|&nearest| nearest != INF).or(reached.last().copied()).unwrap_or(0),
+            stages: spread(reached.len() as u64, frames - 1).map(|rank| reached[rank as usize]).collect(),
+            starts: if is_flood { Vec::new() } else { board.members(shape, &ways.starts) },
+            targets: ways.targets.as_ref().map(|targets| board.members(shape, targets)),
+            route: stretches(&board, shape, &ways.route),
+            route_moves: (ways.route.len() as u64).checked_sub(1),
+            result,
+        }
+    }
+
+    pub fn frames(&self) -> usize {
+        self.stages.len() + 1
+    }
+
+    /// The last frame has no front, and shows the result.
+    pub fn show(&self, scene: &mut Scene, frame: usize) {
+        let behind = frame.checked_sub(1).map_or(-1, |earlier| self.stages[earlier]);
+        let (behind, front) = self.stages.get(frame).map_or((self.farthest, self.farthest), |&front| (behind, front));
+        let is_last = frame == self.stages.len();
+        let front_paint = if self.is_flood { Paint::region(0, false) } else { Paint::FRONT };
+        let flags = Look::SOLID | if self.is_flood { Look::region(0) } else { Look::SHOWS_NUMBER };
+        for ((look, &backdrop), &distance) in scene.looks.iter_mut().zip(&self.backdrop).zip(&self.distances) {
+            let paint = match distance {
+                _ if distance > front => {
+                    *look = backdrop;
+                    continue;
+                }
+                _ if distance > behind => front_paint,
+                _ if self.is_flood => Paint::region(0, true),
+                _ => Paint::DISTANCES.scaled(distance, (0, self.farthest)),
+            };
+            *look = Look::new(paint, flags | backdrop.0 & Look::SHOWS_VALUE);
+        }
+        if is_last && self.route_moves.is_some() {
+            for look in scene.looks.iter_mut() {
+                *look = look.without(Look::SOLID | Look::SHOWS_NUMBER | Look::SHOWS_VALUE);
+            }
+            for &cell in self.route.iter().flatten() {
+                scene.looks[cell] = scene.looks[cell].with(Look::SOLID | Look::ON_ROUTE);
+            }
+            if scene.frame.board.shown[1..].iter().all(|&side| side <= LONGEST_LINED_SIDE) {
+                scene.frame.route = self.route.clone();
+            }
+        }
+        let ends =
+            [(Some(&self.starts), Paint::START, "start", "S"), (self.targets.as_ref(), Paint::TARGET, "target", "T")];
+        let mut keys = Vec::new();
+        for (cells, paint, label, mark) in ends {
+            let Some(cells) = cells.filter(|cells| !cells.is_empty()) else { continue };
+            for &cell in cells {
+                scene.looks[cell] = scene.looks[cell].repainted(paint).with(Look::SOLID).without(Look::ON_ROUTE);
+            }
+            keys.push(Key::new(paint, label, mark));
+        }
+
+        scene.frame.legend = self.kind_keys.clone();
+        scene.frame.legend.retain(|kind| keys.iter().all(|end| end.paints != kind.paints));
+        scene.frame.legend.extend(keys);
+        if self.is_flood {
+            let name = scene.frame.regions.first().map_or("flood", String::as_str);
+            scene.frame.legend.push(Key::new(Paint::region(0, true), name, "a"));
+        } else {
+            scene.frame.legend.push(ramp_key(self.unit, (0, self.farthest)));
+        }
+        if is_last {
+            let route = self.route_moves.map(|moves| format!("route of {}", counted(moves, "move")));
+            scene.frame.legend.extend(route.map(|route| Key::new(Paint::FRONT, route, "*")));
+            scene.frame.detail = self.result.clone();
+        } else {
+            scene.frame.legend.push(Key::new(front_paint, "wavefront", "*"));
+            scene.frame.detail = match self.is_flood {
+                true => format!("within {}", counted(front as u64, "move")),
+                false => format!("up to {} {front}", self.unit),
+            };
+        }
+    }
+}
+
+/// Breaks a route where it leaves its slice or wraps around an edge.
+fn stretches(board: &Board, shape: &Shape, route: &[Cell]) -> Vec<Vec<usize>> {
+    let is_joined = |&from: &Cell, &to: &Cell| {
+        let wraps_around = |axis: usize| {
+            shape.wraps(axis)
+                && shape.coordinate(from, axis).abs_diff(shape.coordinate(to, axis)) * 2 > shape.sizes()[axis]
+        };
+        from.row / shape.height() == to.row / shape.height() && !(0..shape.dimensions()).any(wraps_around)
+    };
+    route.chunk_by(is_joined).map(|cells| cells.iter().map(|&cell| board.place(shape, cell).0).collect()).collect()
+}
