@@ -75,13 +75,16 @@ impl Solver<'_> {
     fn asteroids(&mut self) {
         let n = self.number();
         let cells = self.rows(n * n).concat();
-        let mut rocks: Vec<[usize; 3]> = (0..cells.len()).filter(|&at| cells[at] == b'*').map(|at| [at / n / n, at / n % n, at % n]).collect();
+        let mut rocks: Vec<[usize; 3]> =
+            (0..cells.len()).filter(|&at| cells[at] == b'*').map(|at| [at / n / n, at / n % n, at % n]).collect();
         let touch = |a: [usize; 3], b: [usize; 3]| {
             let gaps = [0, 1, 2].map(|axis| a[axis].abs_diff(b[axis]));
             match self.bug {
                 "diagonals" => gaps.iter().all(|&gap| gap <= 1),
                 "slices-apart" => gaps[0] == 0 && gaps[1] + gaps[2] == 1,
-                "rows-wrap" => [1, n, n * n].contains(&((a[0] * n + a[1]) * n + a[2]).abs_diff((b[0] * n + b[1]) * n + b[2])),
+                "rows-wrap" => {
+                    [1, n, n * n].contains(&((a[0] * n + a[1]) * n + a[2]).abs_diff((b[0] * n + b[1]) * n + b[2]))
+                }
                 _ => gaps.iter().sum::<usize>() == 1,
             }
         };
@@ -125,7 +128,8 @@ impl Solver<'_> {
         let mut after = before.clone();
         for cell in cells_of(&before, b'X') {
             let map = if self.bug == "in-place" { &after } else { &before };
-            let is_sea = |side: &Option<Cell>| side.map_or(self.bug != "edge-is-land", |(row, col)| map[row][col] == b'.');
+            let is_sea =
+                |side: &Option<Cell>| side.map_or(self.bug != "edge-is-land", |(row, col)| map[row][col] == b'.');
             if sides(map, cell).into_iter().filter(is_sea).count() >= 3 {
                 after[cell.0][cell.1] = b'.';
             }
@@ -134,7 +138,8 @@ impl Solver<'_> {
         if land.is_empty() && self.bug != "no-land" {
             return;
         }
-        let (left, right) = (land.iter().map(|cell| cell.1).min().unwrap(), land.iter().map(|cell| cell.1).max().unwrap());
+        let (left, right) =
+            (land.iter().map(|cell| cell.1).min().unwrap(), land.iter().map(|cell| cell.1).max().unwrap());
         for row in &after[land[0].0..=land[land.len() - 1].0] {
             println!("{}", String::from_utf8_lossy(&row[left..right + usize::from(self.bug != "short-crop")]));
         }
