@@ -37,3 +37,6 @@ mod trace;
 
 #[doc(hidden)]
 pub use cli::command_line;
+
+#[cfg(fuzzing)]
+pub mod fuzzing;

@@ -17,6 +17,8 @@ mod window;
 pub use decoder::{decode_bytes, decode_text};
 pub use reader::Reader;
 pub use row::spaces_are_cells;
+#[cfg(fuzzing)]
+pub use shortcuts::Shortcuts;
 pub use source::{GridRequest, Place, Request, Source};
 pub use store::Store;
 pub use token::parse_number;

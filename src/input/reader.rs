@@ -57,8 +57,8 @@ impl<'a> Reader<'a> {
         Self { typed: true, ..self }
     }
 
-    #[cfg(test)]
-    pub(super) fn shortcuts(self, shortcuts: Shortcuts) -> Self {
+    #[cfg(any(test, fuzzing))]
+    pub fn shortcuts(self, shortcuts: Shortcuts) -> Self {
         Self { shortcuts, ..self }
     }
 
