@@ -80,7 +80,8 @@ impl Snippet {
             self.text.push('…');
         }
         for label in labels {
-            let (start, end) = (shown(label.span.start).len(), shown(label.span.end).len());
+            let span = labels.iter().fold(label.span, |span, other| beside(span, other.span));
+            let (start, end) = (shown(span.start).len(), shown(span.end).len());
             let words = (!label.text.is_empty()).then(|| printable(&label.text));
             self.labels.push(LabeledSpan::new(words, self.text.len() + start, end.saturating_sub(start)));
         }
@@ -107,6 +108,17 @@ impl<'a> Group<'a> {
             self.labels.push(label);
         }
         visible
+    }
+}
+
+/// The part of a span that leaves room for another inside it. miette misplaces a mark that lies under another.
+fn beside(span: Span, other: Span) -> Span {
+    if span.start < other.start && other.start < span.end {
+        Span::new(span.start, other.start)
+    } else if span.start == other.start && other.end < span.end {
+        Span::new(other.end, span.end)
+    } else {
+        span
     }
 }
 

@@ -161,10 +161,14 @@ Self::EmptyRange => site
                 site.diagnostic("E0407", format!("{}, which the neighbourhood `{text}` does not fit", has(dimensions)), "")
                     .with_help(format!("use {}; `orthogonal` and `surrounding` fit any grid", super::alternatives(&counts)))
             }
-            Self::OutsideLink { user } => site
-                .diagnostic("E0408", format!("`{text}` has no link to look along"), "")
-                .with_label(user, "this uses it apart from any link")
-                .with_help("`next` and `move` work only in the cell-by-cell parts of `where`, `past` and `toll`\nelsewhere, look at another cell with `peek(X, dr, dc)`"),
+            Self::OutsideLink { user } => {
+                let diagnostic = site.diagnostic("E0408", format!("`{text}` has no link to look along"), "").with_help(
+                    "`next` and `move` work only in the cell-by-cell parts of `where`, `past` and `toll`\n\
+                     elsewhere, look at another cell with `peek(X, dr, dc)`",
+                );
+                // A use that is not written around it reaches it through a definition.
+                if user.to(site.span) == user { diagnostic } else { diagnostic.with_label(user, "this uses it apart from any link") }
+            }
             Self::NestedNext { outer } => site
                 .diagnostic("E0408", format!("`{text}` cannot stand inside `next`"), "")
                 .with_label(outer, "this already looks at the cell that the link enters")

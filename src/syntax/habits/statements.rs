@@ -148,7 +148,7 @@ impl<'a> Failure<'a, '_> {
             ("let", "") if self.at == 2 => Some((self.span(-1), Habit::MissingValue)),
             ("let", ",") if at_top => self.here(Habit::SeveralVariables),
             ("", ",") if self.at == 1 && self.has("=") => self.here(Habit::SeveralVariables),
-            ("", "," | "[") if in_head && self.tokens[1].text == "[" && self.has("=") => {
+            ("", "," | "[") if in_head && self.has("=") && self.tokens[1].text == "[" => {
                 Some((self.whole(), Habit::CellAssignment))
             }
             ("for", _) if self.at <= 2 => self.here(Habit::CountingFor),
