@@ -55,7 +55,7 @@ pub struct Ways {
     pub distances: Layer,
     pub starts: Layer,
     pub targets: Option<Layer>,
-    /// From start to end. Empty if there is no way, or if no route was asked for.
+    /// From start to end. Empty if there is no way or no target, and for a bottleneck.
     pub route: Vec<Cell>,
 }
 
@@ -163,7 +163,7 @@ impl Engine<'_> {
         let search = Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck };
         let explain = |stop| self.explain(stop, &[], node.span);
         let mut route = Vec::new();
-        if let (Operator::Search(Measure::Route), Some(targets)) = (&node.operator, &targets) {
+        if let Some(targets) = targets.as_ref().filter(|_| !bottleneck) {
             route.extend(search.route(targets).map_err(explain)?.cells.iter().map(|&(cell, _)| cell));
         }
         Ok(Findings::Ways(Ways { distances: search.field().map_err(explain)?, starts, targets, route }))

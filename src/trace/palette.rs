@@ -1,5 +1,5 @@
-//! The colours of cells. The hues are Okabe and Ito's and Paul Tol's, which stay apart under the common kinds of colour
-//! blindness, and each ramp changes steadily in lightness.
+//! The colours of cells. The hues start from Okabe and Ito's and Paul Tol's, and are moved until those that share a
+//! board stay apart under the three kinds of colour blindness. Each ramp changes steadily in lightness.
 
 /// `0xRRGGBB`.
 pub type Color = u32;
@@ -17,55 +17,55 @@ pub struct Paint(pub u8);
 /// Light and dark, in the order of the constants below.
 const SINGLES: [[Color; 2]; 36] = [
     [0xedf0f4, 0x2b3341],
-    [0xd3e9f8, 0x1d3a56],
+    [0xd3e9f8, 0x1d3f78],
     [0x414b5c, 0xb4bdcb],
-    [0x414b5c, 0x07090d],
+    [0x414b5c, 0x6e7888],
     [0xc9cfd8, 0x4a5466],
-    [0xaa3377, 0xd765a7],
-    [0xe69f00, 0xf0ab1a],
+    [0xa83379, 0xb3509d],
+    [0xe69902, 0xdd9f18],
     [0xd55e00, 0xf0721c],
-    [0xe69f00, 0xf0ab1a],
-    [0xd55e00, 0xf0721c],
+    [0xe69902, 0xdd9f18],
+    [0xc4470d, 0xcf4f1e],
     // Hues of kinds.
     [0x009e73, 0x1cb389],
     [0xf5cd3c, 0xf5cd3c],
-    [0x8d97a6, 0x7d8898],
-    [0xcc79a7, 0xcc79a7],
-    [0x332288, 0x8f83e0],
-    [0x0072b2, 0x3d9bd6],
-    [0x999933, 0xa9a93f],
-    [0xcc3311, 0xee5533],
+    [0x8d98a8, 0x757a82],
+    [0xdb9296, 0xc37eae],
+    [0x332288, 0x8a8aef],
+    [0x0072b2, 0x5094ce],
+    [0x989936, 0xb0af48],
+    [0xad0a00, 0xea4347],
     // Regions, on the ground and elsewhere.
     [0x9bd2f3, 0x2a6b9c],
     [0x0072b2, 0x56b4e9],
-    [0xe9bdd6, 0x7d4668],
+    [0xd8b1c7, 0x7e486a],
     [0x882255, 0xe8a3c9],
-    [0xa5dfc6, 0x1f6b55],
-    [0x117733, 0x6fdcae],
+    [0xb2dcbf, 0x2e5e45],
+    [0x117733, 0x6adeb0],
     [0xe6dc9c, 0x6d682b],
     [0x77701a, 0xddcc77],
     // Components.
-    [0x0072b2, 0x2f8fce],
+    [0x0072b2, 0x338fce],
     [0xe69f00, 0xe69f00],
-    [0x009e73, 0x12ab80],
-    [0xcc79a7, 0xcc79a7],
+    [0x009e73, 0x06ae82],
+    [0xcc79a7, 0xd17fb1],
     [0x56b4e9, 0x8ad0f5],
     [0xd55e00, 0xe2660a],
     [0xf0e442, 0xf0e442],
-    [0x4b3a9e, 0x7666d0],
+    [0x443a9f, 0x726ad7],
     [0xa8ddb5, 0xbfe8c8],
-    [0x882255, 0xa83a70],
+    [0x7a0143, 0x9c3449],
 ];
 
 /// The stops of each ramp, light and dark.
 const LEVEL_STOPS: [[Color; 3]; 2] = [[0xf4f0e8, 0xbfae94, 0x5e4d3a], [0x2f2d2b, 0x857663, 0xe8dcc8]];
-const DISTANCE_STOPS: [[Color; 3]; 2] = [[0xfbf2a9, 0x83d0bb, 0x3690d0], [0xf1e88f, 0x5dbfa8, 0x2f74c0]];
+const DISTANCE_STOPS: [[Color; 3]; 2] = [[0xfbf2a9, 0x83d0bb, 0x3690d0], [0xf1e88f, 0x6fd3b8, 0x4fa3f7]];
 
 impl Paint {
     pub const GROUND: Self = Self(0);
     pub const WATER: Self = Self(1);
     pub const WALL: Self = Self(2);
-    /// A wall beside a search's colours, from which it must stand apart in both themes.
+    /// A wall beside a search's colours. In the dark theme it is dimmed, so that those stand out.
     pub const BARRIER: Self = Self(3);
     pub const FADED: Self = Self(4);
     pub const START: Self = Self(5);
@@ -158,4 +158,54 @@ pub fn ink_on(color: Color) -> Color {
 /// The top, left and right faces of a cube.
 pub fn faces(color: Color) -> [Color; 3] {
     [mix(color, 0xffffff, 0.22), mix(color, 0, 0.06), mix(color, 0, 0.3)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Matrix = [[f32; 3]; 3];
+
+    /// On linear RGB: usual sight, and Machado's models of protanopia, deuteranopia and tritanopia.
+    const SIGHTS: [Matrix; 4] = [
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ];
+    /// From linear RGB to XYZ as shares of white.
+    const TO_XYZ: Matrix = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]];
+    /// In CIELAB, where about 2 is just noticeable.
+    const LEAST_GAP: f32 = 10.0;
+
+    fn lab(color: Color, sight: Matrix) -> [f32; 3] {
+        let apply = |matrix: Matrix, [red, green, blue]: [f32; 3]| {
+            matrix.map(|row| (row[0] * red + row[1] * green + row[2] * blue).clamp(0.0, 1.0))
+        };
+        let linear = channels(color).map(|channel| ((f32::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4));
+        let [x, y, z] = apply(TO_XYZ, apply(sight, linear)).map(f32::cbrt);
+        [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]
+    }
+
+    fn assert_apart(paints: &[Paint]) {
+        for (theme, sight) in SIGHTS.into_iter().flat_map(|sight| [(Theme::Light, sight), (Theme::Dark, sight)]) {
+            for (index, one) in paints.iter().enumerate() {
+                for other in &paints[..index] {
+                    let [from, to] = [one, other].map(|paint| lab(paint.color(theme), sight));
+                    let gap = (0..3).map(|axis| (from[axis] - to[axis]).powi(2)).sum::<f32>().sqrt();
+                    assert!(gap > LEAST_GAP, "{one:?} and {other:?} are {gap} apart in {theme:?} under {sight:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn colours_that_share_a_board_stay_apart_for_every_sight() {
+        let with = |range: Range, others: &[Paint]| -> Vec<Paint> {
+            (0..range.count.into()).map(|index| range.nth(index)).chain(others.iter().copied()).collect()
+        };
+        assert_apart(&with(Paint::HUES, &[Paint::GROUND, Paint::WALL, Paint::START, Paint::APPEARED, Paint::VANISHED]));
+        assert_apart(&with(Paint::COMPONENTS, &[Paint::GROUND, Paint::BARRIER, Paint::FADED]));
+        assert_apart(&with(Range { first: Paint::FIRST_REGION, count: 8 }, &[Paint::GROUND]));
+    }
 }

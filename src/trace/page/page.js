@@ -1,5 +1,8 @@
 /* global Cursor, cssColor, drawFlat, drawVolume */
 
+/** A long, thin board is stretched to this many pixels, so that it can be seen and pointed at. */
+const THINNEST_BOARD = 16;
+
 const element = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -34,8 +37,8 @@ function showBoard() {
     const style = { slice: shownSlice(), colors: data.themes[theme()], paper: getComputedStyle(document.body).backgroundColor, room };
     view.cellAt = (showsVolume() ? drawVolume : drawFlat)(canvas, cursor, style);
     const scale = Math.min(1, room.width / canvas.width, room.height / canvas.height) / devicePixelRatio;
-    canvas.style.width = `${canvas.width * scale}px`;
-    canvas.style.height = `${Math.max(canvas.height * scale, 1)}px`;
+    canvas.style.width = `${Math.max(canvas.width * scale, THINNEST_BOARD)}px`;
+    canvas.style.height = `${Math.max(canvas.height * scale, THINNEST_BOARD)}px`;
   }
   showTip();
 }
@@ -67,7 +70,7 @@ function legendItem({ label, paints }) {
 
 function showSlicing() {
   const { shown, isVolume } = cursor.frame;
-  element("slicing").hidden = shown[0] < 2;
+  element("slicing").hidden = element("slice-keys").hidden = shown[0] < 2;
   if (shown[0] < 2) return;
   Object.assign(element("as-volume"), { hidden: !isVolume, ariaPressed: `${showsVolume()}` });
   Object.assign(element("as-slice"), { hidden: !isVolume, ariaPressed: `${!showsVolume()}` });
@@ -166,6 +169,8 @@ function start() {
   element("theme").onclick = () => change({ theme: theme() === "dark" ? "light" : "dark" });
   document.onpointermove = document.onpointerdown = element("board").onpointerleave = point;
   document.onkeydown = press;
+  // A button that kept the focus after a click would take the next space for itself.
+  document.onclick = (event) => event.detail > 0 && event.target.closest("button")?.blur();
   prefersDark.onchange = show;
   new ResizeObserver(showBoard).observe(element("room"));
 

@@ -11,9 +11,10 @@ const BOARD_ROOM: (usize, usize) = (760, 560);
 const VOLUME_ROOM: (usize, usize) = (840, 840);
 const LEAST_BOARD_AREA: (usize, usize) = (480, 420);
 const PANEL_WIDTH: usize = 330;
-const SOURCE_HEIGHT: usize = 44;
+/// Above and below the program's line.
+const SOURCE_PADDING: usize = 10;
+const MOST_SOURCE_LINES: usize = 3;
 const SWATCH: usize = 22;
-const OUTPUT_LINES: usize = 8;
 
 struct Inks {
     paper: Color,
@@ -27,6 +28,8 @@ pub struct Layout {
     style: Style,
     inks: Inks,
     board: Area,
+    /// For the program's line, beside its number.
+    source: Area,
     pub width: usize,
     pub height: usize,
 }
@@ -49,12 +52,24 @@ impl Layout {
             Theme::Light => Inks { paper: 0xffffff, strip: 0xf3f5f8, text: 0x1a202b, faint: 0x5b6676 },
             Theme::Dark => Inks { paper: 0x151a22, strip: 0x202733, text: 0xe9edf3, faint: 0x9ba6b6 },
         };
+        let (whole_width, left) = (
+            width + PANEL_WIDTH + 3 * MARGIN,
+            MARGIN + (recording.lines.len().to_string().len() + 2) * Font::BODY.width(),
+        );
+        let source_width = whole_width - left - MARGIN;
+        let lines_of = |frame: &Frame| {
+            wrapped(recording.lines[frame.line].trim(), source_width / Font::BODY.width(), MOST_SOURCE_LINES).len()
+        };
+        let source_height = frames.iter().map(lines_of).fold(1, usize::max) * Font::BODY.height();
+        let source =
+            Area { left, top: height + 2 * MARGIN + SOURCE_PADDING, width: source_width, height: source_height };
         Self {
             style,
             inks,
             board: Area { left: MARGIN, top: MARGIN, width, height },
-            width: width + PANEL_WIDTH + 3 * MARGIN,
-            height: height + SOURCE_HEIGHT + 2 * MARGIN + recording.notes.len() * Font::BODY.height(),
+            source,
+            width: whole_width,
+            height: source.top + source.height + SOURCE_PADDING + recording.notes.len() * Font::BODY.height(),
         }
     }
 
@@ -79,19 +94,22 @@ impl Layout {
         frame.legend.iter().for_each(|key| pen.key(key, cursor.recording.ground, theme, inks.text));
         pen.skip(14);
         let room = (pen.area.height / Font::BODY.height()).saturating_sub(1);
-        let output = cursor.output(room.min(OUTPUT_LINES));
-        pen.write(if output.is_empty() { "" } else { "Output" }, Font::BODY, inks.faint, 1);
+        let output = cursor.output(room);
+        let heading = if cursor.output(room + 1).len() > room { "End of the output" } else { "Output" };
+        pen.write(if output.is_empty() { "" } else { heading }, Font::BODY, inks.faint, 1);
         output.iter().for_each(|line| pen.write(&format!("{line} "), Font::BODY, inks.text, 1));
 
         let top = self.board.height + 2 * MARGIN;
         canvas.fill(Area { left: 0, top, width: self.width, height: self.height - top }, inks.strip);
-        let number = format!("{}  ", frame.line + 1);
-        canvas.text((MARGIN, top + 10), &number, Font::BODY, inks.faint);
-        let left = MARGIN + number.len() * Font::BODY.width();
-        let area = Area { left, top: top + 10, width: self.width - left - MARGIN, height: self.height - top };
-        let mut pen = Pen { canvas: &mut canvas, area };
-        pen.write(&format!("{} ", cursor.source_line()), Font::BODY, inks.text, 1);
-        pen.skip(6);
+        canvas.text((MARGIN, self.source.top), &(frame.line + 1).to_string(), Font::BODY, inks.faint);
+        Pen { canvas: &mut canvas, area: self.source }.write(
+            cursor.source_line(),
+            Font::BODY,
+            inks.text,
+            MOST_SOURCE_LINES,
+        );
+        let mut pen = Pen { canvas: &mut canvas, area: Area { height: self.height - top, ..self.source } };
+        pen.skip(self.source.height + 6);
         cursor.recording.notes.iter().for_each(|note| pen.write(note, Font::SMALL, inks.faint, 1));
         canvas
     }

@@ -16,6 +16,10 @@ const LONGEST_LINED_SIDE: usize = 256;
 
 pub struct Wave {
     is_flood: bool,
+    /// Whether the route is the result, and not just one way of getting the distance.
+    is_route: bool,
+    /// Whether it is a flood whose cubes would hide the rest of a volume. They then stand only at its far sides.
+    is_cut_away: bool,
     /// What the distances are called.
     unit: &'static str,
     backdrop: Vec<Look>,
@@ -44,11 +48,17 @@ impl Wave {
         let distances = board.sample(shape, &ways.distances);
         scene.frame.title = title.into();
         scene.set_numbers(unit, &distances);
-        if is_flood {
-            scene.single_out(0);
-        } else {
+        let top_slice = &distances[..distances.len().min(board.shown[1] * board.shown[2])];
+        let is_cut_away = is_flood && board.is_volume() && !top_slice.contains(&INF);
+        if !is_flood {
             scene.recede(|paint| paint);
+        } else if !is_cut_away {
+            scene.single_out(0);
         }
+        let mut targets = ways.targets.as_ref().map(|targets| board.members(shape, targets));
+        // Of a target such as `border`, the walls stay walls.
+        let is_open = |&cell: &usize| distances[cell] != INF || scene.looks[cell].paint() != Paint::BARRIER;
+        targets.iter_mut().filter(|cells| cells.iter().any(is_open)).for_each(|cells| cells.retain(is_open));
 
         let distance_of = |cell| ways.distances.get(shape, cell);
         let nearest = ways.targets.as_ref().map(|targets| targets.cells(shape).map(distance_of).fold(INF, i64::min));
@@ -66,6 +76,8 @@ impl Wave {
         };
         Self {
             is_flood,
+            is_route: *operator == Operator::Search(Measure::Route),
+            is_cut_away,
             unit,
             backdrop: scene.looks.clone(),
             kind_keys: scene.frame.legend.clone(),
@@ -73,7 +85,7 @@ impl Wave {
             farthest: nearest.filter(|&nearest| nearest != INF).or(reached.last().copied()).unwrap_or(0),
             stages: spread(reached.len() as u64, frames - 1).map(|rank| reached[rank as usize]).collect(),
             starts: if is_flood { Vec::new() } else { board.members(shape, &ways.starts) },
-            targets: ways.targets.as_ref().map(|targets| board.members(shape, targets)),
+            targets,
             route: stretches(&board, shape, &ways.route),
             route_moves: (ways.route.len() as u64).checked_sub(1),
             result,
@@ -103,12 +115,16 @@ impl Wave {
             };
             *look = Look::new(paint, flags | backdrop.0 & Look::SHOWS_VALUE);
         }
+        if self.is_cut_away {
+            cut_away_flood(scene);
+        }
         if is_last && self.route_moves.is_some() {
+            let labels = Look::SHOWS_NUMBER | Look::SHOWS_VALUE;
             for look in scene.looks.iter_mut() {
-                *look = look.without(Look::SOLID | Look::SHOWS_NUMBER | Look::SHOWS_VALUE);
+                *look = look.without(Look::SOLID | if self.is_route { labels } else { 0 });
             }
             for &cell in self.route.iter().flatten() {
-                scene.looks[cell] = scene.looks[cell].with(Look::SOLID | Look::ON_ROUTE);
+                scene.looks[cell] = scene.looks[cell].with(Look::SOLID | Look::ON_ROUTE).without(labels);
             }
             if scene.frame.board.shown[1..].iter().all(|&side| side <= LONGEST_LINED_SIDE) {
                 scene.frame.route = self.route.clone();
@@ -144,6 +160,16 @@ impl Wave {
                 true => format!("within {}", counted(front as u64, "move")),
                 false => format!("up to {} {front}", self.unit),
             };
+        }
+    }
+}
+
+fn cut_away_flood(scene: &mut Scene) {
+    let board = &scene.frame.board;
+    for (cell, look) in scene.looks.iter_mut().enumerate().filter(|(_, look)| look.has(Look::region(0))) {
+        let [slice, row, column] = board.position(cell);
+        if slice + 1 < board.shown[0] && row > 0 && column > 0 {
+            *look = look.without(Look::SOLID);
         }
     }
 }
