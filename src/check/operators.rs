@@ -91,6 +91,12 @@ impl<'a> Checker<'a> {
     fn binary(&mut self, operator: Binary, sign: &str, operands: [Option<Value>; 2], span: Span) -> Option<Value> {
         let is_text = |value: Value| value.value_type == Type::Text;
         let is_joinable = |value: Value| is_text(value) || matches!(value.value_type, Type::List(_));
+        let set_words = [("+", "or"), ("-", "and not"), ("*", "and")].into_iter().find(|&(known, _)| known == sign);
+        if let ([Some(left), Some(right)], Some((_, words))) = (operands, set_words)
+            && (left.value_type, right.value_type) == (Type::Region, Type::Region)
+        {
+            return self.fail(span, TypeProblem::RegionArithmetic { sign, words, operands: [left.span, right.span] });
+        }
         let (operator, plain) = match operator {
             Binary::Arithmetic(Arithmetic::Add) if operands.into_iter().flatten().any(is_joinable) => {
                 let (left, right) = self.make_alike(operands[0]?, operands[1]?, "+")?;
@@ -106,7 +112,7 @@ impl<'a> Checker<'a> {
         };
         let check = if plain == Type::Number { Self::numeric } else { Self::logical };
         let mut failed = false;
-        // `land + sea` is one mistake, not two.
+        // `land / sea` is one mistake, not two.
         let [left, right] = operands.map(|operand| {
             let checked = check(self, operand.filter(|_| !failed)?, sign);
             failed = checked.is_none();

@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::names::Meaning;
 use super::symbols::{Namespace, Symbol};
 use super::world::World;
-use crate::diagnostics::{Clue, NameProblem, Role};
+use crate::diagnostics::{Clue, NameProblem, Role, form};
 use crate::limits::MAX_ERRORS;
 use crate::spelling::closest;
 use crate::syntax::tree::Name;
@@ -66,6 +66,9 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
         return match symbol.role {
             Role::Definition | Role::Function if inside => Clue::Recursive,
             Role::Input if offset < symbol.scope.start && inside && same_line() => Clue::StillReading(symbol.span),
+            Role::LoopVariable if (symbol.span.start..symbol.scope.end).contains(&offset) => {
+                Clue::InOwnItems(symbol.span)
+            }
             role if offset < symbol.scope.end => Clue::DeclaredLater(symbol.span, role),
             role => Clue::Ended(symbol.span, role),
         };
@@ -86,6 +89,9 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
         closest(name.text, own.map(|symbol| symbol.name.as_str()).chain(builtin).chain(literals)).map(Clue::Similar)
     };
     match namespace {
+        Namespace::Value if is_assigned && has_grid && matches!(name.text, "outside" | "wrap") => {
+            return form(name.text).map_or(Clue::Assigned, Clue::Advice);
+        }
         Namespace::Value if is_assigned => return similar().filter(|_| name.text.len() > 3).unwrap_or(Clue::Assigned),
         Namespace::Value if has_grid && name.text == "rows" => return Clue::Similar("height"),
         Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Similar("width"),

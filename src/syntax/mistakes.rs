@@ -27,6 +27,8 @@ pub const STATEMENT_WORDS: [&str; 17] = [
     "tile",
 ];
 
+pub const SEARCH_WORDS: [&str; 5] = ["flood", "components", "distance", "bottleneck", "route"];
+
 /// The rules that are one fixed word or sign, in the order in which a message lists them.
 const SPELLED: [(Rule, &str); 26] = [
     (Rule::ARROW, "->"),
@@ -57,6 +59,17 @@ const SPELLED: [(Rule, &str); 26] = [
     (Rule::CLOSE_BRACKET, "]"),
 ];
 
+/// The first line, if the whole text seems to be a puzzle's input: rows, and no trace of a statement.
+pub fn start_of_data(tokens: &[Token<'_>]) -> Option<Span> {
+    let lines = tokens.split(|token| matches!(token.kind, TokenKind::LineEnd | TokenKind::Comment));
+    let mut lines = lines.filter(|line| !line.is_empty());
+    let first = lines.next()?;
+    let is_row = first.windows(2).all(|pair| pair[0].span.end == pair[1].span.start);
+    let is_code = |token: &Token<'_>| STATEMENT_WORDS.contains(&token.text) || matches!(token.text, "=" | "(");
+    ((is_row || first[0].kind == TokenKind::Number) && lines.next().is_some() && !tokens.iter().any(is_code))
+        .then(|| first[0].span.to(first[first.len() - 1].span))
+}
+
 pub struct Failure<'a, 't> {
     pub source: &'a str,
     /// The statement, without the insides of its blocks.
@@ -83,12 +96,7 @@ impl<'a> Failure<'a, '_> {
                 .chain(self.expects(Rule::EOI).then_some("the end of the statement"))
                 .collect(),
         };
-        let search = self
-            .before()
-            .iter()
-            .rev()
-            .map(|token| token.text)
-            .find(|word| matches!(*word, "flood" | "components" | "distance" | "bottleneck" | "route"));
+        let search = self.before().iter().rev().map(|token| token.text).find(|word| SEARCH_WORDS.contains(word));
         let in_search = [Rule::operand, Rule::FROM, Rule::VIA, Rule::link, Rule::neighborhood]
             .into_iter()
             .any(|rule| self.expects(rule));

@@ -41,6 +41,10 @@ pub fn parse<'a>(source: &'a str, problems: &mut Problems<'_>) -> Parsed<'a> {
         return Parsed::default();
     }
     let scanned = token::tokenize(source, problems);
+    if let Some(line) = mistakes::start_of_data(&scanned.tokens) {
+        problems.give_up(line, SyntaxProblem::DataAsProgram);
+        return Parsed::default();
+    }
     let comments =
         scanned.tokens.iter().filter(|token| token.kind == TokenKind::Comment).map(|token| token.span).collect();
     let Some(layout) = layout::lay_out(source, scanned, problems) else { return Parsed::default() };

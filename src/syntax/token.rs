@@ -193,6 +193,7 @@ impl<'a> Scanner<'a, '_, '_> {
         // In a legend, `'x, ` has lost its closing quote, and the next quote belongs to the next kind.
         let after_one = self.rest().get(self.peek().map_or(0, char::len_utf8)..).unwrap_or_default();
         if (after_one.starts_with(", ") || after_one.starts_with(" }"))
+            && self.peek() != Some('\'')
             && self.source[..start].trim_end().ends_with([':', '|'])
         {
             self.take();

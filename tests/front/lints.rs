@@ -32,6 +32,7 @@ fn programs_that_mean_what_they_say_have_none() {
         assert_eq!(codes(&format!("{GRID}{text}")), NONE, "{text}");
     }
     assert_eq!(codes("grid 2 by 2 of digits\nprint count(value == 1)"), NONE);
+    assert_eq!(codes("grid 2 by 2 of digits\nstep { cells -> value + '0' }\nprint count(value == '1')"), NONE);
     assert_eq!(codes("grid 2 by 2 of chars\nstep { cells -> value - '0' }\nprint count(value == 1)"), NONE);
 }
 

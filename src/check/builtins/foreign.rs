@@ -20,6 +20,16 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "str" | "to_string" | "format") => Advice("put the value in a text with braces: `\"{x}\"`"),
         (Function, "ord") => Advice("`'a'` is already its code point, and so is an item of a text: `w[0]`"),
         (Function, "pow") => Advice("a power is written `a ** b`"),
+        (Function, "sqrt" | "isqrt") => {
+            Advice("compare squares instead, or write the whole root as `max(i for i in 0 to n if i * i <= n)`")
+        }
+        (Function, "floor" | "ceil" | "round" | "float") => {
+            Advice("numbers are whole: `a / b` rounds down, and `(a + b - 1) / b` up")
+        }
+        (Function, "map" | "filter" | "list") => Advice("build the list: `[E for x in L if CONDITION]`"),
+        (Function, "argmax" | "argmin" | "find" | "index") => {
+            Advice("a cell is found by a test, as in `first(value == max(value))`; its row is `row[cell]`")
+        }
         (Function, "enumerate" | "zip") => Advice("go through the positions: `for i in 0 to count(L) - 1`"),
         (Function, "components" | "connected_components") => Advice("a search is not a call: write `components of R`"),
         (Function, "distance" | "bfs" | "dijkstra" | "shortest_path" | "dist") => {

@@ -1,15 +1,14 @@
 //! Warnings about a program that has no errors.
 
 mod allow;
+mod digits;
 mod loops;
 mod rules;
 
 pub use self::allow::Allowances;
 use super::symbols::Symbol;
 use crate::diagnostics::{Lint, Problems, Role};
-use crate::grid::Format;
 use crate::ir::{Node, NodeId, Operator, Program, Statement, StatementKind, Type};
-use crate::number::Arithmetic;
 use crate::span::Span;
 
 pub struct Linter<'l, 's> {
@@ -32,7 +31,7 @@ pub fn lint<'s>(
     let mut linter = Linter { source, program, symbols, rule_spans, problems, effort: 1 << 21 };
     let statements = flatten(&program.body);
     linter.unused();
-    linter.digits_on_characters(&statements);
+    linter.mistaken_digits(&statements);
     linter.hidden_coordinates();
     linter.pre_empted_rules(&statements);
     linter.loops(&statements);
@@ -83,50 +82,6 @@ impl<'l> Linter<'l, '_> {
             let can_go = matches!(symbol.role, Role::Variable | Role::Definition | Role::Function | Role::Neighborhood);
             if can_go && symbol.reads.is_empty() && !symbol.name.starts_with('_') {
                 self.problems.report(symbol.span, Lint::Unused { role: symbol.role });
-            }
-        }
-    }
-
-    fn digits_on_characters(&mut self, statements: &[&Statement]) {
-        if self.program.legend.as_ref().is_none_or(|legend| legend.format != Format::Chars) {
-            return;
-        }
-        // A program that puts small numbers into its cells may well look for them.
-        let mut written = Vec::new();
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::Grid(grid) => {
-                    written.extend(grid.filled.into_iter().chain(grid.outside.map(|outside| outside.value)))
-                }
-                StatementKind::Step(rules) => written.extend(rules.iter().map(|rule| rule.value)),
-                _ => {}
-            }
-        }
-        let is_character = |node: NodeId| matches!(self.node(node).operator, Operator::Number(10..));
-        let stays_text = |&value: &NodeId| {
-            let Node { operator, operands, .. } = self.node(value);
-            let keeps_large =
-                matches!(operator, Operator::Spread | Operator::If | Operator::Arithmetic(Arithmetic::Add));
-            is_character(value) || keeps_large && operands.iter().any(|&part| is_character(part))
-        };
-        if !written.iter().all(stays_text) {
-            return;
-        }
-        let reads_cell = |node: &Node| match node.operator {
-            Operator::Next | Operator::Peek | Operator::AtCell => {
-                self.program.graph[node.operands[0]].operator == Operator::Value
-            }
-            _ => node.operator == Operator::Value,
-        };
-        for node in self.program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::Compare(_))) {
-            let (left, right) = (self.node(node.operands[0]), self.node(node.operands[1]));
-            for (cell, number) in [(left, right), (right, left)] {
-                if let Operator::Number(digit @ 0..=9) = number.operator
-                    && reads_cell(cell)
-                    && self.source[number.span.range()] == digit.to_string()
-                {
-                    self.problems.report(number.span, Lint::DigitOnChars { digit });
-                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Known ways to miswrite a statement: habits from other languages, and slips that newcomers make.
 
-use super::{Problem, Site};
+use super::{Problem, Site, form};
 use crate::diagnostics::Diagnostic;
 use crate::span::Span;
 
@@ -26,6 +26,9 @@ pub enum Habit<'a> {
     MissingBlock,
     TypedDeclaration,
     TypeAnnotation,
+    TypeInRead,
+    /// The `=` or `:` after this word of a declaration.
+    DeclarationWithSign(&'a str),
     SeveralVariables,
     MissingValue,
     CountingFor,
@@ -52,10 +55,13 @@ pub enum Habit<'a> {
     CellAssignment,
     GridAsValue,
     SizeSeparator,
+    LegendBrackets,
     LegendEntry,
+    DefaultKind,
     TextAsCharacter,
     RuleOutsideStep,
     StatementInStep,
+    DefaultRule,
     CommaBetweenRules,
     Reserved,
     SpaceBeforeBracket,
@@ -65,6 +71,11 @@ pub enum Habit<'a> {
     SearchAsCall(&'a str),
     CompoundOperand(Span),
     NestedSearch,
+    /// A word that is no clause of this search.
+    UnknownClause(&'a str),
+    /// `number of` and its like.
+    CountInWords,
+    Preposition,
     /// The line end before the token, which ended the statement too early.
     EarlyLineEnd(Span),
 }
@@ -146,6 +157,12 @@ impl Problem for Habit<'_> {
             ),
             Self::TypeAnnotation => {
                 say(FOREIGN, "types are never written", "leave it out: the type comes from the value")
+            }
+            Self::TypeInRead => {
+                say(FOREIGN, "types are never written", "`read n` takes a whole number, and `read word w` a text")
+            }
+            Self::DeclarationWithSign(word) => {
+                say(SLIP, &format!("`{word}` takes no `{text}` after it"), form(word).unwrap_or_default())
             }
             Self::SeveralVariables => say(
                 FOREIGN,
@@ -259,10 +276,18 @@ impl Problem for Habit<'_> {
                 );
                 say(SLIP, "a grid's sizes are joined by `by`", "write `grid rows by cols`").with_edit(span, " by ")
             }
+            Self::LegendBrackets => {
+                say(SLIP, "a legend goes in `{ }`", "write `grid rows by cols { wall: '#', open: '.' }`")
+            }
             Self::LegendEntry => say(
                 SLIP,
                 "a legend gives a name, `:`, and characters or numbers",
                 "write `{ wall: '#', open: '.' | 'S', key: 'a' to 'z' }`; values cannot be computed",
+            ),
+            Self::DefaultKind => say(
+                SLIP,
+                "a legend has no entry for all other values",
+                "allow other values with `of`, as in `of chars { wall: '#' }`, and name them with `def open = not wall`",
             ),
             Self::TextAsCharacter => {
                 let character = text.replace('"', "'").replace("'''", "'\\''");
@@ -277,6 +302,11 @@ impl Problem for Habit<'_> {
                 SLIP,
                 "`step { }` holds only rules",
                 "a rule is `REGION -> VALUE when CONDITION`; for statements, write `repeat { step { ... }; print ... }`",
+            ),
+            Self::DefaultRule => say(
+                SLIP,
+                &format!("a rule cannot start with `{text}`"),
+                "end with the rule `cells -> VALUE`: it takes the cells that no rule before it matched",
             ),
             Self::CommaBetweenRules => {
                 replace(SLIP, "rules are parted by line ends or `;`", "write `;`, or nothing at the end of a line", ";")
@@ -310,6 +340,27 @@ impl Problem for Habit<'_> {
                 SEARCH,
                 "a search inside another search needs parentheses",
                 "write it as in `components of (flood R from S)`",
+            ),
+            Self::UnknownClause(search) => {
+                let tip = match text {
+                    "with" | "using" | "including" => "\nto move diagonally too, write `via surrounding`",
+                    "to" => "\nto ask whether `T` can be reached, write `(distance from S to T through R) < inf`",
+                    _ if matches!(search, "flood" | "components") => "\n`R` alone says which cells may be entered",
+                    "avoiding" | "without" | "except" | "around" => "\nto keep out of a region, write `through not R`",
+                    _ => "",
+                };
+                let help = format!("{}{tip}", form(search).unwrap_or_default());
+                say(SEARCH, &format!("`{search}` has no clause `{text}`"), &help)
+            }
+            Self::Preposition => say(
+                SLIP,
+                &format!("`{text}` does not join two values"),
+                "join regions with `and`: `land and border`, `land and not border`, `land and touching(sea)`",
+            ),
+            Self::CountInWords => say(
+                SLIP,
+                "counting is a call",
+                "write `count(...)`, which gives the cells of a region or the items of a list",
             ),
             Self::EarlyLineEnd(gap) => {
                 let help = match text {
@@ -352,6 +403,10 @@ fn instead_of(foreign: &str) -> &'static str {
         "while" | "do" | "loop" => {
             "write `repeat until CONDITION { ... }`, with the condition that ends it, or `repeat { ... }` with `break`"
         }
+        "forever" => "write `until stable` to go on until nothing changes, or `repeat { ... }` with `break`",
+        _ if foreign.starts_with("shortest") => "write `distance from S to T through R`, or `route` for the way itself",
+        _ if foreign.ends_with("component") => "its size is `max(count(p) for p in components of R)`",
+        "no" => "to ask whether a region is empty, write `not any(R)`",
         "continue" => "put the rest of the loop's body under `if`",
         "return" | "exit" => "`print` the answer; a `def` is one expression, and `break` leaves a loop",
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",

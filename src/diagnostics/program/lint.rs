@@ -15,7 +15,10 @@ pub enum Lint {
         head: Span,
     },
     DigitOnChars {
-        digit: i64,
+        digit: char,
+    },
+    CharacterOnDigits {
+        digit: char,
     },
     HiddenCoordinate {
         declared: Span,
@@ -48,6 +51,10 @@ impl Problem for Lint {
                 .diagnostic("W0503", format!("the cells hold characters, and {digit} is not the character '{digit}'"), "a number")
                 .with_help(format!("write `'{digit}'`, or read the grid `of digits`"))
                 .with_edit(site.span, format!("'{digit}'")),
+            Self::CharacterOnDigits { digit } => site
+                .diagnostic("W0503", format!("the cells hold numbers, and the character '{digit}' is not {digit}"), format!("this is {}", u32::from(digit)))
+                .with_help(format!("write `{digit}`, or read the grid `of chars`"))
+                .with_edit(site.span, digit),
             Self::HiddenCoordinate { declared, axis } => site
                 .diagnostic("W0504", format!("`{text}` is your own variable here, not the coordinate"), "the same number in every cell")
                 .with_label(declared, format!("this hides the built-in `{text}`"))

@@ -45,6 +45,8 @@ pub enum Clue<'a> {
     DeclaredLater(Span, Role),
     Ended(Span, Role),
     Recursive,
+    /// A loop's variable, used in what the loop goes through.
+    InOwnItems(Span),
     /// A name of the same `read`.
     StillReading(Span),
     /// It is a function, with this signature.
@@ -140,7 +142,11 @@ impl Problem for NameProblem<'_> {
             }
             Self::UnwantedClause { function, signature } => site
                 .diagnostic("E0206", format!("`{function}` does not take this clause"), "")
-                .with_help(format!("it is written `{signature}`")),
+                .with_help(if text.starts_with("where") {
+                    format!("it is written `{signature}`; narrow a region with `and`, as in `land and value > 0`")
+                } else {
+                    format!("it is written `{signature}`")
+                }),
             Self::RepeatedClause { first } => site
                 .diagnostic("E0206", format!("`{text}` is given twice"), "given again here")
                 .with_label(first, "first given here")
@@ -223,6 +229,9 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
                 _ => format!("a name lives until the end of its `{{ }}` block; declare `{name}` before the block"),
             })
         }
+        Clue::InOwnItems(declared) => out_of_scope("has no value while its items are worked out")
+            .with_label(declared, "declared here")
+            .with_help(format!("to keep only some of the items, write `if`: `[E for {name} in L if CONDITION]`")),
         Clue::Recursive => out_of_scope("is used in its own definition")
             .with_help("a `def` cannot be recursive; use `flood`, `distance` or `repeat until stable` to follow cells"),
     }

@@ -12,6 +12,8 @@ pub enum SyntaxProblem<'a> {
         expected: &'a [&'a str],
         construct: &'a str,
     },
+    /// The whole text seems to be a puzzle's input.
+    DataAsProgram,
     UnclosedBracket,
     /// A `#` in a legend, which starts a comment.
     UnquotedHash,
@@ -63,6 +65,11 @@ impl Problem for SyntaxProblem<'_> {
                     "a statement starts with a word such as `read`, `grid`, `let` or `print`, or assigns: `x = VALUE`",
                 ))
             }
+            Self::DataAsProgram => site
+                .diagnostic("E0101", "this looks like a puzzle's input, not a program", "no statement starts like this")
+                .with_help(
+                    "a program describes its input with `read` and `grid`; `gridlang examples` has some to start from",
+                ),
             Self::UnclosedBracket => site
                 .diagnostic("E0102", format!("this `{text}` is never closed"), "opened here")
                 .with_help(format!("add the `{}` that ends it", closing(text))),
@@ -106,12 +113,11 @@ impl Problem for SyntaxProblem<'_> {
                 let shown = if text == "..." { format!("{quote}...{quote}") } else { fixed.clone() };
                 diagnostic.with_help(format!("write `{shown}`")).with_edit(site.span, fixed)
             }
+            Self::NotOneCharacter if text == "''" => site
+                .diagnostic("E0103", "single quotes hold exactly one character", "no character")
+                .with_help("a space is `' '`, and the empty text is `\"\"`"),
             Self::NotOneCharacter => site
-                .diagnostic(
-                    "E0103",
-                    "single quotes hold exactly one character",
-                    if text == "''" { "no character" } else { "more than one character" },
-                )
+                .diagnostic("E0103", "single quotes hold exactly one character", "more than one character")
                 .with_help(format!(
                     "a text takes double quotes: `\"{}\"`; in a legend, give several characters as `'a' | 'b'`",
                     text.trim_matches('\'')

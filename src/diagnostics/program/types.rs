@@ -29,6 +29,12 @@ pub enum TypeProblem<'a> {
         other_type: Type,
         found: Type,
     },
+    /// `+`, `-` or `*` between two regions, and the words that do that to sets.
+    RegionArithmetic {
+        sign: &'a str,
+        words: &'a str,
+        operands: [Span; 2],
+    },
     ChangesType {
         declared: Span,
         kept: Type,
@@ -99,6 +105,15 @@ impl Problem for TypeProblem<'_> {
                 let help = reconciliation(user, (site.quote(other), other_type), (text, found));
                 site.diagnostic("E0302", message, label(found)).with_label(other, label(other_type)).with_help(help)
             }
+            Self::RegionArithmetic { sign, words, operands } => {
+                let [left, right] = operands.map(|span| site.quote(span));
+                site.diagnostic("E0301", format!("`{sign}` needs numbers or fields, not regions"), "both sides are sets of cells")
+                    .with_help(format!(
+                        "for a set of cells, write `{} {words} {}`\nfor a number, write `count({left}) {sign} count({right})`",
+                        operand(left),
+                        operand(right)
+                    ))
+            }
             Self::ChangesType { declared, kept, found } => {
                 let name = site.quote(declared);
                 let help = match (kept, found) {
@@ -153,7 +168,7 @@ impl Problem for TypeProblem<'_> {
                     }
                     ("shape", _) => "the grid's extent is `height` and `width`".to_owned(),
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
-                    ("len" | "length" | "size", _) => format!("write `count({owner})`"),
+                    ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
                     _ => "only a route, a loop's history and `move` have members".to_owned(),
                 };
@@ -223,9 +238,18 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
             format!("use their sizes: `{user}(count(p) for p in {text})`")
         }
         (_, Number) if user == "for" => format!("count with a range, both ends included: `0 to {bare} - 1`"),
+        (_, Field) if user == "for" && text.starts_with("neighbors(") => {
+            "`neighbors` counts; the cells next to a region are `touching(R)`".to_owned()
+        }
         (_, Field) if user == "for" => format!("go through its numbers with `values({text})`"),
         (_, Region) if user == "a rule's value" => {
             "a kind stands for its value only when it stands alone; write one rule for each kind".to_owned()
+        }
+        (_, Number) if user == "or" && (text.starts_with('\'') || text.parse::<i64>().is_ok()) => {
+            format!("each side of `or` needs its own comparison: `x == A or x == {text}`")
+        }
+        (_, Field) if user == "the left side of a rule" => {
+            format!("write `cells` for every cell, or compare it to choose some, as in `{bare} > 0`")
         }
         (Exactly(Truth), Region) => {
             format!("ask whether it holds somewhere or everywhere: `any({text})` or `all({text})`")

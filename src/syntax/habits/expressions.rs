@@ -4,9 +4,14 @@ use super::Guess;
 use crate::diagnostics::Habit;
 use crate::span::Span;
 use crate::spelling::closest;
-use crate::syntax::mistakes::Failure;
+use crate::syntax::mistakes::{Failure, SEARCH_WORDS};
 use crate::syntax::parts::Rule;
+use crate::syntax::recovery::nesting;
 use crate::syntax::token::TokenKind;
+
+/// Words that relate two regions in English.
+const PREPOSITIONS: [&str; 12] =
+    ["on", "not", "near", "touching", "beside", "next", "adjacent", "inside", "within", "without", "except", "but"];
 
 impl<'a> Failure<'a, '_> {
     pub(super) fn in_search(&self) -> Guess<'a> {
@@ -26,6 +31,10 @@ impl<'a> Failure<'a, '_> {
                     && let Some(meant) = self.misspelt_search(word) =>
             {
                 Some((self.span(-1), Habit::Misspelt(meant)))
+            }
+            (_, "components", "in") => self.here(Habit::Spelling("of")),
+            (_, "shortest", "path" | "way") | (_, "largest" | "biggest", "component") => {
+                Some((self.span(-1).to(self.span(0)), Habit::Foreign))
             }
             (_, "components", _) if self.starts_value(0) => {
                 Some((self.span(-1), Habit::SearchAsCall("components of R")))
@@ -61,6 +70,21 @@ impl<'a> Failure<'a, '_> {
         closest(word, searches.iter().copied())
     }
 
+    /// The search that a word with something after it seems meant to go on with.
+    fn search_before_clause(&self) -> Option<&'a str> {
+        let is_word = self.token(0).is_some_and(|token| token.is_name()) || self.text(0) == "to";
+        (is_word && (self.starts_value(1) || self.text(1) == "not")).then_some(())?;
+        let mut depth = 0;
+        let level = self.before().iter().rev().map_while(|token| {
+            depth += nesting(token);
+            (depth <= 0).then_some((depth, token.text))
+        });
+        let words = level.filter(|&(depth, _)| depth == 0).map(|(_, word)| word);
+        let mut operand = words.take_while(|&word| !matches!(word, "," | "=" | "otherwise"));
+        operand.find(|word| matches!(*word, "of" | "from"))?;
+        operand.find(|word| SEARCH_WORDS.contains(word))
+    }
+
     pub(super) fn in_expression(&self) -> Guess<'a> {
         let (previous, found) = (self.text(-1), self.text(0));
         let bracket = self.open_bracket().map(|at| (self.tokens[at].text, self.tokens[at - at.min(1)]));
@@ -76,10 +100,19 @@ impl<'a> Failure<'a, '_> {
             };
         }
         match found {
+            "(" if self.statement_word() == "read" && bracket.is_none() => None,
             "(" | "[" if follows_name && self.span(-1).end < self.span(0).start => {
                 Some((Span::new(self.span(-1).end, self.span(0).start), Habit::SpaceBeforeBracket))
             }
-            _ if previous == "lambda" => Some((self.span(-1), Habit::Foreign)),
+            _ if previous == "lambda" || previous == "no" && self.starts_value(0) => {
+                Some((self.span(-1), Habit::Foreign))
+            }
+            "of" if matches!(previous, "number" | "size" | "length" | "area") => {
+                Some((self.span(-1).to(self.span(0)), Habit::CountInWords))
+            }
+            "where" | "when" if bracket.is_some() && self.expects(Rule::FOR) && self.has_before("for") => {
+                self.here(Habit::Spelling("if"))
+            }
             _ if matches!(
                 previous,
                 "neighbors" | "count" | "sum" | "max" | "min" | "touching" | "crop" | "perimeter"
@@ -106,27 +139,37 @@ impl<'a> Failure<'a, '_> {
             {
                 self.here(Habit::BareRange)
             }
+            "," if in_call && let Some(equals) = self.tokens[self.at..].iter().find(|token| token.text == "=") => {
+                Some((equals.span, Habit::NamedArgument))
+            }
             "," if bracket.is_some_and(|(bracket, _)| bracket == "(")
                 && !self.has_before("for")
                 && !self.has_before("in") =>
             {
-                let named = self.tokens[self.at..].iter().find(|token| token.text == "=" && in_call);
-                named.map_or(self.here(Habit::Tuple), |equals| Some((equals.span, Habit::NamedArgument)))
+                self.here(Habit::Tuple)
             }
             _ => {
                 let clauses = ["through", "cost", "toll", "via", "where", "stride", "past"]
                     .into_iter()
                     .filter(|_| self.has_before("from") || self.has_before("of"));
+                let has_more = self.token(1).is_some();
                 let words = self
                     .expected_words()
                     .into_iter()
                     .chain(clauses)
-                    .chain(["and", "or", "otherwise"].into_iter().filter(|_| self.expects(Rule::and)));
+                    .chain(["and", "or", "otherwise"].into_iter().filter(|_| self.expects(Rule::and) && has_more));
                 let misspelt = self.token(0).filter(|token| token.is_name()).and_then(|_| closest(found, words));
                 match misspelt {
                     Some(word) => self.here(Habit::Misspelt(word)),
                     None if self.expects(Rule::ELSE) && self.has_before("then") => self.here(Habit::MissingElse),
-                    None if self.expects(Rule::COMMA) && self.starts_value(0) && !self.starts_value(1) => {
+                    None if let Some(search) = self.search_before_clause() => self.here(Habit::UnknownClause(search)),
+                    None if PREPOSITIONS.contains(&found) && self.expects(Rule::and) && has_more => {
+                        self.here(Habit::Preposition)
+                    }
+                    None if self.expects(Rule::COMMA)
+                        && self.starts_value(0)
+                        && (!self.starts_value(1) || previous.starts_with('"')) =>
+                    {
                         self.here(Habit::MissingComma)
                     }
                     None => None,

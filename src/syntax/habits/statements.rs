@@ -6,7 +6,10 @@ use crate::span::Span;
 use crate::spelling::closest;
 use crate::syntax::mistakes::{Failure, STATEMENT_WORDS};
 use crate::syntax::parts::Rule;
-use crate::syntax::token::{RESERVED, TokenKind};
+use crate::syntax::token::{RESERVED, Token, TokenKind};
+
+/// How other languages name what `read` takes.
+const TYPE_WORDS: [&str; 8] = ["int", "integer", "long", "number", "char", "str", "string", "text"];
 
 impl<'a> Failure<'a, '_> {
     pub(super) fn line_end(&self) -> Guess<'a> {
@@ -18,6 +21,9 @@ impl<'a> Failure<'a, '_> {
 
     pub(super) fn first_word(&self) -> Guess<'a> {
         let (first, second) = (self.tokens[0], self.tokens.get(1).map_or("", |token| token.text));
+        if self.source[first.span.start..].starts_with("-- ") {
+            return Some((first.span.to(self.tokens[1].span), Habit::LineComment));
+        }
         if self.is_rule {
             let is_statement = STATEMENT_WORDS.contains(&first.text) && self.at == 0 && first.text != "neighbors";
             return (is_statement
@@ -26,6 +32,9 @@ impl<'a> Failure<'a, '_> {
             .then_some((first.span, Habit::StatementInStep));
         }
         let habit = match first.text {
+            "neighbors" if matches!(second, "=" | ":") => {
+                return Some((self.tokens[1].span, Habit::DeclarationWithSign(first.text)));
+            }
             word if RESERVED.contains(&word) && word != "grid" && second == "=" => Habit::Reserved,
             _ if second == ":" && self.at == 2 => {
                 return self.here(Habit::Misspelt(closest(self.text(0), ["erode", "step", "repeat"])?));
@@ -50,6 +59,12 @@ impl<'a> Failure<'a, '_> {
                 return Some((first.span.to(self.span(-1)), Habit::TypedDeclaration));
             }
             "elif" | "elseif" | "elsif" => Habit::Spelling("else if"),
+            "for" if self.has("times") && !self.has("in") => Habit::Spelling("repeat"),
+            "read" if self.text(0) == "grid" => return self.here(Habit::GridAsValue),
+            "read" if self.text(0) == ":" => return self.here(Habit::TypeInRead),
+            "read" if self.starts_value(0) && TYPE_WORDS.contains(&self.text(-1)) => {
+                return Some((self.span(-1), Habit::TypeInRead));
+            }
             "grid" if second == "[" && self.has("=") => Habit::CellAssignment,
             "grid" if second == "=" => Habit::GridAsValue,
             word if self.at <= 1
@@ -69,6 +84,10 @@ impl<'a> Failure<'a, '_> {
             return None;
         }
         if !self.has_before("{") {
+            let opens_legend = |three: &&[Token<'_>]| matches!(three[0].text, "(" | "[") && three[2].text == ":";
+            if let Some(legend) = self.tokens.windows(3).find(opens_legend) {
+                return Some((legend[0].span, Habit::LegendBrackets));
+            }
             return match self.text(0) {
                 "," | "x" | "X" if !self.has_before("(") => self.here(Habit::SizeSeparator),
                 "," => Some((self.tokens[0].span, Habit::GridAsValue)),
@@ -85,6 +104,9 @@ impl<'a> Failure<'a, '_> {
             (_, text, _) if found.kind == TokenKind::Text && text.chars().count() == 3 => {
                 self.here(Habit::TextAsCharacter)
             }
+            (_, ".", ".") => Some((found.span.to(self.span(1)), Habit::Spelling("to"))),
+            (previous, "-", _) if previous.starts_with('\'') => self.here(Habit::Spelling("to")),
+            (":", "_" | "*" | "else" | "other" | "otherwise", _) => self.here(Habit::DefaultKind),
             (_, "or", _) => self.here(Habit::Spelling("|")),
             (_, ";", _) => self.here(Habit::Spelling(",")),
             (_, _, ":") if found.is_name() && self.expects(Rule::COMMA) => self.here(Habit::MissingComma),
@@ -97,6 +119,8 @@ impl<'a> Failure<'a, '_> {
         if self.is_rule {
             return match found {
                 "=" if self.text(1) == ">" => Some((self.span(0).to(self.span(1)), Habit::Spelling("->"))),
+                "else" | "otherwise" if self.text(1) == "->" => self.here(Habit::DefaultRule),
+                "->" if self.text(-1) == "otherwise" => Some((self.span(-1), Habit::DefaultRule)),
                 "to" | "becomes" | "=" | ":" if !self.has("->") => self.here(Habit::Spelling("->")),
                 "if" | "where" if self.has_before("->") && !self.has_before("when") && !self.wants_value() => {
                     self.here(Habit::Spelling("when"))
@@ -118,6 +142,7 @@ impl<'a> Failure<'a, '_> {
             ("step" | "repeat", _) if self.text(-1) == "}" && (found == "until" || self.has("times")) => {
                 self.here(Habit::LateSchedule)
             }
+            ("step" | "repeat", "{") if self.text(-1) == "forever" => Some((self.span(-1), Habit::Foreign)),
             ("step" | "repeat", "{") if self.expects(Rule::TIMES) && !self.wants_value() => {
                 let word = self.tokens.iter().position(|token| matches!(token.text, "step" | "repeat"))?;
                 Some((self.tokens[word + 1].span.to(self.span(-1)), Habit::MissingTimes))
@@ -138,7 +163,9 @@ impl<'a> Failure<'a, '_> {
         let at_top = self.open_bracket().is_none();
         let in_head = !self.has_before("=");
         let is_last = self.at + 1 >= self.tokens.len();
+        let input_call = self.tokens.windows(2).find(|pair| (pair[0].text, pair[1].text) == ("input", "("));
         match (word, found) {
+            ("" | "let", ",") if let Some(call) = input_call => Some((call[0].span, Habit::Foreign)),
             ("def", ":" | "{") if in_head && at_top => self.here(Habit::FunctionBody),
             ("def", "{") if self.text(-1) == "=" => self.here(Habit::FunctionBody),
             ("def", ")") if in_head && self.text(-1) == "(" => {

@@ -74,7 +74,10 @@ impl<'a> Failure<'a, '_> {
             }
         }
         if let Some(dots) = near("..").filter(|_| near("..=").is_none()) {
-            return Some((dots, Habit::CountingFor));
+            return Some((
+                dots,
+                if self.statement_word() == "read" { Habit::Spelling("to") } else { Habit::CountingFor },
+            ));
         }
         let (span, sign, ours) = SIGNS.iter().find_map(|&(sign, ours)| Some((near(sign)?, sign, ours)))?;
         (ours != Some(sign)).then_some((span, ours.map_or(Habit::Foreign, Habit::Spelling)))
