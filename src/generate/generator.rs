@@ -174,7 +174,7 @@ impl<'a> Generator<'a> {
         let report = self.program.run_on(&mut reader, &mut answer, &self.options.clone().max_rounds(rounds), None)?;
         drop(reader);
         match report.warnings().iter().find(|warning| warning.category() == diagnostics::Category::Input) {
-            Some(left_over) => Err(Box::new(left_over.clone())),
+            Some(warning) => Err(Box::new(warning.clone())),
             None => Ok(Example { tape, input, answer: answer.bytes, rounds }),
         }
     }

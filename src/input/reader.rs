@@ -24,6 +24,8 @@ pub struct Reader<'a> {
     name: String,
     /// A position before which the input is known not to end.
     goes_on_to: Option<u64>,
+    /// The first `?` or `eof`, with which a program can run to its end on an empty input.
+    open_question: Option<Span>,
     /// The row being parsed. It is kept from one grid to the next, for inputs of many small ones.
     row: Buffer<i64>,
     typed: bool,
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
             last: LastRead::Nothing,
             name: String::new(),
             goes_on_to: None,
+            open_question: None,
             row: Buffer::new(),
             typed: false,
             shortcuts: Shortcuts::ALL,
@@ -213,13 +216,16 @@ impl Source for Reader<'_> {
         if self.is_mid_line() {
             self.leave_line(request.span)?;
         }
+        let unknown = || request.sizes.iter().find(|(size, _)| size.is_none()).map(|&(_, span)| span);
+        self.open_question = self.open_question.or_else(unknown);
         let grid = layout::read(&mut self.text, request, &mut self.row, self.last, self.shortcuts)?;
         let rows = request.sizes.iter().rev().nth(1).map(|&(size, span)| (size.is_some(), span));
         self.last = LastRead::Grid { rows };
         Ok(grid)
     }
 
-    fn at_end(&mut self, _: Span) -> Result<bool, Box<Diagnostic>> {
+    fn at_end(&mut self, span: Span) -> Result<bool, Box<Diagnostic>> {
+        self.open_question.get_or_insert(span);
         if self.goes_on_to.is_some_and(|position| self.text.position() <= position) {
             return Ok(false);
         }
@@ -244,7 +250,7 @@ impl Source for Reader<'_> {
         }
         let mid_line = self.is_mid_line();
         if skip_to_item(&mut self.text, mid_line)?.is_none() {
-            return Ok(None);
+            return Ok(self.open_question.filter(|_| self.text.recent().is_none()).map(diagnostics::input_is_empty));
         }
         let rest = self.text.excerpt(0..usize::from(u16::MAX));
         Ok(Some(diagnostics::input_left_over(rest, self.text.recent(), self.last)))

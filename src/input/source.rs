@@ -27,7 +27,7 @@ pub trait Source {
         None
     }
 
-    /// Called when the program has ended: the warning about input that it left unread, if any.
+    /// Called when the program has ended: the warning about input that it left unread or never got, if any.
     fn finish(&mut self) -> Result<Option<Diagnostic>, Box<Diagnostic>> {
         Ok(None)
     }

@@ -13,6 +13,9 @@ const CASES: &str = "read cases\nrepeat cases times {\n  read n\n  grid 1 by n o
 const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("empty input", MAP, b""),
     ("empty input for a grid", "grid 2 by 2 of digits\nprint sum(value)", b"\n"),
+    ("empty input for unknown sizes", OPEN, b" \n"),
+    ("empty input for any number of cases", "repeat until eof { read n; print n }", b""),
+    ("escaped line ends", MAP, b"1 2\\n.X\n"),
     ("half a header", MAP, b"3\n"),
     ("ends in a record", POINTS, b"3\n1 2\n3\n"),
     ("ends in a case", CASES, b"5\n1\n7\n2\n77\n"),

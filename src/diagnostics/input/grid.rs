@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CellProblem, LastRead, counted, input_error};
+use super::{CellProblem, LastRead, SEND_INPUT, counted, input_error};
 use crate::diagnostics::{Diagnostic, Excerpt};
 use crate::grid::{Format, Legend};
 use crate::span::Span;
@@ -173,10 +173,9 @@ impl GridReading<'_> {
     fn missing_rows(&self, found: usize, expected: usize, excerpt: Option<Excerpt>) -> Diagnostic {
         let rows = counted(expected, "row");
         let (message, help) = match (self.size(2).0, self.after) {
-            (_, LastRead::Nothing) if self.row == 0 => (
-                format!("the input is empty, but the grid needs {rows}"),
-                "name an input file after the program, or send the input to standard input",
-            ),
+            (_, LastRead::Nothing) if self.row == 0 => {
+                (format!("the input is empty, but the grid needs {rows}"), SEND_INPUT)
+            }
             (None, _) => (
                 format!("the input ends after {found} of the last slice's {rows}"),
                 "check that the input is complete, and that the number of rows is right",

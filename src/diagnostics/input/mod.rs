@@ -10,10 +10,12 @@ mod token;
 pub use cell::CellProblem;
 pub use grid::{GridProblem, GridReading};
 pub use line::InputLine;
-pub use read::{LastRead, ReadProblem, Reading, input_left_over, more_before_grid};
+pub use read::{LastRead, ReadProblem, Reading, input_is_empty, input_left_over, more_before_grid};
 pub use stream::{input_is_not_text, line_too_long, program_is_not_text, unreadable_input};
 
 use super::{Category, Diagnostic, Excerpt};
+
+const SEND_INPUT: &str = "name an input file after the program, or send the input to standard input";
 
 fn input_error(code: &'static str, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(code, Category::Input, message)

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::input_error;
 use super::token::{misplaced_separator, not_a_number, quoted};
+use super::{SEND_INPUT, input_error};
 use crate::diagnostics::{Diagnostic, Excerpt};
 use crate::number::Shown;
 use crate::span::Span;
@@ -73,7 +73,7 @@ impl Reading<'_> {
         let unit = if word { "word" } else { "number" };
         if self.after == LastRead::Nothing {
             return input_error("E0601", format!("the input is empty, but {wanted} needs a {unit}"))
-                .with_help("name an input file after the program, or send the input to standard input");
+                .with_help(SEND_INPUT);
         }
         input_error("E0601", format!("the input ends before the {unit} for {wanted}"))
             .showing(excerpt, "nothing comes after this")
@@ -108,6 +108,11 @@ pub fn more_before_grid(name: &str, rest: &[u8], excerpt: Excerpt, grid: Span) -
     let message = format!("the line goes on with {} after `{name}` was read", quoted(&String::from_utf8_lossy(rest)));
     let diagnostic = input_error("E0606", message).showing(excerpt, "nothing reads this");
     Box::new(diagnostic.with_label(grid, "a grid starts on a fresh line").with_help(help))
+}
+
+/// `asked` is the `?` or `eof` that let the program go on without any input.
+pub fn input_is_empty(asked: Span) -> Diagnostic {
+    input_error("W0602", "the input is empty").with_label(asked, "this found nothing to read").with_help(SEND_INPUT)
 }
 
 /// `recent` is the last thing that was read.

@@ -73,6 +73,9 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
             _ if text.parse::<f64>().is_ok_and(f64::is_finite) => {
                 "numbers are whole: write it without a point or an exponent"
             }
+            _ if text.contains("\\n") => {
+                "`\\n` is two characters here, not a line end: use `printf` in place of `echo`"
+            }
             _ if two_numbers(&['x', 'X', '*', ':', '/', '|']) => "part the numbers with a space or a comma",
             _ if two_numbers(&['_', '\'']) => "write the number without marks between its digits",
             _ if text.starts_with(['[', '(', '{']) || text.ends_with([']', ')', '}']) => {
