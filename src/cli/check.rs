@@ -6,10 +6,14 @@ use super::console;
 use super::program_file::{ProgramFile, read_bytes};
 use super::status::{Outcome, Status};
 use crate::check::check;
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Diagnostic, Severity, steers_terminal};
 use crate::lines::Lines;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridlang check islands.grid
+  gridlang check --strict --format json *.grid")]
 pub struct Arguments {
     /// The programs' files, or `-` for standard input
     #[arg(required_unless_present = "text", value_name = "PROGRAM")]
@@ -52,12 +56,21 @@ pub fn run(arguments: Arguments) -> Outcome {
 fn report(file: &ProgramFile, diagnostics: &[Diagnostic], format: Format) -> Outcome {
     let lines = Lines::new(&file.text);
     diagnostics.iter().try_for_each(|diagnostic| match format {
-        Format::Json => console::print(format!("{}\n", as_json(diagnostic, &file.name, &lines))),
+        Format::Json => console::print(harmless(&as_json(diagnostic, &file.name, &lines)) + "\n"),
         Format::Human => {
             file.report(diagnostic, &file.name);
             Ok(())
         }
     })
+}
+
+/// JSON itself escapes only the first 32 control characters.
+fn harmless(json: &serde_json::Value) -> String {
+    let spell = |character: char| match character {
+        _ if steers_terminal(character) => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    json.to_string().chars().map(spell).collect()
 }
 
 /// Lines and columns count from 1, and the end is the first place after the mark.

@@ -1,15 +1,18 @@
 //! `gridlang fmt`
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
 use super::program_file::ProgramFile;
+use super::replace::replace;
 use super::status::{Outcome, Status};
 use crate::syntax;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridlang fmt islands.grid
+  gridlang fmt --check *.grid")]
 pub struct Arguments {
     /// The programs' files, or `-` to format standard input to standard output
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
@@ -37,20 +40,7 @@ fn format_file(path: &Path, only_check: bool) -> Outcome {
             let printed = console::print(format!("{} is not formatted\n", console::shown(path)));
             Err(printed.err().unwrap_or(Status::Program).max(Status::Program))
         }
-        (false, false) => replace(path, &formatted).map_err(|error| console::cannot("write", path, &error)),
+        (false, false) => replace(path, |file| file.write_all(formatted.as_bytes()))
+            .map_err(|error| console::cannot("write", path, &error)),
     }
-}
-
-/// The file has its old text or all of the new one, whatever happens. A link to it stays a link.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    if !metadata.is_file() || metadata.permissions().readonly() {
-        return Err(io::Error::other("it is not an ordinary file that may be changed"));
-    }
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(metadata.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&path).map(drop).map_err(|failure| failure.error)
 }

@@ -41,6 +41,9 @@ impl Generation {
                 SettingsError::UnknownName { name, known } => {
                     format!("`--range` names `{name}`, which the program does not read; it reads {}", listed(known))
                 }
+                SettingsError::UnknownKind { name, known } if known.is_empty() => {
+                    format!("`--density` names `{name}`, but the program has no legend")
+                }
                 SettingsError::UnknownKind { name, known } => {
                     format!("`--density` names `{name}`, which is not in the legend; its kinds are {}", listed(known))
                 }

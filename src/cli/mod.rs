@@ -74,7 +74,7 @@ enum Command {
     Trace(trace::Arguments),
     /// List the example programs, or print one
     Examples(examples::Arguments),
-    /// Explain an error code or a built-in, with examples
+    /// Explain an error code, a keyword or a built-in
     Explain(explain::Arguments),
     /// Give programs the standard layout
     Fmt(format::Arguments),
@@ -115,6 +115,9 @@ fn parse() -> Outcome<Command> {
         let _ = error.print();
         if let Some(program) = words.get(1).filter(|word| word.ends_with(".grid")) {
             console::say(format_args!("To run the program: gridlang run {program}"));
+        }
+        if error.use_stderr() && words.get(1).is_some_and(|word| word == "stress") && !words.contains(&"--".into()) {
+            console::say("Your solution comes after `--`: gridlang stress PROGRAM -- ./solution");
         }
         if error.use_stderr() { Status::Usage } else { Status::Success }
     })

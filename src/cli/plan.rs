@@ -5,6 +5,10 @@ use super::program_file::ProgramArgument;
 use super::status::Outcome;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridlang plan cheese.grid
+  gridlang plan cheese.grid --no-optimize")]
 pub struct Arguments {
     #[command(flatten)]
     program: ProgramArgument,

@@ -109,12 +109,14 @@ fn cannot_start(solution: &Solution, error: &io::Error) -> Status {
     let path = Path::new(&solution.command[0]);
     let status = console::cannot("start", path, error);
     let name = console::shown(path);
+    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
     console::say(match error.kind() {
         io::ErrorKind::NotFound if name.contains(' ') => {
             "  help: no shell is used, so give the command and its arguments as separate words".into()
         }
-        _ if path.extension().is_some_and(|extension| extension == "py") => {
-            format!("  help: name the interpreter: `-- python3 {name}`")
+        _ if extension == "py" => format!("  help: name the interpreter: `-- python3 {name}`"),
+        _ if matches!(extension, "c" | "cc" | "cpp" | "rs" | "go" | "java" | "kt") => {
+            "  help: this is source code: compile it, and give the command that runs the result".to_owned()
         }
         io::ErrorKind::NotFound if path.is_file() && path.components().count() == 1 => {
             format!("  help: a file in this folder is written `./{name}`")

@@ -2,16 +2,21 @@
 
 mod diagnostic;
 mod explanation;
+mod keywords;
 mod render;
 mod snippet;
 
 pub use diagnostic::{Category, Diagnostic, Excerpt, Label, Severity};
 pub use explanation::Explanation;
-pub use render::{Sources, printable};
+pub use keywords::{KEYWORDS, keyword};
+pub use render::{Sources, printable, steers_terminal};
 
 // Problems in a program.
 mod program;
-pub use program::{Clue, Habit, Lint, WorldProblem, described, form, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted};
+pub use program::{
+    Clue, Habit, Lint, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem,
+    described, form,
+};
 
 // Problems in the input.
 mod generation;

@@ -4,11 +4,12 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::document::View;
-use super::hover::{documentation, keyword, markdown, summary};
-use super::words::{KEYWORDS, Place};
+use super::hover::{documentation, markdown, summary};
+use super::words::Place;
 use crate::check::builtins::BUILTINS;
 use crate::check::symbols::Namespace;
 use crate::diagnostics::Role;
+use crate::diagnostics::{KEYWORDS, keyword};
 use crate::syntax::RESERVED;
 
 /// The protocol's numbers for kinds of item.

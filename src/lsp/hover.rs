@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::document::View;
-use super::words::{KEYWORDS, Place};
+use super::words::Place;
 use crate::check::builtins::{self, Builtin};
 use crate::check::symbols::{Namespace, Symbol};
-use crate::diagnostics::{Role, described, form};
+use crate::diagnostics::{Role, described, keyword};
 
 impl View<'_> {
     pub fn hover(&self, offset: usize) -> Option<Value> {
@@ -50,12 +50,4 @@ pub fn summary(symbol: &Symbol) -> String {
 
 pub fn documentation(builtin: &Builtin) -> String {
     format!("```grid\n{}\n```\n\n{}\n\n```grid\n{}\n```", builtin.signature, builtin.description, builtin.example)
-}
-
-pub fn keyword(word: &str) -> Option<String> {
-    let (_, description) = KEYWORDS.iter().find(|&&(known, _)| known == word)?;
-    Some(match form(word).and_then(|form| form.strip_prefix("it")) {
-        Some(form) => format!("{description}\n\nIt{}.", form.replace('\n', "; ")),
-        None => (*description).to_owned(),
-    })
 }

@@ -148,4 +148,5 @@ fn options_that_do_not_fit_are_refused() {
         folder.run(&[vec!["gen", "p.grid"], options.split(' ').collect()].concat(), "").assert_says(2, message);
     }
     assert_eq!(folder.read("cases/02.out"), "mine");
+    gridlang(&["gen", "-e", "read n", "--density", "a=1"], "").assert_says(2, "has no legend");
 }

@@ -83,6 +83,8 @@ fn a_command_that_misbehaves_is_reported() {
     let larger_than_a_pipe = "--range rows=300 --range cols=300 --time-limit 60";
     misbehaving(larger_than_a_pipe, "guesses").assert_says(5, "never read its input");
     gridlang(&["stress", "-e", CHEESE, "--", "./absent"], "").assert_says(2, "cannot start `./absent`");
+    gridlang(&["stress", "-e", CHEESE, "--", "./main.cpp"], "").assert_says(2, "compile it");
+    gridlang(&["stress", "p.grid", "./solution"], "").assert_says(2, "comes after `--`");
 }
 
 #[test]

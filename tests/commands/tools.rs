@@ -25,6 +25,15 @@ fn json_counts_columns_in_characters() {
 }
 
 #[test]
+#[cfg(unix)]
+fn json_escapes_every_control_character() {
+    let name = "\x1b\x7f\u{9b}\u{202e}.grid";
+    let ran = Folder::new().with(name, "print x").run(&["check", "--format", "json", name], "");
+    assert!(ran.output.contains(r"\u001b\u007f\u009b\u202e.grid"), "{ran:#?}");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&ran.output).unwrap()["file"], name);
+}
+
+#[test]
 fn plan_prints_what_the_library_plans() {
     assert_eq!(gridlang(&["plan", "-e", ASTEROIDS], "").quiet(), gridlang::Program::compile(ASTEROIDS).unwrap().plan());
 }
@@ -32,6 +41,9 @@ fn plan_prints_what_the_library_plans() {
 #[test]
 fn the_help_the_completions_and_the_manual_cover_the_subcommands() {
     assert!(gridlang(&["--help"], "").quiet().contains("Examples:"));
+    for command in ["run", "check", "plan", "test", "gen", "stress", "trace", "examples", "explain", "fmt"] {
+        assert!(gridlang(&[command, "--help"], "").quiet().contains(&format!("\n  gridlang {command}")), "{command}");
+    }
     assert!(gridlang(&["completions", "bash"], "").quiet().contains("--max-memory"));
     let page = gridlang(&["man"], "").quiet();
     assert!(page.contains(".TH gridlang") && page.contains("GRIDLANG STRESS") && page.contains(r"time\-limit"));

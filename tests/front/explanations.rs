@@ -103,13 +103,16 @@ fn the_index_is_fresh() {
 }
 
 #[test]
-fn the_command_explains_codes_and_built_ins() {
+fn the_command_explains_codes_keywords_and_built_ins() {
     let explain = |topics: &[&str]| gridlang(Path::new("."), &[&["explain"], topics].concat(), b"");
     let text = explain(&["E0203"]).stdout;
     assert!(text.starts_with("E0203: The name is already declared\n") && text.contains("\n    n = n + 1\n"), "{text}");
     assert_eq!([explain(&["e203"]).stdout, explain(&["0203"]).stdout], [text.as_str(); 2]);
     assert_eq!(explain(&[]).stdout.lines().count(), explanations().count());
     assert!(explain(&["peek"]).stdout.starts_with("peek(X, dr, dc)\n"));
+    assert!(explain(&["flood"]).stdout.contains("`flood R from S`"));
+    assert!(["`neighbors 8`", "neighbors(X"].iter().all(|form| explain(&["neighbors"]).stdout.contains(form)));
+    assert!(explain(&["erdoe"]).stderr.contains("did you mean `erode`?"));
     let unknown = explain(&["E9999"]);
     assert_eq!((unknown.status, unknown.stdout.as_str()), (2, ""));
 }

@@ -136,3 +136,10 @@ fn links_and_permissions_are_kept() {
     assert_eq!(fs::read_to_string(&real).unwrap(), "print 1\n");
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o754);
 }
+
+#[test]
+fn the_example_programs_are_formatted() {
+    for (path, text) in files("programs", "grid") {
+        assert_eq!(gridlang(Path::new("."), &["fmt", "-"], text.as_bytes()).stdout, text, "{}", path.display());
+    }
+}
