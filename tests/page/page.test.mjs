@@ -164,6 +164,18 @@ test("it follows the system's theme until the button is pressed", async () => {
   assert.notEqual(await picture(page), dark);
 });
 
+test("it opens at the frame, slice and theme that were asked for", async () => {
+  const page = await open({ ...ASTEROIDS, options: ["--frame", "2", "--slice", "1", "--dark"] });
+  assert.deepEqual([await frameNumber(page), await text(page, "#slice-name")], [2, "layer 1"]);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(21, 26, 34)");
+});
+
+test("the board shrinks with the window", async () => {
+  const page = await open(CHEESE);
+  await page.setViewportSize({ width: 400, height: 700 });
+  await page.waitForFunction(() => document.getElementById("board").clientWidth < 400);
+});
+
 test("on a phone everything fits the width, and a tap gives the tip", async () => {
   for (const puzzle of [CHEESE, ASTEROIDS]) {
     const page = await open(puzzle, { viewport: { width: 340, height: 700 }, hasTouch: true });

@@ -21,13 +21,18 @@ const view = {
   /** Where the pointer is over the board, or null. */
   pointer: null,
   cellAt: () => -1,
+  /** The size of the room when the board was last drawn. */
+  drawnFor: "",
 };
 
 const theme = () => view.theme ?? (prefersDark.matches ? "dark" : "light");
 const shownSlice = () => Math.max(0, Math.min(view.slice, cursor.frame.shown[0] - 1));
 const showsVolume = () => view.asVolume && cursor.frame.isVolume;
 
+const roomSize = () => `${element("room").clientWidth} ${element("room").clientHeight}`;
+
 function showBoard() {
+  view.drawnFor = roomSize();
   const [canvas, { shown, title, detail }] = [element("board"), cursor.frame];
   canvas.hidden = shown[0] === 0;
   canvas.ariaLabel = `${title}, ${detail}`;
@@ -90,6 +95,7 @@ function showLine() {
 
 function show() {
   const { frame, index } = cursor;
+  document.documentElement.style.colorScheme = view.theme ?? "";
   for (const part of ["title", "detail", "context"]) element(part).textContent = frame[part];
   element("legend").replaceChildren(...frame.legend.map(legendItem));
   element("scrubber").value = index + 1;
@@ -115,7 +121,6 @@ const playOrPause = () => goTo(cursor.index === lastFrame ? 0 : cursor.index, vi
 
 function change(changes) {
   Object.assign(view, changes);
-  document.documentElement.style.colorScheme = view.theme ?? "";
   show();
 }
 
@@ -172,12 +177,13 @@ function start() {
   // A button that kept the focus after a click would take the next space for itself.
   document.onclick = (event) => event.detail > 0 && event.target.closest("button")?.blur();
   prefersDark.onchange = show;
-  new ResizeObserver(showBoard).observe(element("room"));
+  // A large board is slow to draw, and most changes of size come with a frame that has drawn it already.
+  new ResizeObserver(() => roomSize() !== view.drawnFor && showBoard()).observe(element("room"));
 
   const linked = Number(location.hash.match(/^#(\d+)$/)?.[1]) - 1;
   const chosen = linked >= 0 ? linked : data.start.frame;
   cursor.seek(chosen ?? 0);
-  change({ slice: Math.floor(data.start.slice / Math.max(cursor.frame.strides[0], 1)) });
+  view.slice = Math.floor(data.start.slice / Math.max(cursor.frame.strides[0], 1));
   goTo(cursor.index, chosen === null && !matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 

@@ -36,7 +36,7 @@ use crate::{Options, Program, Report};
 /// The frames of the largest board. A smaller one gets more in proportion.
 const FRAMES_OF_LARGEST_BOARD: usize = 128;
 /// If the differences between frames take more than this, the recording is made again with fewer frames.
-const MOST_BYTES: usize = 48 << 20;
+const MOST_BYTES: usize = 24 << 20;
 /// So few frames are kept whatever they take.
 const FEWEST_FRAMES: usize = 8;
 /// The output that all frames together show, and that any one of them may.
