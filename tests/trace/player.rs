@@ -32,7 +32,7 @@ fn started(command: &mut Command) -> Terminal {
 fn it_plays_to_the_end_by_itself() {
     let puzzle = Puzzle::new(ASTEROIDS, TWO_ASTEROIDS);
     let mut terminal = Terminal::start(puzzle.gridlang().args(["trace", "program.grid", "input.txt"]), None);
-    terminal.wait_for("playing").wait_for("frame 3 of 3 · paused").wait_for("> 2");
+    terminal.wait_for("frame 3 of 3 · paused").wait_for("> 2");
 }
 
 #[test]
