@@ -1,7 +1,7 @@
 //! Choosing vector instructions at run time.
 //!
 //! Kernels are plain loops that the compiler vectorises. [`vectorized`] compiles one twice, for any processor and for
-//! those with AVX2, and picks at run time. Setting `GRIDLANG_PORTABLE` forces the first, so tests can compare the two.
+//! those with AVX2, and picks at run time. Setting `GRIDLANG_PORTABLE` forces the first, so tests can compare them.
 
 /// Whether AVX2 and the bit instructions of its generation (BMI1, BMI2, POPCNT, LZCNT) may be used.
 #[cfg(target_arch = "x86_64")]
@@ -32,4 +32,29 @@ pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
         return unsafe { with_avx2(work) };
     }
     work()
+}
+
+/// Whether [`vectorized_widely`] uses AVX-512.
+#[inline]
+pub fn has_avx512() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl") && has_avx2();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// As [`vectorized`], with a third copy for AVX-512. That has one instruction for any function of three bits, so it is
+/// for loops of nothing but bit logic.
+#[inline(always)]
+pub fn vectorized_widely<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx512() {
+        #[target_feature(enable = "avx512f,avx512vl")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `has_avx512` has checked each feature that the function enables.
+        return unsafe { with_avx512(work) };
+    }
+    vectorized(work)
 }

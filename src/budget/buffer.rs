@@ -6,10 +6,19 @@ use bytemuck::Zeroable;
 
 use super::{Exhausted, return_bytes, take_bytes};
 
+/// Counted for each allocation besides its items: the allocator's own records and the shared value that holds the
+/// buffer, which are most of what a list of short texts or small regions takes.
+const OVERHEAD_BYTES: usize = 128;
+
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Buffer<T>(Vec<T>);
 
 impl<T> Buffer<T> {
+    #[inline]
+    fn bytes_for(capacity: usize) -> usize {
+        if capacity == 0 { 0 } else { capacity.saturating_mul(size_of::<T>()).saturating_add(OVERHEAD_BYTES) }
+    }
+
     pub const fn new() -> Self {
         Self(Vec::new())
     }
@@ -39,7 +48,7 @@ impl<T> Buffer<T> {
     /// Makes room for `capacity` items in all, and no more.
     #[cold]
     pub fn grow_to(&mut self, capacity: usize) -> Result<(), Exhausted> {
-        let bytes = capacity.saturating_sub(self.0.capacity()).saturating_mul(size_of::<T>());
+        let bytes = Self::bytes_for(capacity).saturating_sub(Self::bytes_for(self.0.capacity()));
         if bytes == 0 {
             return Ok(());
         }
@@ -118,7 +127,7 @@ impl<T: Clone> Buffer<T> {
 impl<T: Zeroable> Buffer<T> {
     /// Large ones come from the system untouched, so they cost only the pages that get used.
     pub fn zeroed(length: usize) -> Result<Self, Exhausted> {
-        let bytes = length.saturating_mul(size_of::<T>());
+        let bytes = Self::bytes_for(length);
         take_bytes(bytes)?;
         bytemuck::try_zeroed_vec(length).map(Self).map_err(|()| {
             return_bytes(bytes);
@@ -135,7 +144,7 @@ impl<T> Default for Buffer<T> {
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        return_bytes(self.0.capacity() * size_of::<T>());
+        return_bytes(Self::bytes_for(self.0.capacity()));
     }
 }
 

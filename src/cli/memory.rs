@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// Three quarters of what the machine, or the container that this runs in, has.
+/// Three quarters of what the machine, the container or the process's own limit allows.
 ///
-/// Where neither is known, as on Windows, the system refuses an allocation that it cannot honour, and that is reported.
+/// Where none is known, as on Windows, the system refuses an allocation that it cannot honour, and that is reported.
 pub fn safe_share() -> usize {
-    [physical(), container()].into_iter().flatten().min().map_or(usize::MAX, |bytes| bytes / 4 * 3)
+    [physical(), container(), address_space()].into_iter().flatten().min().map_or(usize::MAX, |bytes| bytes / 4 * 3)
 }
 
 #[cfg(unix)]
@@ -20,6 +20,20 @@ fn physical() -> Option<usize> {
 
 #[cfg(not(unix))]
 fn physical() -> Option<usize> {
+    None
+}
+
+/// Judges limit memory this way, as `ulimit -v` does.
+#[cfg(all(unix, not(target_os = "openbsd")))]
+fn address_space() -> Option<usize> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: `getrlimit` only writes to the structure that it is given.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
+    usize::try_from(limit.rlim_cur).ok()
+}
+
+#[cfg(not(all(unix, not(target_os = "openbsd"))))]
+fn address_space() -> Option<usize> {
     None
 }
 

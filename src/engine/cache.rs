@@ -5,7 +5,7 @@ use super::value::Value;
 use crate::grid::Offsets;
 use crate::ir::NodeId;
 use crate::kernels::cellwise::Evaluator;
-use crate::kernels::flood::GrowingFlood;
+use crate::kernels::flood::RepeatedFlood;
 use crate::plan::{Plan, Slot};
 
 pub struct Cache {
@@ -21,7 +21,7 @@ pub struct Entry {
     pub value: Option<Value>,
     computed: u64,
     pub evaluator: Option<Box<Evaluator>>,
-    pub flood: Option<Box<GrowingFlood>>,
+    pub flood: Option<Box<RepeatedFlood>>,
     /// A built-in neighbourhood, which never changes.
     pub offsets: Option<Offsets>,
 }

@@ -17,8 +17,13 @@ impl Engine<'_> {
         let root = self.bind_root(&mut binding, id, Context::default())?;
         let mut layer = stale.unwrap_or_else(Layer::empty);
         let facts = &self.plan.facts[id.index()];
-        let update =
-            Update { root, encoding: self.encoding_of(id), unchanged: None, repeats: facts.repeats && facts.kept };
+        let update = Update {
+            root,
+            encoding: self.encoding_of(id),
+            unchanged: None,
+            repeats: facts.repeats && facts.kept,
+            feeds_itself: false,
+        };
         self.update(id, binding, update, &mut layer)?;
         Ok(layer)
     }
@@ -32,6 +37,7 @@ impl Engine<'_> {
             encoding: self.encoding_of(id),
             unchanged: None,
             repeats: self.plan.facts[id.index()].repeats,
+            feeds_itself: true,
         };
         let outcome = self.update(id, binding, update, &mut layer);
         self.set(variable, layer.into());
@@ -48,7 +54,13 @@ impl Engine<'_> {
     /// `id` only names the evaluator to use.
     pub(super) fn write_bound(&mut self, id: NodeId, mut binding: Binding, root: TermId) -> Outcome {
         let (plan, unchanged) = (self.plan, Some(self.bind_value(&mut binding)));
-        let update = Update { root, encoding: &plan.encoding, unchanged, repeats: plan.facts[id.index()].repeats };
+        let update = Update {
+            root,
+            encoding: &plan.encoding,
+            unchanged,
+            repeats: plan.facts[id.index()].repeats,
+            feeds_itself: false,
+        };
         let mut cells = std::mem::replace(&mut self.world.cells, Layer::empty());
         let outside = cells.outside;
         let outcome = self.update(id, binding, update, &mut cells);

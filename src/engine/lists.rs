@@ -196,7 +196,10 @@ impl<'e> Engine<'e> {
     fn length(&mut self, list: NodeId) -> Outcome<usize> {
         if matches!(self.plan.graph[list].operator, Operator::Each(_)) {
             let mut length = 0;
-            self.each_item(list, &mut |_, _| Ok(length += 1))?;
+            self.each_item(list, &mut |_, _| {
+                length += 1;
+                Ok(())
+            })?;
             return Ok(length);
         }
         Ok(self.items(list, false)?.iter(&self.world.shape).size_hint().0)
@@ -205,11 +208,12 @@ impl<'e> Engine<'e> {
     fn reduce(&mut self, reduction: Reduction, list: NodeId, span: Span) -> Outcome<i64> {
         let (mut total, mut product) = (Total::default(), Product::default());
         self.each_item(list, &mut |_, item| {
-            Ok(if reduction == Reduction::Product {
-                product.multiply(item.number())
+            if reduction == Reduction::Product {
+                product.multiply(item.number());
             } else {
-                total.add(item.number(), 1)
-            })
+                total.add(item.number(), 1);
+            }
+            Ok(())
         })?;
         match reduction {
             Reduction::Count | Reduction::Sum => total.sum().ok_or_else(|| Fault::TotalOverflow("the sum").at(span)),

@@ -10,7 +10,7 @@ use crate::diagnostics::{Fault, TooLong};
 use crate::grid::{Axes, Layer, Offsets};
 use crate::ir::{Builtin, Measure, Node, NodeId, Operator, RoutePart};
 use crate::kernels::cellwise::Link;
-use crate::kernels::flood::{GrowingFlood, flood};
+use crate::kernels::flood::flood;
 use crate::kernels::search::Search;
 use crate::kernels::{Clauses, Links, Stop, Total, components, regions, sight};
 use crate::limits::MAX_NEIGHBORHOOD;
@@ -44,13 +44,13 @@ impl Engine<'_> {
                 let (region, seeds, links) =
                     (self.layer(operands[0])?, self.layer(operands[1])?, self.links(operands[2])?);
                 let flooded = if self.plan.optimized && self.plan.facts[id.index()].repeats {
-                    GrowingFlood::flood(&mut self.cache.entry(id).flood, &region, &seeds, &links)
+                    self.cache.entry(id).flood.get_or_insert_default().flood(&region, &seeds, &links)
                 } else {
                     flood(&region, &seeds, &links)
                 };
                 flooded.map(|flooded| flooded.with_outside(region.outside & seeds.outside).into())
             }
-            Operator::Search(measure) => return self.measure(measure, node),
+            Operator::Search(measure) => return self.measure(id, measure, node),
             _ => {
                 let (region, links) = (self.layer(operands[0])?, self.links(operands[1])?);
                 match node.operator {
@@ -67,7 +67,7 @@ impl Engine<'_> {
         outcome.map_err(|stop| self.explain(stop, &[], node.span))
     }
 
-    fn measure(&mut self, measure: Measure, node: &Node) -> Outcome<Value> {
+    fn measure(&mut self, id: NodeId, measure: Measure, node: &Node) -> Outcome<Value> {
         let operands = &*node.operands;
         let (from, through, cost) = (self.layer(operands[0])?, self.layer(operands[1])?, self.layer(operands[2])?);
         let links = self.links(operands[3])?;
@@ -90,7 +90,9 @@ impl Engine<'_> {
         let least = match (!self.plan.optimized).then(|| search.field()) {
             Some(Ok(field)) => targets.cells(shape).map(|cell| field.get(shape, cell)).fold(INF, i64::min),
             // The whole field may overflow in cells that are farther than the target.
-            None | Some(Err(Stop::Overflow(_))) => search.nearest(&targets).map_err(explain)?,
+            None | Some(Err(Stop::Overflow(_))) => {
+                search.nearest(&targets, self.plan.optimized && self.plan.facts[id.index()].repeats).map_err(explain)?
+            }
             Some(Err(stop)) => return Err(explain(stop)),
         };
         Ok(Value::Number(least))

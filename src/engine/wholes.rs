@@ -43,7 +43,10 @@ impl Engine<'_> {
             }
             (Operator::ReduceCells(Reduction::Product), &[field, within]) => {
                 let mut product = Product::default();
-                self.each_value(id, field, within, |factor| Ok(product.multiply(factor)))?;
+                self.each_value(id, field, within, |factor| {
+                    product.multiply(factor);
+                    Ok(())
+                })?;
                 Value::Number(super::lists::finish_product(product).map_err(|fault| fault.at(node.span))?)
             }
             (&Operator::ReduceCells(reduction), &[field, within]) => {

@@ -27,10 +27,6 @@ impl Array {
         &self.numbers
     }
 
-    pub fn into_numbers(self) -> Numbers {
-        self.numbers
-    }
-
     pub fn interval(&self) -> Interval {
         self.interval
     }

@@ -4,6 +4,7 @@ pub mod cellwise;
 pub mod components;
 pub mod flood;
 mod links;
+mod pool;
 pub mod regions;
 pub mod reshape;
 pub mod search;

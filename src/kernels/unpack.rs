@@ -33,7 +33,7 @@ fn portably(words: &[u64], [clear, set]: [u8; 2], output: &mut [[u8; 64]]) {
     for (text, &word) in output.iter_mut().zip(words) {
         for (text, byte) in text.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes()) {
             // Byte `i` keeps bit `i`, and adding 0x7f carries that bit to the byte's top.
-            let flags = ((u64::from(byte) * EACH_BYTE & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
+            let flags = (((u64::from(byte) * EACH_BYTE) & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
             *text = ((u64::from(clear) * EACH_BYTE) ^ (flags * u64::from(clear ^ set))).to_le_bytes();
         }
     }

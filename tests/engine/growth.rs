@@ -139,6 +139,27 @@ fn a_search_stops_at_its_target() {
 }
 
 #[test]
+fn many_short_searches_do_not_each_pay_for_the_grid() {
+    for search in ["distance from p to peek(p, 0, 2) otherwise 0", "count(flood land from p)"] {
+        let program = format!(
+            "read n\ngrid n by 70 {{ sea: '.', land: '#' }} filled sea\nstep {{ row % 2 == 0 and col == 5 -> land }}
+             print sum({search} for p in land)"
+        );
+        let growth = visits(&program, 9 * 1000, true).1 as f64 / visits(&program, 1000, true).1 as f64;
+        assert!(growth < 11.0, "nine times the cells took {growth:.1} times the visits: {search}");
+    }
+}
+
+#[test]
+fn a_region_that_grows_from_one_cell_costs_what_it_gains() {
+    let program = "read n\ngrid n by 3 { air: '.', rock: '#' } filled air\nlet wet = at(0, 0)
+                   repeat 600 times { wet = wet or peek(wet, -1, 0) }\nprint count(wet)";
+    let (output, visits) = visits(program, 20_000, true);
+    assert_eq!(output, "601\n");
+    assert!(visits < 64 * 600 * 600 / 10, "{visits}");
+}
+
+#[test]
 fn cycles_are_skipped() {
     let blinker = "read rounds\ngrid 5 by 5 { dead: '.', alive: '#' } filled dead\nneighbors surrounding\nstep { box(2, 1, 2, 3) -> alive }
                    life: step rounds times { alive -> dead when not 2 <= neighbors(alive) <= 3; dead -> alive when neighbors(alive) == 3 }

@@ -3,3 +3,4 @@
 mod growth;
 mod limits;
 mod plans;
+mod wide_rows;

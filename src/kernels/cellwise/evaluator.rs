@@ -72,10 +72,14 @@ impl Evaluator {
     /// The sum, least and greatest of a field, which is not stored.
     pub fn total(&mut self, expression: &Expression, root: TermId, setting: Setting<'_>) -> Result<Total, Stop> {
         let (goal, mut total) = (Goal { root, encoding: &Encoding::Array, link: None }, Total::default());
-        if let Some((background, support)) = setting.shortcuts.then(|| expression.support(root)).transpose()?.flatten()
+        if let Some((background, support)) =
+            setting.shortcuts.then(|| expression.support(root, false)).transpose()?.flatten()
         {
             total.add(background, expression.shape().cells() as u64 - Word::count(&support));
-            self.each_cell(expression, goal, &support, |_, number| Ok(total.add(number, 1)))?;
+            self.each_cell(expression, goal, &support, |_, number| {
+                total.add(number, 1);
+                Ok(())
+            })?;
         } else if expression.needs_exact_sum(root) {
             let layer = self.dense(expression, goal, setting.threads)?;
             expression.shape().all_cells().for_each(|cell| total.add(layer.get(expression.shape(), cell), 1));
@@ -103,7 +107,9 @@ impl Evaluator {
         let is_region = *encoding == Encoding::Region;
         let usual = expression.facts(root).background.map(|background| background.value);
         let worthwhile = setting.shortcuts && (!is_region || usual == Some(0));
-        let Some((background, support)) = worthwhile.then(|| expression.support(root)).transpose()?.flatten() else {
+        let Some((background, support)) =
+            worthwhile.then(|| expression.support(root, is_region)).transpose()?.flatten()
+        else {
             return Ok(None);
         };
         let goal = Goal { root, encoding, link: None };
@@ -119,7 +125,7 @@ impl Evaluator {
         } else {
             let mut cells = Buffer::new();
             self.each_cell(expression, goal, &support, |cell, number| {
-                Ok(if number == background { () } else { cells.push((cell, number))? })
+                if number == background { Ok(()) } else { Ok(cells.push((cell, number))?) }
             })?;
             Body::Spots(Rc::new(Spots { background, cells })).into()
         };

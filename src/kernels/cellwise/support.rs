@@ -65,17 +65,19 @@ impl Expression {
         by_condition.into_iter().chain(by_sides).min_by_key(|(background, _)| background.words)
     }
 
-    /// Whether visiting this many scattered words beats a sweep of the whole grid.
+    /// Whether visiting this many scattered words beats a sweep of the whole grid's bits.
     fn is_few(&self, words: usize) -> bool {
         words <= (self.shape.words() / 8).max(16)
     }
 
     /// The term's usual value and, in order, the cells where it may be anything else, if those are few.
-    pub(super) fn support(&self, term: TermId) -> Result<Option<(i64, Buffer<Word>)>, Exhausted> {
-        let Some(background) = self.facts(term).background.filter(|background| self.is_few(background.words)) else {
-            return Ok(None);
-        };
-        Ok(Some((background.value, self.supports(&[term])?)))
+    /// A sweep of numbers is many times slower than one of bits, so for a field more words count as few.
+    pub(super) fn support(&self, term: TermId, is_region: bool) -> Result<Option<(i64, Buffer<Word>)>, Exhausted> {
+        let is_few = |background: &Background| self.is_few(background.words / if is_region { 1 } else { 16 });
+        let Some(background) = self.facts(term).background.filter(is_few) else { return Ok(None) };
+        let words = self.supports(&[term])?;
+        let is_sparse = self.is_few(background.words) || Word::count(&words) <= self.shape.cells() as u64 / 16;
+        Ok(is_sparse.then_some((background.value, words)))
     }
 
     /// The cells where a chain of rules may give anything but its last resort, `unchanged`, if those are few.

@@ -20,6 +20,8 @@ use crate::kernels::Stop;
 
 /// A grid of this many words is swept in less time than it takes to follow its changes.
 const SMALL_GRID_WORDS: usize = 24;
+/// Changing between sparse and dense results compiles their readers again, which takes about this many words' time.
+const LEAST_SPARSE_WORK: usize = 1 << 14;
 
 /// What an [`Evaluator`] remembers between updates.
 #[derive(Default)]
@@ -34,6 +36,8 @@ pub(super) struct Memory {
     patch: Patch,
     /// The target before the last sweep, whose planes the next sweep can fill.
     spares: Vec<Rc<Plane>>,
+    /// The size of the sparse results since the last dense one.
+    sparse_work: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -44,12 +48,28 @@ pub struct Update<'a> {
     pub unchanged: Option<TermId>,
     /// Whether it is likely to be updated again, so that keeping track of changes pays.
     pub repeats: bool,
+    /// Whether its next value may depend on this one, as a variable's does.
+    pub feeds_itself: bool,
 }
 
 impl Memory {
     pub fn spare_plane(&mut self, words: usize) -> Result<Buffer<u64>, Exhausted> {
         let spare = self.spares.pop().and_then(Rc::into_inner).map(Plane::into_bits);
         spare.filter(|bits| bits.len() == words).map_or_else(|| Buffer::zeroed(words), Ok)
+    }
+
+    /// A sparse result is made afresh each time, and only a dense one can be updated. So that a region which feeds
+    /// itself and grows slowly does not cost rounds times its size, one result is dense whenever the sparse ones have
+    /// cost as much as that does.
+    fn allows_sparse(&mut self, layer: &Layer, shape: &Shape) -> bool {
+        self.sparse_work += match &layer.body {
+            Body::Words(words) => 16 * words.len(),
+            Body::Spots(spots) => spots.cells.len() / 4,
+            _ => return true,
+        };
+        let allows = self.sparse_work <= shape.words().max(LEAST_SPARSE_WORK);
+        self.sparse_work *= usize::from(allows);
+        allows
     }
 
     /// Lists the words that may be out of date, unless they are unknown or more than `limit` changed.
@@ -118,8 +138,9 @@ impl Evaluator {
                 drop(expression);
                 return Ok(self.apply(patch, &shape, target)?);
             }
-        } else if let Some(layer) =
-            self.shortcut(&expression, root, encoding, setting)?.filter(|_| update.unchanged.is_none())
+        } else if update.unchanged.is_none()
+            && let Some(layer) = self.shortcut(&expression, root, encoding, setting)?
+            && (!update.feeds_itself || self.memory.allows_sparse(&layer, &shape))
         {
             *target = layer;
             return Ok(());

@@ -103,10 +103,10 @@ impl Maze<'_> {
                     waiting[index] |= bits;
                 };
                 postpone(index, (0..4).fold(0, |all, way| all | moved(bits, way).0) & self.open[index]);
-                for way in 0..4 {
+                for (way, towards) in towards.into_iter().enumerate() {
                     let index = self.beside(index, way);
                     let entered = moved(bits, way).1 & self.open[index];
-                    if entered != 0 && moved(towards[way], way).1 != 0 {
+                    if entered != 0 && moved(towards, way).1 != 0 {
                         now.push_reserved(Word { index, bits: entered });
                     } else {
                         postpone(index, entered);

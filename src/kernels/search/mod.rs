@@ -2,6 +2,7 @@
 
 mod breadth_first;
 mod detours;
+mod nearby;
 mod queue;
 mod route;
 mod tiles;
@@ -35,13 +36,23 @@ enum Aim<'a, 'b> {
 
 impl Search<'_> {
     pub fn field(&self) -> Result<Layer, Stop> {
+        self.refuse_negative_costs()?;
         let mut canvas = Canvas::filled(&self.links.shape, Encoding::Array, INF)?;
         self.run(Aim::Field(&mut canvas))?;
         Ok(canvas.finish().with_outside(INF))
     }
 
-    pub fn nearest(&self, targets: &Layer) -> Result<i64, Stop> {
-        self.run(Aim::Nearest(targets))
+    /// `repeats` tells that this is one query of many.
+    pub fn nearest(&self, targets: &Layer, repeats: bool) -> Result<i64, Stop> {
+        self.refuse_negative_costs()?;
+        let nearby = if repeats { nearby::nearest(self, targets)? } else { None };
+        nearby.map_or_else(|| self.run(Aim::Nearest(targets)), Ok)
+    }
+
+    /// The cost of a way after one more move.
+    #[inline(always)]
+    fn extended(&self, distance: u64, price: u64) -> u64 {
+        if self.bottleneck { distance.max(price) } else { (distance + price).min(weighted::TOO_FAR) }
     }
 
     fn counts_moves(&self) -> bool {
@@ -49,7 +60,7 @@ impl Search<'_> {
     }
 
     fn run(&self, aim: Aim<'_, '_>) -> Result<i64, Stop> {
-        self.refuse_negative_costs()?;
+        budget::visit(self.links.shape.words())?;
         if !(self.counts_moves() && self.links.are_steps()) {
             return weighted::search(self, aim, INF);
         }

@@ -55,7 +55,7 @@ pub fn search(search: &Search<'_>, mut aim: Aim<'_, '_>, farthest: i64) -> Resul
                 let Some(price) = price(uniform_cost.unwrap_or_else(|| search.cost.get(shape, target)), toll) else {
                     return Ok(());
                 };
-                let offer = if search.bottleneck { distance.max(price) } else { (distance + price).min(TOO_FAR) };
+                let offer = search.extended(distance, price);
                 if !has_tolls {
                     open[word.index] ^= word.bits;
                 } else if let Ok(offer) = u32::try_from(offer + 1) {

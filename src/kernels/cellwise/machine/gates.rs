@@ -1,6 +1,6 @@
 //! Every function of three bits, each compiled to a loop of its own.
 
-use crate::simd::vectorized;
+use crate::simd::vectorized_widely;
 
 pub fn apply(truths: u8, output: &mut [u64], inputs: [&[u64]; 3]) {
     macro_rules! dispatch {
@@ -23,7 +23,7 @@ pub fn apply(truths: u8, output: &mut [u64], inputs: [&[u64]; 3]) {
 
 /// `CLEAR` and `SET` are the truth tables of the first two inputs, where the third is clear and set.
 fn gate<const CLEAR: u8, const SET: u8>(output: &mut [u64], [first, second, third]: [&[u64]; 3]) {
-    vectorized(
+    vectorized_widely(
         #[inline(always)]
         || {
             let length = output.len();

@@ -4,6 +4,7 @@ mod bank;
 mod gates;
 mod lanes;
 mod ring;
+mod ring_strips;
 pub mod shift;
 
 use std::ops::Range;
@@ -140,9 +141,7 @@ impl Machine {
             let needs_positions = match (operation, batch) {
                 (Operation::Gate(_), _)
                 | (Operation::Load(..) | Operation::Inside(_) | Operation::Ring { .. }, Batch::Run(_)) => false,
-                (&Operation::Load(source, shift), _) => {
-                    job.plane(source).is_err() || !shift::is_flat(job.shape, offset(shift))
-                }
+                (&Operation::Load(_, shift), _) => !shift::is_flat(job.shape, offset(shift)),
                 _ => true,
             };
             if needs_positions && self.positions.is_empty() {

@@ -1,10 +1,10 @@
-//! Counting the eight surrounding cells. Each column of three is added once, and serves the cells on both sides.
+//! Counting the eight surrounding cells. Each line of three is added once, and serves the cells on both sides of it.
 
 use std::ops::Range;
 
-use super::{Batch, Position, shift};
+use super::{Batch, Position, ring_strips, shift};
 use crate::grid::Shape;
-use crate::simd::vectorized;
+use crate::simd::vectorized_widely;
 
 pub struct Ring<'a> {
     pub shape: &'a Shape,
@@ -31,7 +31,12 @@ impl Ring<'_> {
         // With a word to spare on each side, the run and the rows next to it lie within one slice.
         let slice = stride * self.shape.height();
         let is_interior = run.start % slice > stride && run.start % slice + length + stride < slice;
-        let rows = if is_interior && !self.inverted {
+        let is_in_place = is_interior && !self.inverted;
+        if is_in_place && ring_strips::suit(stride, length) {
+            let words = &self.plane[run.start - stride - 1..=run.end + stride];
+            return ring_strips::count(words, stride, self.eights, counts);
+        }
+        let rows = if is_in_place {
             [run.start - stride, run.start, run.start + stride].map(|start| &self.plane[start - 1..][..length + 2])
         } else {
             for (row, offset) in scratch.rows.iter_mut().zip(self.rows) {
@@ -94,7 +99,7 @@ impl Ring<'_> {
 }
 
 fn add_columns([above, level, below]: [&[u64]; 3], low: &mut [u64], high: &mut [u64]) {
-    vectorized(
+    vectorized_widely(
         #[inline(always)]
         || {
             let length = low.len();
@@ -133,7 +138,7 @@ fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, t
             }
         }
     }
-    vectorized(
+    vectorized_widely(
         #[inline(always)]
         || sweep::<EIGHTS>(rows, sums, ones, twos, fours, eights),
     );
@@ -141,7 +146,7 @@ fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, t
 
 /// The low and high bit of the sum of three bits.
 #[inline(always)]
-fn add(one: u64, two: u64, three: u64) -> (u64, u64) {
+pub(super) fn add(one: u64, two: u64, three: u64) -> (u64, u64) {
     (one ^ two ^ three, one & two | three & (one ^ two))
 }
 

@@ -1,5 +1,6 @@
 //! Loading a plane as it looks from an offset away.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::{Batch, Position};
@@ -18,29 +19,67 @@ pub fn load(
     match (plane, batch) {
         (Ok(plane), Batch::Run(run)) => load_run(shape, plane, offset, run.clone(), output),
         (Ok(plane), Batch::Scattered(words)) if is_flat(shape, offset) => {
-            let by = offset[offset.len() - 1];
-            let distance = (shape.rows_moved(offset) * shape.stride() as i64 + (by >> 6)) as usize;
-            let fetch = |index: usize| plane.get(index).copied().unwrap_or(0);
-            let places = output.iter_mut().zip(words.iter().map(|word| word.index.wrapping_add(distance)));
-            if by == 0 {
-                places.for_each(|(output, index)| *output = fetch(index));
-            } else {
-                places.for_each(|(output, index)| {
-                    *output = funnel(fetch(index), fetch(index.wrapping_add(1)), by as u32)
-                });
-            }
+            gather_flat(shape, |index| plane.get(index).copied().unwrap_or(0), offset, words, output);
         }
         (Ok(plane), _) => gather(shape, |index| plane[index], offset, positions.iter().copied(), output),
-        (Err(words), Batch::Run(run)) if offset.iter().all(|&by| by == 0) => {
-            output.fill(0);
-            let within = words[words.partition_point(|word| word.index < run.start)..].iter();
-            within.take_while(|word| word.index < run.end).for_each(|word| output[word.index - run.start] = word.bits);
+        (Err(list), Batch::Run(run)) if is_flat(shape, offset) => scatter_flat(shape, list, offset, run.start, output),
+        (Err(list), Batch::Run(run)) => {
+            gather(shape, cursor(list), offset, run.clone().map(|index| Position::of(shape, index)), output);
         }
-        (Err(words), Batch::Run(run)) => {
-            let positions = run.clone().map(|index| Position::of(shape, index));
-            gather(shape, |index| Word::find(words, index), offset, positions, output);
+        (Err(list), Batch::Scattered(words)) if is_flat(shape, offset) => {
+            gather_flat(shape, cursor(list), offset, words, output);
         }
-        (Err(words), _) => gather(shape, |index| Word::find(words, index), offset, positions.iter().copied(), output),
+        (Err(list), _) => gather(shape, cursor(list), offset, positions.iter().copied(), output),
+    }
+}
+
+/// Looks up words in a sorted list, quickly if each is near the one before.
+fn cursor(list: &[Word]) -> impl Fn(usize) -> u64 {
+    let last = Cell::new(0usize);
+    move |index| {
+        let near = last.get().saturating_sub(2);
+        let window = &list[near..list.len().min(near + 6)];
+        let place = match window {
+            [first, .., end] if (first.index..=end.index).contains(&index) => {
+                near + window.iter().filter(|word| word.index < index).count()
+            }
+            _ => list.partition_point(|word| word.index < index),
+        };
+        last.set(place);
+        list.get(place).filter(|word| word.index == index).map_or(0, |word| word.bits)
+    }
+}
+
+/// A flat offset's distance in words, and in bits beyond those.
+fn flat_distance(shape: &Shape, offset: &[i64]) -> (i64, u32) {
+    let by = offset[offset.len() - 1];
+    (shape.rows_moved(offset) * shape.stride() as i64 + (by >> 6), (by & 63) as u32)
+}
+
+#[inline(always)]
+fn gather_flat(shape: &Shape, fetch: impl Fn(usize) -> u64, offset: &[i64], words: &[Word], output: &mut [u64]) {
+    let (distance, bits) = flat_distance(shape, offset);
+    let places = output.iter_mut().zip(words.iter().map(|word| word.index.wrapping_add(distance as usize)));
+    if bits == 0 {
+        places.for_each(|(output, index)| *output = fetch(index));
+    } else {
+        places.for_each(|(output, index)| *output = funnel(fetch(index), fetch(index.wrapping_add(1)), bits));
+    }
+}
+
+/// The run of words from `start`, in time that follows the part of the list which it sees.
+fn scatter_flat(shape: &Shape, list: &[Word], offset: &[i64], start: usize, output: &mut [u64]) {
+    let (distance, bits) = flat_distance(shape, offset);
+    let (first, length) = (start as i64 + distance, output.len());
+    output.fill(0);
+    for word in &list[list.partition_point(|word| (word.index as i64) < first)..] {
+        let unit = (word.index as i64 - first) as usize;
+        if unit > length {
+            break;
+        }
+        for (unit, part) in [(unit, word.bits >> bits), (unit.wrapping_sub(1), funnel(0, word.bits, bits))] {
+            output.get_mut(unit).into_iter().for_each(|output| *output |= part);
+        }
     }
 }
 

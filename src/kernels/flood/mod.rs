@@ -1,15 +1,18 @@
-//! Flooding a region a word at a time, and extending a flood as its region grows.
+//! Flooding a region a word at a time.
 
-use std::rc::Rc;
+mod repeated;
+
+pub use repeated::RepeatedFlood;
 
 use super::{Links, Stop};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Body, Layer, Mover, Plane, Shadow, Word};
+use crate::grid::{Layer, Word};
 use crate::simd::vectorized;
 
 pub fn flood(region: &Layer, seeds: &Layer, links: &Links) -> Result<Layer, Stop> {
     let (shape, region) = (&*links.shape, region.to_plane(&links.shape)?);
     let mut flooded = Buffer::zeroed(shape.words())?;
+    budget::visit(shape.words())?;
     let mut filler = Filler::new(links, region.bits(), &mut flooded, None);
     budget::visit(seeds.stored_words() * 64)?;
     if links.are_steps() {
@@ -26,73 +29,6 @@ pub fn flood(region: &Layer, seeds: &Layer, links: &Links) -> Result<Layer, Stop
         }
     }
     Ok(Layer::dense(flooded))
-}
-
-/// A flood that is asked for again and again. So long as it loses no cell, each time costs only what it gains.
-pub struct GrowingFlood {
-    links: Rc<Links>,
-    backwards: Mover,
-    region: Shadow,
-    seeds: Shadow,
-    flooded: Rc<Plane>,
-}
-
-impl GrowingFlood {
-    /// Floods afresh unless `memory` holds a flood that can be extended.
-    pub fn flood(
-        memory: &mut Option<Box<Self>>,
-        region: &Layer,
-        seeds: &Layer,
-        links: &Rc<Links>,
-    ) -> Result<Layer, Stop> {
-        let known = memory.take().filter(|known| Rc::ptr_eq(&known.links, links) && links.are_steps());
-        let flood = match known.map(|known| known.extended(region, seeds)).transpose()?.flatten() {
-            Some(extended) => extended,
-            None => Self {
-                flooded: flood(region, seeds, links)?.to_plane(&links.shape)?,
-                backwards: Mover::new(&links.shape, &links.offsets.reversed()),
-                links: links.clone(),
-                region: Shadow::new(region),
-                seeds: Shadow::new(seeds),
-            },
-        };
-        Ok(Body::Plane(memory.insert(Box::new(flood)).flooded.clone()).into())
-    }
-
-    fn extended(mut self, region: &Layer, seeds: &Layer) -> Result<Option<Self>, Exhausted> {
-        let shape = &*self.links.shape;
-        let region_changes = self.region.catch_up(shape, region)?.into_words(shape)?;
-        let seed_changes = self.seeds.catch_up(shape, seeds)?.into_words(shape)?;
-        let is_loss =
-            |word: &Word, now: &Layer| word.bits & !now.word(word.index) & self.flooded.bits()[word.index] != 0;
-        if region_changes.iter().any(|word| is_loss(word, region))
-            || seed_changes.iter().any(|word| is_loss(word, seeds))
-        {
-            return Ok(None);
-        }
-        let region = region.to_plane(shape)?;
-        Plane::edit(&mut self.flooded, |flooded| {
-            let mut filler = Filler::new(&self.links, region.bits(), flooded, Some(Buffer::new()));
-            for word in seed_changes.iter().chain(region_changes.iter()) {
-                filler.seed(Word { bits: word.bits & seeds.word(word.index), ..*word })?;
-            }
-            // The flooded cells that could lead to a new cell of the region get another turn.
-            for word in region_changes.iter() {
-                filler.pending.reserve(self.backwards.most_arrivals())?;
-                let gained = word.bits & region.bits()[word.index] & !filler.flooded[word.index];
-                self.backwards.spread(Word { bits: gained, ..*word }, |source| {
-                    let bits = source.bits & filler.flooded[source.index];
-                    if bits != 0 {
-                        filler.pending.push_reserved(Word { bits, ..source });
-                    }
-                });
-                filler.drain()?;
-            }
-            filler.drain()?;
-            Ok(filler.gained.unwrap_or_default())
-        })?;
-        Ok(Some(self))
-    }
 }
 
 struct Filler<'a> {

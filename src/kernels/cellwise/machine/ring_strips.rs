@@ -1,0 +1,105 @@
+//! Counting the eight surrounding cells down strips of one vector's width, so that the sums of the rows above stay in
+//! the processor's registers.
+
+use std::array::from_fn;
+
+use super::ring::add;
+use crate::simd::{has_avx512, vectorized_widely};
+
+/// Whether a run of this length has enough rows, of enough words, for little to be computed twice.
+pub fn suit(stride: usize, length: usize) -> bool {
+    stride >= 16 && length >= 6 * stride
+}
+
+/// `words` is the run, with a row and a word more on each side.
+pub fn count(words: &[u64], stride: usize, eights: bool, counts: [&mut [u64]; 4]) {
+    let count = match (has_avx512(), eights) {
+        (false, false) => by_strips::<4, false>,
+        (false, true) => by_strips::<4, true>,
+        (true, false) => by_strips::<8, false>,
+        (true, true) => by_strips::<8, true>,
+    };
+    count(words, stride, counts);
+}
+
+/// The two bits of some sums along a row.
+struct Sums<const LANES: usize> {
+    /// Of the cells to the left and right.
+    beside: [[u64; LANES]; 2],
+    /// Of those and the cell itself.
+    across: [[u64; LANES]; 2],
+}
+
+impl<const LANES: usize> Sums<LANES> {
+    /// `words` starts with the word before the first.
+    #[inline(always)]
+    fn of(words: &[u64]) -> Self {
+        let [before, own, after]: [[u64; LANES]; 3] =
+            [from_fn(|lane| words[lane]), from_fn(|lane| words[lane + 1]), from_fn(|lane| words[lane + 2])];
+        let west: [u64; LANES] = from_fn(|lane| (own[lane] << 1) | (before[lane] >> 63));
+        let east: [u64; LANES] = from_fn(|lane| (own[lane] >> 1) | (after[lane] << 63));
+        Self { beside: add_lanes(west, east, [0; LANES]), across: add_lanes(west, east, own) }
+    }
+}
+
+#[inline(always)]
+fn add_lanes<const LANES: usize>(one: [u64; LANES], two: [u64; LANES], three: [u64; LANES]) -> [[u64; LANES]; 2] {
+    let mut sums = [[0; LANES]; 2];
+    for lane in 0..LANES {
+        (sums[0][lane], sums[1][lane]) = add(one[lane], two[lane], three[lane]);
+    }
+    sums
+}
+
+fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], stride: usize, counts: [&mut [u64]; 4]) {
+    vectorized_widely(
+        #[inline(always)]
+        || {
+            let length = counts[0].len();
+            let counts = counts.map(|counts| &mut counts[..length]);
+            // The last strip of a row runs on into the next row, where it is just as right. One more ends the run.
+            for top in (0..stride).step_by(LANES).chain([length - LANES]) {
+                let mut above = Sums::<LANES>::of(&words[top..top + LANES + 2]);
+                let mut level = Sums::of(&words[top + stride..top + stride + LANES + 2]);
+                let mut unit = top;
+                while unit + LANES <= length {
+                    let below = Sums::of(&words[unit + 2 * stride..unit + 2 * stride + LANES + 2]);
+                    let [ones, carry] = add_lanes(above.across[0], level.beside[0], below.across[0]);
+                    let [twos, fours] = add_lanes(above.across[1], level.beside[1], below.across[1]);
+                    let [twos, carry] = add_lanes(twos, carry, [0; LANES]);
+                    let [fours, eights] = add_lanes(fours, carry, [0; LANES]);
+                    for (place, bits) in [ones, twos, fours, eights].iter().enumerate().take(3 + usize::from(EIGHTS)) {
+                        counts[place][unit..unit + LANES].copy_from_slice(bits);
+                    }
+                    (above, level, unit) = (level, below, unit + stride);
+                }
+            }
+        },
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::by_strips;
+
+    #[test]
+    fn strips_of_either_width_count_each_cells_neighbours() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (stride, length) in [(16, 96), (17, 103), (33, 200), (63, 380), (64, 448), (65, 447)] {
+            let words: Vec<u64> = (0..length + 2 * stride + 2).map(|_| random.u64(..) | random.u64(..)).collect();
+            for count in [by_strips::<4, true>, by_strips::<8, true>] {
+                let mut counts = [(); 4].map(|()| vec![0; length]);
+                count(&words, stride, counts.each_mut().map(Vec::as_mut_slice));
+                let bit = |words: &[u64], place: usize| (words[place / 64] >> (place % 64)) & 1;
+                for cell in 0..64 * length {
+                    let block = (0..9).filter(|&place| place != 4);
+                    let expected = block.map(|place| bit(&words, cell + 63 + place / 3 * stride * 64 + place % 3));
+                    assert_eq!(
+                        (0..4).map(|weight| bit(&counts[weight], cell) << weight).sum::<u64>(),
+                        expected.sum::<u64>()
+                    );
+                }
+            }
+        }
+    }
+}
