@@ -6,14 +6,11 @@ pub const MAX_DIMENSIONS: usize = 12;
 /// Cells of a grid, an axis of size 0 counting as 1.
 pub const MAX_CELLS: u64 = 1 << 36;
 
-/// Offsets of a neighbourhood. `surrounding` in 12 dimensions has 531,440.
-pub const MAX_NEIGHBORHOOD: usize = 1 << 20;
-
-/// Items of a list.
-pub const MAX_LIST_LENGTH: usize = 1 << 27;
+/// Items of a list. A runaway loop reaches this and the next limit in about a second.
+pub const MAX_LIST_LENGTH: usize = 1 << 25;
 
 /// Code points of a text.
-pub const MAX_TEXT_LENGTH: usize = 1 << 27;
+pub const MAX_TEXT_LENGTH: usize = 1 << 25;
 
 /// Bytes of input held at once: one row, one word, or whatever must be looked at before it is read.
 pub const MAX_LINE_BYTES: usize = 1 << 27;
@@ -34,6 +31,9 @@ pub const MAX_EXPANDED_DEPTH: usize = 5_000;
 
 /// Names, literals and operators of a program once definitions are expanded.
 pub const MAX_EXPANDED_SIZE: usize = 1 << 20;
+
+/// Offsets that a program lists for a neighbourhood. The dimensions bound the built-in ones, at 531,440.
+pub const MAX_NEIGHBORHOOD: usize = 1 << 16;
 
 /// Values and ranges of values in a legend.
 pub const MAX_LEGEND_SIZE: usize = 4_096;

@@ -14,7 +14,7 @@ mod naive;
 use comparison::Verdict;
 
 const SORTS: [&str; 5] = ["printing", "searching", "faulting", "mixing", "looping"];
-const FAMILIES: [&str; 14] = [
+const FAMILIES: [&str; 15] = [
     "frontier",
     "floods",
     "counted",
@@ -29,6 +29,7 @@ const FAMILIES: [&str; 14] = [
     "spreading",
     "slabs",
     "updates",
+    "queries",
 ];
 const FUEL: u64 = 1_000_000;
 

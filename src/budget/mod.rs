@@ -90,6 +90,29 @@ fn read_clock() -> Result<(), Exhausted> {
     }
 }
 
+/// Counts against the run's memory what is held in collections other than a [`Buffer`], until it is dropped.
+#[derive(Debug, Default)]
+pub struct Claim(usize);
+
+impl Claim {
+    pub fn add(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        take_bytes(bytes)?;
+        self.0 += bytes;
+        Ok(())
+    }
+
+    /// For one more entry of a hash map, which may be half empty and is held twice while it grows.
+    pub fn add_entry<Key, Value>(&mut self) -> Result<(), Exhausted> {
+        self.add(3 * size_of::<(Key, Value)>())
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        return_bytes(self.0);
+    }
+}
+
 fn take_bytes(bytes: usize) -> Result<(), Exhausted> {
     BYTES_LEFT.set(BYTES_LEFT.get().checked_sub(bytes).ok_or(Exhausted::Memory(bytes))?);
     Ok(())

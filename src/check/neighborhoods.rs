@@ -6,6 +6,7 @@ use super::names::Meaning;
 use super::symbols::Namespace;
 use crate::diagnostics::WorldProblem;
 use crate::ir::{Builtin, Item, Operator, Type, VariableId};
+use crate::limits::MAX_NEIGHBORHOOD;
 use crate::span::Span;
 use crate::syntax::tree::{Neighborhood, Offset};
 
@@ -40,6 +41,9 @@ impl<'a> Checker<'a> {
                 let dimensions = self.dimensions(*span)?;
                 let builtin = counted(dimensions).into_iter().find(|(known, _)| known == count);
                 builtin.map(|(_, builtin)| Offsets::Builtin(builtin)).or_else(|| self.unfit(dimensions, *span))
+            }
+            Neighborhood::Offsets(offsets, _) if offsets.len() > MAX_NEIGHBORHOOD => {
+                self.fail(offsets[MAX_NEIGHBORHOOD].span, WorldProblem::NeighborhoodTooLarge)
             }
             Neighborhood::Offsets(offsets, span) => {
                 let mut fits = true;

@@ -1,11 +1,17 @@
 //! One worded error or warning.
 
+use std::fmt;
+
+use super::printable;
 use crate::span::Span;
 
+/// Whether a diagnostic stops the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
+    /// The program was refused, or its run was stopped.
     Error,
+    /// The program runs, but probably not as meant.
     Warning,
 }
 
@@ -23,6 +29,7 @@ pub enum Category {
     Run,
 }
 
+/// An error or a warning. It displays as one line, and [`render`](Self::render) gives the whole of it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     /// `E` or `W` and four digits.
@@ -104,15 +111,26 @@ impl Diagnostic {
         self.code
     }
 
+    /// Whose problem it is.
     pub fn category(&self) -> Category {
         self.category
     }
 
+    /// Whether it is an error or a warning.
     pub fn severity(&self) -> Severity {
         if self.code.starts_with('W') { Severity::Warning } else { Severity::Error }
     }
 
+    /// What is wrong, in one sentence. Its wording may change between releases, and it may quote the user's text as is.
     pub fn message(&self) -> &str {
         &self.message
     }
 }
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.code, printable(&self.message))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

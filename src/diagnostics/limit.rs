@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Category, Diagnostic};
 use crate::budget::Exhausted;
-use crate::limits::{MAX_CELLS, MAX_LIST_LENGTH, MAX_NEIGHBORHOOD, MAX_TEXT_LENGTH};
+use crate::limits::{MAX_CELLS, MAX_LIST_LENGTH, MAX_TEXT_LENGTH};
 use crate::span::Span;
 
 const CLOSED_PIPE: &str = "the output was closed before the program ended";
@@ -44,7 +44,6 @@ pub fn too_many_cells(sizes: &[u128], span: Span) -> Box<Diagnostic> {
 pub enum TooLong {
     List,
     Text,
-    Neighborhood,
 }
 
 /// The engine adds the place.
@@ -60,9 +59,6 @@ impl From<TooLong> for Box<Diagnostic> {
             TooLong::Text => {
                 ("E0805", format!("a text has at most {MAX_TEXT_LENGTH} characters"), "print it a piece at a time")
             }
-            TooLong::Neighborhood => {
-                ("E0806", format!("a neighbourhood has at most {MAX_NEIGHBORHOOD} offsets"), "list fewer offsets")
-            }
         };
         Box::new(Diagnostic::new(code, Category::Run, message).with_help(help))
     }
@@ -74,7 +70,7 @@ pub fn cannot_write(error: &io::Error) -> Box<Diagnostic> {
         io::ErrorKind::BrokenPipe => CLOSED_PIPE.to_owned(),
         _ => format!("cannot write the output: {error}"),
     };
-    Box::new(Diagnostic::new("E0807", Category::Io, message).with_help("check where the output is going"))
+    Box::new(Diagnostic::new("E0806", Category::Io, message).with_help("check where the output is going"))
 }
 
 impl Diagnostic {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::history::Record;
 use super::state::Snapshot;
 use super::{Engine, Outcome};
-use crate::budget::{self, Buffer};
+use crate::budget::{self, Buffer, Claim};
 use crate::plan::LoopPlan;
 
 /// An endless loop that prints gets this many rounds before the first snapshot. It decides how much is printed before
@@ -44,6 +44,7 @@ pub struct Past {
     /// The state before each round, with the last earlier round that has the same fingerprint.
     states: Buffer<(Snapshot, Option<usize>)>,
     latest: FxHashMap<u64, usize>,
+    claim: Claim,
 }
 
 impl Engine<'_> {
@@ -72,6 +73,7 @@ impl Engine<'_> {
     /// Adds the state to the past, or gives how many rounds ago it was the same.
     pub(super) fn remember(&self, plan: &LoopPlan, past: &mut Past) -> Outcome<Option<u64>> {
         let now = past.states.len();
+        past.claim.add_entry::<u64, usize>()?;
         let alike = past.latest.insert(self.fingerprint(plan)?, now);
         let mut earlier = alike;
         while let Some(round) = earlier {

@@ -2,17 +2,21 @@
 
 use super::Outcome;
 use super::value::Value;
-use crate::budget::{self, Buffer, Exhausted};
+use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::diagnostics::TooLong;
-use crate::grid::{Journal, Narrow, Numbers, Word, with_numbers};
+use crate::grid::{Body, Journal, Layer, Narrow, Numbers, Word, with_numbers};
 use crate::kernels::components::Parts;
 use crate::limits::MAX_LIST_LENGTH;
+
+const SHARED_VALUE_BYTES: usize = 64;
 
 #[derive(Debug)]
 pub struct List {
     items: Items,
     /// The places written by [`Self::edit`], each as a word's index, so that a loop need not compare whole lists.
     pub journal: Journal,
+    /// For the items that take memory even if they hold no buffer.
+    claim: Claim,
 }
 
 #[derive(Debug)]
@@ -25,11 +29,11 @@ enum Items {
 
 impl List {
     pub fn new() -> Self {
-        Self { items: Items::Numbers(Numbers::new()), journal: Journal::new() }
+        Self { items: Items::Numbers(Numbers::new()), journal: Journal::new(), claim: Claim::default() }
     }
 
     pub fn of_components(parts: Parts) -> Self {
-        Self { items: Items::Components(parts), journal: Journal::new() }
+        Self { items: Items::Components(parts), journal: Journal::new(), claim: Claim::default() }
     }
 
     pub fn collect(items: impl IntoIterator<Item = Value>) -> Outcome<Self> {
@@ -44,7 +48,7 @@ impl List {
             Items::Numbers(numbers) => Items::Numbers(numbers.converted(numbers.width())?),
             _ => Items::Values(Buffer::collect(self.iter())?),
         };
-        Ok(Self { items, journal: self.journal.duplicate()? })
+        Ok(Self { items, journal: self.journal.duplicate()?, claim: Claim::default() })
     }
 
     #[inline]
@@ -82,6 +86,19 @@ impl List {
         self.put(self.len(), item)
     }
 
+    /// Adds items to a list that others may have seen.
+    pub fn append(&mut self, more: &Self) -> Outcome {
+        if self.len() + more.len() > MAX_LIST_LENGTH {
+            return Err(TooLong::List.into());
+        }
+        if more.len() < self.len().max(2) {
+            return more.iter().try_for_each(|item| self.edit(self.len(), item));
+        }
+        // Recording this many changes would cost more than the fresh copy that a new journal forces on its readers.
+        self.journal = Journal::new();
+        more.iter().try_for_each(|item| self.push(item))
+    }
+
     /// Sets an item, or adds one just past the end, in a list that others may have seen.
     pub fn edit(&mut self, index: usize, item: Value) -> Outcome {
         self.put(index, item)?;
@@ -98,7 +115,12 @@ impl List {
         match (&mut self.items, item) {
             (Items::Numbers(numbers), Value::Number(number)) if is_new => numbers.push(number)?,
             (Items::Numbers(numbers), Value::Number(number)) => numbers.set(index, number)?,
-            (Items::Values(values), item) if is_new => values.push(item)?,
+            (Items::Values(values), item) if is_new => {
+                if matches!(item, Value::Text(_) | Value::Layer(Layer { body: Body::Spots(_), .. })) {
+                    self.claim.add(SHARED_VALUE_BYTES)?;
+                }
+                values.push(item)?;
+            }
             (Items::Values(values), item) => values[index] = item,
             (_, item) => {
                 self.items = Items::Values(Buffer::collect(self.iter())?);

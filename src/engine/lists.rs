@@ -152,7 +152,9 @@ impl<'e> Engine<'e> {
             }
             (Operator::Concatenate, &[one, other]) => {
                 let (one, other) = (self.value(one)?, self.value(other)?);
-                List::collect(one.list().iter().chain(other.list().iter()))?
+                let mut both = one.list().duplicate()?;
+                both.append(other.list())?;
+                both
             }
             (Operator::Sort, &[list]) => sorted(self.value(list)?.list())?,
             (Operator::Reverse, &[list]) => List::collect(self.value(list)?.list().iter().rev())?,

@@ -6,14 +6,13 @@ use super::binding::Context;
 use super::list::List;
 use super::value::{Route, Value};
 use super::{Engine, Outcome};
-use crate::diagnostics::{Fault, TooLong};
+use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer, Offsets};
 use crate::ir::{Builtin, Measure, Node, NodeId, Operator, RoutePart};
 use crate::kernels::cellwise::Link;
 use crate::kernels::flood::flood;
 use crate::kernels::search::Search;
 use crate::kernels::{Clauses, Links, Stop, Total, components, regions, sight};
-use crate::limits::MAX_NEIGHBORHOOD;
 use crate::number::INF;
 
 impl Engine<'_> {
@@ -135,9 +134,6 @@ impl Engine<'_> {
             return Ok(self.cache.entry(id).offsets.get_or_insert_with(|| built_in(builtin, dimensions)).clone());
         }
         let numbers = self.value(id)?;
-        if numbers.list().len() > MAX_NEIGHBORHOOD * dimensions {
-            return Err(TooLong::Neighborhood.into());
-        }
         if numbers.list().iter().any(|by| by.number() == INF) {
             return Err(Fault::BadAmount { what: "an offset", value: INF, least: None }.at(node.span));
         }

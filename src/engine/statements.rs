@@ -89,7 +89,7 @@ impl Engine<'_> {
             let more = self.value(more)?;
             let list = self.variables[variable.index()].list_mut()?;
             self.cache.touch(Slot::of(variable));
-            return more.list().iter().try_for_each(|item| list.edit(list.len(), item));
+            return list.append(more.list());
         }
         self.value(id).map(|value| self.set(variable, value))
     }

@@ -23,6 +23,8 @@ fn memory_is_limited_wherever_it_grows() {
         "let text = \"a\"\nrepeat { text = text + text }",
         "let n = 0\nrepeat until repeated { n = n + 1 }",
         "print count(sort(\"{n}\" for n in 1 to 1000000))",
+        "print count(reverse(join([], \"{n}\") for n in 1 to 60000))",
+        "grid 2 by 2 by 2 by 2 by 2 by 2 by 2 by 2 filled 0\nprint sum(neighbors(value via surrounding))",
     ] {
         assert_eq!(stop(program, &Options::default().max_memory(4 << 20)), "E0801", "{program}");
     }

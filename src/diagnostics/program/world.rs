@@ -3,7 +3,7 @@
 use super::{Problem, Site, plural};
 use crate::diagnostics::Diagnostic;
 use crate::grid::Format;
-use crate::limits::{MAX_DIMENSIONS, MAX_LEGEND_SIZE};
+use crate::limits::{MAX_DIMENSIONS, MAX_LEGEND_SIZE, MAX_NEIGHBORHOOD};
 use crate::span::Span;
 
 pub enum WorldProblem<'a> {
@@ -27,6 +27,7 @@ pub enum WorldProblem<'a> {
         chosen: Span,
     },
     LegendTooLarge,
+    NeighborhoodTooLarge,
     EmptyRange,
     MisplacedShape {
         word: &'a str,
@@ -124,8 +125,13 @@ impl Problem for WorldProblem<'_> {
                 };
                 site.diagnostic("E0404", message, "").with_label(chosen, "this sets the format").with_help(help)
             }
-            Self::LegendTooLarge => site.diagnostic("E0404", format!("a legend lists at most {MAX_LEGEND_SIZE} values and ranges"), "the limit is here").with_help("give ranges, as in `low: 0 to 999`, or read the grid `of numbers` and test `value`"),
-Self::EmptyRange => site
+            Self::LegendTooLarge => site
+                .diagnostic("E0404", format!("a legend lists at most {MAX_LEGEND_SIZE} values and ranges"), "the limit is here")
+                .with_help("give ranges, as in `low: 0 to 999`, or read the grid `of numbers` and test `value`"),
+            Self::NeighborhoodTooLarge => site
+                .diagnostic("E0415", format!("a neighbourhood lists at most {MAX_NEIGHBORHOOD} offsets"), "the limit is here")
+                .with_help("to reach every cell in a direction, use a ray, as in `neighbors(R past true)`"),
+            Self::EmptyRange => site
                 .diagnostic("E0404", format!("`{text}` holds no values"), "")
                 .with_help("write the lower end first"),
             Self::MisplacedShape { word } => site

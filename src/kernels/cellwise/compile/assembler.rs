@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::forms::Form;
-use crate::budget::{self, Buffer, Exhausted};
+use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::grid::{Axes, Interval, Width};
 use crate::kernels::cellwise::kernel::{Instruction, Kernel, Operation, Register, Shift};
 
@@ -17,6 +17,7 @@ pub struct Assembler {
     offsets: Vec<Axes<i64>>,
     shifts: FxHashMap<Axes<i64>, Shift>,
     lane_width: Width,
+    pub claim: Claim,
 }
 
 impl Assembler {
@@ -28,6 +29,7 @@ impl Assembler {
             offsets: vec![Axes::from_elem(0, dimensions)],
             shifts: FxHashMap::default(),
             lane_width: Width::One,
+            claim: Claim::default(),
         }
     }
 
@@ -60,6 +62,7 @@ impl Assembler {
         self.definitions.resize(first + key.0.outputs().len(), self.instructions.len());
         let outputs = (first..self.definitions.len()).collect();
         self.instructions.push(Instruction { operation: key.0.clone(), inputs: key.1.clone(), outputs })?;
+        self.claim.add_entry::<Operation, Instruction>()?;
         self.known.insert(key, first);
         Ok(first)
     }

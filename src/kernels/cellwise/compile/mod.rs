@@ -78,6 +78,7 @@ impl Compiler<'_> {
             return Ok(known.clone());
         }
         let compiled = self.translate(id, place)?;
+        self.assembler.claim.add_entry::<(TermId, Place), Compiled>()?;
         self.compiled.insert((id, place), compiled.clone());
         Ok(compiled)
     }
