@@ -87,7 +87,8 @@ impl<'a> Engine<'a> {
     fn read_grid(&mut self, sizes: &[(Option<usize>, Span)], span: Span) -> Outcome<(Shape, Layer)> {
         let encoding = &self.plan.encoding;
         let palette = if let Encoding::Coded(palette) = encoding { Some(palette) } else { None };
-        let (shape, contents) = self.source.grid(&GridRequest { sizes, legend: self.legend(), palette, span })?;
+        let (shape, contents) =
+            self.source.grid(&GridRequest { sizes, legend: self.legend(), palette, threads: self.threads, span })?;
         self.cache.touch(Slot::INPUT);
         crate::budget::visit(shape.cells())?;
         Ok(match contents {

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::packing::Packer;
 use super::row::{Flaw, RowRules};
 use super::shortcuts::Shortcuts;
 use super::store::Store;
 use super::text::Text;
 use super::token::trimmed;
-use super::{GridRequest, packing, plain_numbers};
+use super::{GridRequest, plain_numbers};
 use crate::budget::{self, Buffer};
 use crate::diagnostics::{Diagnostic, Excerpt, GridProblem, GridReading, LastRead};
 use crate::grid::Format;
@@ -28,7 +29,7 @@ pub struct Rows<'a, 'input> {
     after: LastRead,
     /// Without one, the rows are only measured, and the width is that of the longest so far.
     store: Option<&'a mut Store>,
-    shortcuts: Shortcuts,
+    packer: Packer<'a>,
     width: Option<usize>,
     count: usize,
     first_line: usize,
@@ -42,12 +43,12 @@ impl<'a, 'input> Rows<'a, 'input> {
         scratch: &'a mut Buffer<i64>,
         after: LastRead,
     ) -> Self {
-        let shortcuts = Shortcuts::ALL;
-        Self { text, request, rules, scratch, after, store: None, shortcuts, width: None, count: 0, first_line: 0 }
+        let packer = Packer::new(Shortcuts::ALL, request.threads);
+        Self { text, request, rules, scratch, after, store: None, packer, width: None, count: 0, first_line: 0 }
     }
 
     pub fn storing(self, store: &'a mut Store, width: Option<usize>, shortcuts: Shortcuts) -> Self {
-        Self { store: Some(store), width, shortcuts, ..self }
+        Self { store: Some(store), width, packer: Packer::new(shortcuts, self.request.threads), ..self }
     }
 
     pub fn spaces_are_cells(&self) -> bool {
@@ -100,7 +101,7 @@ impl<'a, 'input> Rows<'a, 'input> {
         self.width = Some(width);
         let mut rows = 1;
         if let Some(store) = &mut self.store {
-            let packed = packing::pack(self.text, length, self.rules, width, most, store, self.shortcuts)?;
+            let packed = self.packer.pack(self.text, length, self.rules, width, most, store)?;
             if packed.rows == 0 {
                 self.parse(length, width)?;
             } else {
@@ -137,7 +138,7 @@ impl<'a, 'input> Rows<'a, 'input> {
     fn parse(&mut self, length: usize, width: usize) -> Result<(), Box<Diagnostic>> {
         budget::spend(length.max(width))?;
         self.scratch.resize(width.min(length), 0)?;
-        let is_plain = self.shortcuts.fast_paths
+        let is_plain = self.packer.shortcuts.fast_paths
             && self.rules.legend.format == Format::Numbers
             && (2..=length).contains(&width)
             && plain_numbers::parse_row(self.text.ahead_with_slack(), length, self.rules.legend, self.scratch);

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic, Excerpt};
 use crate::grid::{Contents, Legend, Palette, Shape};
+use crate::kernels::Threads;
 use crate::span::Span;
 
 /// Where a run gets its input: a reader of text, or a generator that makes it up on demand.
@@ -52,13 +53,13 @@ pub struct Place {
     pub last: bool,
 }
 
-#[derive(Clone, Debug)]
 pub struct GridRequest<'a> {
     /// Each size, `None` for `?`, with the place where the program gives it.
     pub sizes: &'a [(Option<usize>, Span)],
     pub legend: &'a Legend,
     /// If given, it holds exactly the values of the closed legend.
     pub palette: Option<&'a Palette>,
+    pub threads: &'a Threads,
     pub span: Span,
 }
 

@@ -4,6 +4,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bands;
 mod block;
 mod target;
 
@@ -15,10 +16,11 @@ use super::store::{Room, Store};
 use super::text::Text;
 use super::token::trimmed;
 use crate::budget::{self, Exhausted};
+use crate::kernels::Threads;
 pub use block::{Block, Portable};
-use target::{Bytes, Planes, Row, Target};
+use target::{Bytes, Row, Target};
 
-/// The text of one batch, so that the room cleared for it is still in the cache when it is written.
+/// The text of a first batch, so that the room cleared for it is still in the cache when it is written.
 const BATCH_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
@@ -26,6 +28,16 @@ pub struct Packed {
     pub rows: usize,
     /// The bytes of the last row's line, without its line end.
     pub last_row: Range<usize>,
+    next_line: usize,
+}
+
+/// The fast path through one grid.
+pub struct Packer<'a> {
+    pub shortcuts: Shortcuts,
+    threads: &'a Threads,
+    /// The bytes packed since a batch last stopped early. A batch is no larger, which bounds the work that threads
+    /// waste on the rows after an unusual one.
+    streak: usize,
 }
 
 /// Rows that are all expected to look alike.
@@ -39,52 +51,63 @@ struct Batch<'a> {
     separator: Option<u8>,
     /// Whether a space before a row is an indent, and not a cell.
     indents: bool,
+    vectors: bool,
     most: usize,
 }
 
-/// Stores at most `most` rows from the cursor on, where the first line has `length` bytes.
-pub fn pack(
-    text: &Text<'_>,
-    length: usize,
-    rules: &RowRules<'_>,
-    width: usize,
-    most: usize,
-    store: &mut Store,
-    shortcuts: Shortcuts,
-) -> Result<Packed, Exhausted> {
-    let line = &text.ahead()[..length];
-    let row = if rules.spaces { line } else { &line[trimmed(line)] };
-    let separator = match row {
-        _ if width == 0 || !shortcuts.fast_paths => return Ok(Packed::default()),
-        _ if row.len() == width => None,
-        [_, separator, ..] if row.len().div_ceil(2) == width && rules.parts_cells(*separator) => Some(*separator),
-        _ => return Ok(Packed::default()),
-    };
-    let arrived = text.ahead().len();
-    let most = store.prepare(width, most.min((arrived.min(BATCH_BYTES) / row.len()).max(1)))?;
+impl<'a> Packer<'a> {
+    pub fn new(shortcuts: Shortcuts, threads: &'a Threads) -> Self {
+        Self { shortcuts, threads, streak: 0 }
+    }
 
-    let batch = Batch { text: text.ahead_with_slack(), arrived, width, separator, indents: !rules.spaces, most };
-    let packed = match store.room() {
-        Room::Planes { planes: [first], start, palette } => {
-            batch.run(Planes::<1, 2>::new([&mut first[start..]], palette, rules, width), shortcuts)
-        }
-        Room::Planes { planes: [first, second], start, palette } => batch
-            .run(Planes::<2, 4>::new([&mut first[start..], &mut second[start..]], palette, rules, width), shortcuts),
-        Room::Planes { planes: [first, second, third], start, palette } => {
-            let planes = [&mut first[start..], &mut second[start..], &mut third[start..]];
-            batch.run(Planes::<3, 8>::new(planes, palette, rules, width), shortcuts)
-        }
-        Room::Bytes(bytes) => batch.run(Bytes::new(bytes, rules, width), shortcuts),
-        Room::Planes { .. } | Room::Wide => Packed::default(),
-    };
-    store.keep(packed.rows);
-    budget::spend(packed.last_row.end)?;
-    Ok(packed)
+    /// Stores at most `most` rows from the cursor on, where the first line has `length` bytes.
+    pub fn pack(
+        &mut self,
+        text: &Text<'_>,
+        length: usize,
+        rules: &RowRules<'_>,
+        width: usize,
+        most: usize,
+        store: &mut Store,
+    ) -> Result<Packed, Exhausted> {
+        let (line, after) = text.ahead().split_at(length);
+        let row = if rules.spaces { line } else { &line[trimmed(line)] };
+        let separator = match row {
+            _ if width == 0 || !self.shortcuts.fast_paths => return Ok(Packed::default()),
+            _ if row.len() == width => None,
+            [_, separator, ..] if row.len().div_ceil(2) == width && rules.parts_cells(*separator) => Some(*separator),
+            _ => return Ok(Packed::default()),
+        };
+        let (arrived, pitch) = (text.ahead().len(), length + 1 + usize::from(after.starts_with(b"\r\n")));
+        let most = store.prepare(width, most.min((arrived.min(self.streak.max(BATCH_BYTES)) / pitch).max(1)))?;
+
+        let (indents, vectors) = (!rules.spaces, self.shortcuts.vectors);
+        let batch = Batch { text: text.ahead_with_slack(), arrived, width, separator, indents, vectors, most };
+        let packed = match store.room() {
+            Room::Planes { planes, start, palette } => {
+                let bands = bands::Bands { batch, pitch, palette, rules, threads: self.threads };
+                match planes {
+                    [first] => bands.pack::<1, 2>([&mut first[start..]]),
+                    [first, second] => bands.pack::<2, 4>([first, second].map(|plane| &mut plane[start..])),
+                    [first, second, third] => {
+                        bands.pack::<3, 8>([first, second, third].map(|plane| &mut plane[start..]))
+                    }
+                    _ => Packed::default(),
+                }
+            }
+            Room::Bytes(bytes) => batch.run(Bytes::new(bytes, rules, width)),
+            Room::Wide => Packed::default(),
+        };
+        self.streak = if packed.rows == most { self.streak.saturating_add(packed.next_line) } else { 0 };
+        store.keep(packed.rows);
+        budget::spend(packed.next_line)?;
+        Ok(packed)
+    }
 }
 
 impl Batch<'_> {
-    fn run(self, target: impl Target, shortcuts: Shortcuts) -> Packed {
-        if shortcuts.vectors {
+    fn run(self, target: impl Target) -> Packed {
+        if self.vectors {
             #[cfg(target_arch = "x86_64")]
             if crate::simd::has_avx2() {
                 // SAFETY: `has_avx2` has checked the feature that the function enables.
@@ -125,7 +148,7 @@ impl Batch<'_> {
             if valid.mask() & (valid_at_end | !last_cells) != u64::MAX {
                 break;
             }
-            packed = Packed { rows: packed.rows + 1, last_row: line_start..line_end };
+            packed = Packed { rows: packed.rows + 1, last_row: line_start..line_end, next_line };
             line_start = next_line;
         }
         packed

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use super::{GridRequest, Place, Reader, Request, Source};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Cell, Contents, Format, Kind, Legend};
+use crate::kernels::Threads;
 use crate::span::Span;
 
 /// Hands over at most so many bytes at a time, as a pipe may.
@@ -45,8 +46,13 @@ type Grid = (Vec<usize>, Vec<i64>);
 fn read_grid(reader: &mut Reader<'_>, sizes: &[Option<usize>], legend: &Legend) -> Result<Grid, Box<Diagnostic>> {
     let sizes: Vec<_> = sizes.iter().map(|&size| (size, Span::default())).collect();
     let palette = legend.palette();
-    let (shape, contents) =
-        reader.grid(&GridRequest { sizes: &sizes, legend, palette: palette.as_ref(), span: Span::default() })?;
+    let (shape, contents) = reader.grid(&GridRequest {
+        sizes: &sizes,
+        legend,
+        palette: palette.as_ref(),
+        threads: &Threads::new(Some(3)),
+        span: Span::default(),
+    })?;
     let values = match contents {
         Contents::Plain(numbers) => (0..numbers.len()).map(|index| numbers.get(index)).collect(),
         Contents::Coded(planes) => {

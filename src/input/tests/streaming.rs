@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use super::{characters, name, read_grid};
 use crate::budget::Budget;
 use crate::input::{GridRequest, Reader, Source};
+use crate::kernels::Threads;
 use crate::span::Span;
 
 /// Stands for a pipe whose writer is waiting for the answer.
@@ -90,10 +91,33 @@ fn a_mapped_file_reads_as_a_stream_does() {
                 sizes: &request,
                 legend: &legend,
                 palette: palette.as_ref(),
+                threads: &Threads::new(Some(3)),
                 span: Span::default(),
             });
             (grid.map_err(|error| error.excerpt), reader.finish().unwrap().map(|warning| warning.excerpt))
         });
         assert!(mapped == streamed && mapped.0.is_ok() == (end != "#.x"));
+    }
+}
+
+/// Only a mapped file comes in pieces large enough for threads, so the stream is the plain reading.
+#[test]
+fn threads_read_the_same_wherever_a_row_is_unusual() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let rows: Vec<String> =
+        (0..37).map(|_| (0..1024).map(|_| random.choice(['.', '#', 'S']).unwrap()).collect()).collect();
+    for oddity in ["", " ", "\n", "\r", "\u{a0}", "x", &format!("\n{}", rows[0]), &" ".repeat(1025)] {
+        let place = random.usize(1100..2100);
+        let line = |row: usize| [rows[row % 37].as_str(), if row == place { oddity } else { "" }, "\n"].concat();
+        let input: String = (0..2100).map(line).collect();
+        let mut file = tempfile::tempfile().unwrap();
+        write!(file, "{input}").and_then(|()| file.rewind()).unwrap();
+        let [mapped, streamed] = [Reader::of_file(&file), Reader::new(input.as_bytes())].map(|mut reader| {
+            let (legend, span, threads) = (characters("#.S"), Span::default(), &Threads::new(Some(3)));
+            let (sizes, palette) = (&[(Some(2100), span), (Some(1024), span)], legend.palette());
+            let grid = reader.grid(&GridRequest { sizes, legend: &legend, palette: palette.as_ref(), threads, span });
+            grid.map_err(|error| error.excerpt)
+        });
+        assert!(mapped == streamed && mapped.is_ok() == (oddity != "x"), "{oddity:?} in row {place}");
     }
 }
