@@ -14,7 +14,7 @@ mod naive;
 use comparison::Verdict;
 
 const SORTS: [&str; 5] = ["printing", "searching", "faulting", "mixing", "looping"];
-const FAMILIES: [&str; 15] = [
+const FAMILIES: [&str; 16] = [
     "frontier",
     "floods",
     "counted",
@@ -30,6 +30,7 @@ const FAMILIES: [&str; 15] = [
     "slabs",
     "updates",
     "queries",
+    "builders",
 ];
 const FUEL: u64 = 1_000_000;
 

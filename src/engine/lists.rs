@@ -4,6 +4,7 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
+use super::columns::LEAST_BATCH;
 use super::list::List;
 use super::output::spell;
 use super::value::{Text, Value};
@@ -11,13 +12,13 @@ use super::{Engine, Outcome};
 use crate::budget::{self, Buffer};
 use crate::diagnostics::{Fault, TooLong};
 use crate::grid::Layer;
-use crate::ir::{Item, Node, NodeId, Operator, Reduction, Type};
+use crate::ir::{Item, Node, NodeId, Operator, Reduction, Type, VariableId};
 use crate::kernels::{Product, Total};
 use crate::limits::{MAX_LIST_LENGTH, MAX_TEXT_LENGTH};
 use crate::number::INF;
 use crate::span::Span;
 
-type Consumer<'a, 'e> = &'a mut dyn FnMut(&mut Engine<'e>, Value) -> Outcome;
+pub type Consumer<'a, 'e> = &'a mut dyn FnMut(&mut Engine<'e>, Value) -> Outcome;
 
 /// The items that a `for` goes through, fixed as it starts.
 pub enum Items {
@@ -59,19 +60,7 @@ impl<'e> Engine<'e> {
     pub(super) fn each_item(&mut self, id: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
         let node = &self.plan.graph[id];
         match (&node.operator, &*node.operands) {
-            (&Operator::Each(variable), &[items, body]) => self.each_stored(items, |engine, item| {
-                engine.set(variable, item);
-                // Judging the filter here saves a call for each item that it drops.
-                match (&engine.plan.graph[body].operator, &*engine.plan.graph[body].operands) {
-                    (Operator::If, &[condition, then, otherwise])
-                        if engine.plan.graph[otherwise].operands.is_empty()
-                            && matches!(engine.plan.graph[otherwise].operator, Operator::List) =>
-                    {
-                        if engine.truth(condition)? { engine.each_item(then, consume) } else { Ok(()) }
-                    }
-                    _ => engine.each_item(body, consume),
-                }
-            }),
+            (&Operator::Each(variable), &[items, body]) => self.each_built(variable, items, body, consume),
             (Operator::If, &[condition, then, otherwise]) => {
                 let side = if self.truth(condition)? { then } else { otherwise };
                 self.each_item(side, consume)
@@ -85,12 +74,28 @@ impl<'e> Engine<'e> {
                 let stroke = List::collect([self.value(region)?, self.value(number)?])?;
                 consume(self, stroke.into())
             }
-            _ => self.each_stored(id, consume),
+            _ => self.items(id, false).and_then(|items| self.each_stored(items, consume)),
         }
     }
 
-    fn each_stored(&mut self, id: NodeId, mut consume: impl FnMut(&mut Self, Value) -> Outcome) -> Outcome {
-        let (items, shape) = (self.items(id, false)?, self.world.shape.clone());
+    fn each_built(&mut self, variable: VariableId, items: NodeId, body: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
+        let (items, may_batch) = (self.items(items, false)?, self.plan.optimized && self.observer.is_none());
+        match items {
+            Items::Range(range) if may_batch && range.size_hint().0 >= LEAST_BATCH => {
+                self.each_in_batches(variable, *range.start()..range.end() + 1, body, consume)
+            }
+            Items::Stored(Value::List(list)) if may_batch && list.number(LEAST_BATCH as i64 - 1).is_some() => {
+                self.each_in_batches(variable, list.iter().map(|item| item.number()), body, consume)
+            }
+            _ => self.each_stored(items, |engine, item| {
+                engine.set(variable, item);
+                engine.each_item(body, consume)
+            }),
+        }
+    }
+
+    fn each_stored(&mut self, items: Items, mut consume: impl FnMut(&mut Self, Value) -> Outcome) -> Outcome {
+        let shape = self.world.shape.clone();
         let mut consume = |item| {
             budget::spend(16)?;
             consume(self, item)

@@ -3,6 +3,7 @@
 mod binding;
 mod cache;
 mod cellwise;
+mod columns;
 mod cycles;
 mod evaluate;
 mod fields;

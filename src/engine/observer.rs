@@ -160,7 +160,8 @@ impl Engine<'_> {
         let links = self.links(links)?;
         let targets = operands.get(4).map(|&targets| self.layer(targets)).transpose()?;
         let bottleneck = node.operator == Operator::Search(Measure::Bottleneck);
-        let search = Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck };
+        let search =
+            Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck, repeats: false };
         let explain = |stop| self.explain(stop, &[], node.span);
         let mut route = Vec::new();
         if let Some(targets) = targets.as_ref().filter(|_| !bottleneck) {

@@ -77,6 +77,7 @@ impl Engine<'_> {
             cost: &cost,
             links: &links,
             bottleneck: measure == Measure::Bottleneck,
+            repeats: self.plan.optimized && self.plan.facts[id.index()].repeats,
         };
         let (shape, explain) = (&*self.world.shape, |stop| self.explain(stop, &[], node.span));
         let Some(targets) = targets else { return Ok(search.field().map_err(explain)?.into()) };
@@ -89,9 +90,7 @@ impl Engine<'_> {
         let least = match (!self.plan.optimized).then(|| search.field()) {
             Some(Ok(field)) => targets.cells(shape).map(|cell| field.get(shape, cell)).fold(INF, i64::min),
             // The whole field may overflow in cells that are farther than the target.
-            None | Some(Err(Stop::Overflow(_))) => {
-                search.nearest(&targets, self.plan.optimized && self.plan.facts[id.index()].repeats).map_err(explain)?
-            }
+            None | Some(Err(Stop::Overflow(_))) => search.nearest(&targets).map_err(explain)?,
             Some(Err(stop)) => return Err(explain(stop)),
         };
         Ok(Value::Number(least))

@@ -140,7 +140,12 @@ fn a_search_stops_at_its_target() {
 
 #[test]
 fn many_short_searches_do_not_each_pay_for_the_grid() {
-    for search in ["distance from p to peek(p, 0, 2) otherwise 0", "count(flood land from p)"] {
+    for search in [
+        "distance from p to peek(p, 0, 2) otherwise 0",
+        "count(flood land from p)",
+        "count(components of (touching(p) and sea))",
+        "max((distance from p through p) in p)",
+    ] {
         let program = format!(
             "read n\ngrid n by 70 {{ sea: '.', land: '#' }} filled sea\nstep {{ row % 2 == 0 and col == 5 -> land }}
              print sum({search} for p in land)"

@@ -27,21 +27,49 @@ impl Parts {
     }
 }
 
-/// The components in the order of their first cells.
-pub fn label(region: &Layer, links: &Links) -> Result<Parts, Stop> {
-    let plane = region.to_plane(&links.shape)?;
-    if fits_32_bits(links) {
-        Ok(Runs::<u32>::joined(plane.bits(), links)?.into_parts()?)
-    } else {
-        Ok(Runs::<usize>::joined(plane.bits(), links)?.into_parts()?)
+/// A region's words in order: all those of a plane, or only those of a sparse region.
+pub trait Words: Copy {
+    fn all(self) -> impl ExactSizeIterator<Item = Word>;
+
+    /// A word's place among them and its bits, given its index in the plane.
+    fn find(self, index: usize) -> Option<(usize, u64)>;
+}
+
+impl Words for &[u64] {
+    fn all(self) -> impl ExactSizeIterator<Item = Word> {
+        self.iter().enumerate().map(|(index, &bits)| Word { index, bits })
+    }
+
+    #[inline(always)]
+    fn find(self, index: usize) -> Option<(usize, u64)> {
+        Some((index, self[index]))
     }
 }
 
-pub fn count(plane: &[u64], links: &Links) -> Result<u64, Stop> {
-    Ok(if fits_32_bits(links) {
-        Runs::<u32>::joined(plane, links)?.sets
+impl Words for &[Word] {
+    fn all(self) -> impl ExactSizeIterator<Item = Word> {
+        self.iter().copied()
+    }
+
+    fn find(self, index: usize) -> Option<(usize, u64)> {
+        self.binary_search_by_key(&index, |word| word.index).ok().map(|slot| (slot, self[slot].bits))
+    }
+}
+
+/// The components in the order of their first cells.
+pub fn label(words: impl Words, links: &Links) -> Result<Parts, Stop> {
+    if fits_32_bits(links) {
+        Ok(Runs::<u32, _>::joined(words, links)?.into_parts()?)
     } else {
-        Runs::<usize>::joined(plane, links)?.sets
+        Ok(Runs::<usize, _>::joined(words, links)?.into_parts()?)
+    }
+}
+
+pub fn count(words: impl Words, links: &Links) -> Result<u64, Stop> {
+    Ok(if fits_32_bits(links) {
+        Runs::<u32, _>::joined(words, links)?.sets
+    } else {
+        Runs::<usize, _>::joined(words, links)?.sets
     } as u64)
 }
 
@@ -50,8 +78,9 @@ fn fits_32_bits(links: &Links) -> bool {
 }
 
 /// Runs are numbered in reading order, so a cell's run is found by counting the starts up to it.
-struct Runs<'a, T> {
-    plane: &'a [u64],
+struct Runs<T, W> {
+    words: W,
+    /// These two have an item for each of the words.
     starts: Buffer<u64>,
     /// The runs that start before each word.
     ranks: Buffer<T>,
@@ -59,20 +88,22 @@ struct Runs<'a, T> {
     sets: usize,
 }
 
-impl<'a, T: Id> Runs<'a, T> {
-    fn joined(plane: &'a [u64], links: &Links) -> Result<Self, Stop> {
-        budget::visit(links.shape.cells())?;
+impl<T: Id, W: Words> Runs<T, W> {
+    fn joined(words: W, links: &Links) -> Result<Self, Stop> {
+        let length = words.all().len();
+        budget::visit(length * links.shape.width().min(64))?;
         let [left, right] = [-1, 1].map(|by| links.offsets.along_row(by).filter(|_| links.are_steps()));
-        let (mut starts, mut ranks) = (Buffer::zeroed(plane.len())?, Buffer::zeroed(plane.len())?);
-        let (mut runs, mut carried) = (0, [0, 0]);
-        for (index, &bits) in plane.iter().enumerate() {
+        let (mut starts, mut ranks) = (Buffer::zeroed(length)?, Buffer::zeroed(length)?);
+        let (mut runs, mut carried, mut following) = (0, [0, 0], 0);
+        for (slot, Word { index, bits }) in words.all().enumerate() {
             let kept = |offset: Option<usize>| offset.map_or(0, |offset| links.kept(offset, index));
-            let linked = (bits << 1 | carried[0]) & (kept(left) | kept(right) << 1 | carried[1]);
-            (starts[index], ranks[index]) = (bits & !linked, T::new(runs));
-            runs += starts[index].count_ones() as usize;
-            carried = [bits >> 63, kept(right) >> 63];
+            let from_last = if index == following { carried[0] } else { 0 };
+            let linked = (bits << 1 | from_last) & (kept(left) | kept(right) << 1 | carried[1]);
+            (starts[slot], ranks[slot]) = (bits & !linked, T::new(runs));
+            runs += starts[slot].count_ones() as usize;
+            (carried, following) = ([bits >> 63, kept(right) >> 63], index + 1);
         }
-        let mut runs = Self { plane, starts, ranks, parents: singletons(runs)?, sets: runs };
+        let mut runs = Self { words, starts, ranks, parents: singletons(runs)?, sets: runs };
         if links.are_steps() {
             vectorized(
                 #[inline(always)]
@@ -85,8 +116,8 @@ impl<'a, T: Id> Runs<'a, T> {
     }
 
     #[inline(always)]
-    fn run(&self, word: usize, bit: usize) -> T {
-        T::new(self.ranks[word].index() + (self.starts[word] << (63 - bit)).count_ones() as usize - 1)
+    fn run(&self, slot: usize, bit: usize) -> T {
+        T::new(self.ranks[slot].index() + (self.starts[slot] << (63 - bit)).count_ones() as usize - 1)
     }
 
     #[inline(always)]
@@ -97,20 +128,21 @@ impl<'a, T: Id> Runs<'a, T> {
     #[inline(always)]
     fn join_words(&mut self, links: &Links) -> Result<(), Exhausted> {
         // Where every link has its reverse, each pair of cells need be looked at from one side only.
-        let one_way = links.are_uniform().then(|| Links::plain(links.shape.clone(), links.offsets.one_way()));
+        let is_worth_halving = links.are_uniform() && self.starts.len() > links.offsets.len();
+        let one_way = is_worth_halving.then(|| Links::plain(links.shape.clone(), links.offsets.one_way()));
         let links = one_way.as_ref().unwrap_or(links);
-        for (index, &bits) in self.plane.iter().enumerate().filter(|(_, bits)| **bits != 0) {
+        for (source, word) in self.words.all().enumerate().filter(|(_, word)| word.bits != 0) {
             budget::spend(16 * links.most_arrivals())?;
             links.spread(
-                Word { index, bits },
+                word,
                 #[inline(always)]
                 |arrival| {
-                    let target = arrival.word.index;
-                    let hits = arrival.word.bits & self.plane[target];
+                    let Some((target, bits)) = self.words.find(arrival.word.index) else { return };
+                    let hits = arrival.word.bits & bits;
                     // A link right beside another joins the same two runs, unless one of them starts here.
-                    let starts = self.starts[target] | self.starts[index].rotate_left(arrival.rotation);
+                    let starts = self.starts[target] | self.starts[source].rotate_left(arrival.rotation);
                     for bit in set_bits(hits & (starts | !(hits << 1))) {
-                        self.join(self.run(target, bit), self.run(index, (bit + 64 - arrival.rotation as usize) % 64));
+                        self.join(self.run(target, bit), self.run(source, (bit + 64 - arrival.rotation as usize) % 64));
                     }
                 },
             );
@@ -119,29 +151,29 @@ impl<'a, T: Id> Runs<'a, T> {
     }
 
     fn join_cells(&mut self, links: &Links) -> Result<(), Stop> {
-        let (shape, plane) = (&*links.shape, self.plane);
-        for cell in plane.iter().enumerate().flat_map(|(index, &bits)| Word { index, bits }.cells(shape)) {
-            budget::spend(links.offsets.len())?;
-            links.follow(cell, &mut Default::default(), |_, target, _| {
-                if let Some(target) =
-                    target.filter(|&target| plane[shape.word(target)] >> (target.column % 64) & 1 == 1)
-                {
-                    self.join(
-                        self.run(shape.word(cell), cell.column % 64),
-                        self.run(shape.word(target), target.column % 64),
-                    );
-                }
-                Ok(())
-            })?;
+        let shape = &*links.shape;
+        for (source, word) in self.words.all().enumerate() {
+            for cell in word.cells(shape) {
+                budget::spend(links.offsets.len())?;
+                links.follow(cell, &mut Default::default(), |_, end, _| {
+                    if let Some(end) = end
+                        && let Some((target, bits)) = self.words.find(shape.word(end))
+                        && bits >> (end.column % 64) & 1 == 1
+                    {
+                        self.join(self.run(source, cell.column % 64), self.run(target, end.column % 64));
+                    }
+                    Ok(())
+                })?;
+            }
         }
         Ok(())
     }
 
     /// Shows each run's piece of each word, with the run's component.
     fn each_piece(&self, mut visit: impl FnMut(usize, Word)) {
-        for (index, &bits) in self.plane.iter().enumerate() {
-            let (mut rest, continued) = (bits, bits & !self.starts[index]);
-            let mut run = self.ranks[index].index() - (continued & 1) as usize;
+        for (slot, Word { index, bits }) in self.words.all().enumerate() {
+            let (mut rest, continued) = (bits, bits & !self.starts[slot]);
+            let mut run = self.ranks[slot].index() - (continued & 1) as usize;
             while rest != 0 {
                 let first = rest & rest.wrapping_neg();
                 let bits = (continued | first) & !(continued | first).wrapping_add(first);

@@ -25,6 +25,8 @@ pub struct Search<'a> {
     pub links: &'a Links,
     /// Whether a way costs its dearest move rather than all its moves.
     pub bottleneck: bool,
+    /// Whether it is one of many, so that it pays to try a small search first.
+    pub repeats: bool,
 }
 
 /// What a search is for.
@@ -37,15 +39,17 @@ enum Aim<'a, 'b> {
 impl Search<'_> {
     pub fn field(&self) -> Result<Layer, Stop> {
         self.refuse_negative_costs()?;
+        if let Some(field) = self.repeats.then(|| nearby::field(self)).transpose()?.flatten() {
+            return Ok(field.with_outside(INF));
+        }
         let mut canvas = Canvas::filled(&self.links.shape, Encoding::Array, INF)?;
         self.run(Aim::Field(&mut canvas))?;
         Ok(canvas.finish().with_outside(INF))
     }
 
-    /// `repeats` tells that this is one query of many.
-    pub fn nearest(&self, targets: &Layer, repeats: bool) -> Result<i64, Stop> {
+    pub fn nearest(&self, targets: &Layer) -> Result<i64, Stop> {
         self.refuse_negative_costs()?;
-        let nearby = if repeats { nearby::nearest(self, targets)? } else { None };
+        let nearby = if self.repeats { nearby::nearest(self, targets)? } else { None };
         nearby.map_or_else(|| self.run(Aim::Nearest(targets)), Ok)
     }
 

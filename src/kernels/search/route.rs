@@ -20,7 +20,7 @@ pub struct Route {
 impl Search<'_> {
     pub fn route(&self, targets: &Layer) -> Result<Route, Stop> {
         let (links, shape) = (self.links, &*self.links.shape);
-        let mut route = Route { cost: self.nearest(targets, false)?, cells: Buffer::new() };
+        let mut route = Route { cost: self.nearest(targets)?, cells: Buffer::new() };
         if route.cost == INF {
             return Ok(route);
         }

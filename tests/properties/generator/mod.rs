@@ -28,6 +28,7 @@ pub fn of_family(family: &str, random: &mut Rng) -> Case {
         "updates" => "30x9 40x3 26x65 13x130 6x6x8 3x3x4x5 7x200 120x4",
         // A search counts as small by the grid's words, and a short row takes a whole word.
         "queries" => "1000x3 600x8 30x30x2 200x65 300x5",
+        "builders" => "9x65 3x2 12x700",
         "mazes" => "40x200 70x70 33x65 17x17 8x8 9x130 130x9 1x70 70x1",
         // Components are counted in slabs of about a thousand words, and a short row takes a whole word.
         "slabs" => "1100x2 2100x1 1100x3 34x34x2 1100x1x2 2x600x2 4x10x30x2",

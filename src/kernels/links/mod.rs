@@ -1,11 +1,16 @@
 //! The moves that a search may make: a neighbourhood with its `stride`, `past`, `where` and `toll`.
 
+mod flat;
+
 use std::rc::Rc;
 
+use self::flat::FlatSteps;
 use super::cellwise::{Evaluator, Expression, Link, TermId};
 use super::{Stop, Threads};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Arrival, Axes, Body, Cell, Encoding, Interval, Mover, Numbers, Offsets, Plane, Shape, Width, Word};
+use crate::grid::{
+    Arrival, Axes, Body, Cell, Encoding, Interval, Mover, Numbers, Offsets, Plane, Shape, Width, Word, set_bits,
+};
 use crate::number::INF;
 
 #[derive(Debug)]
@@ -144,6 +149,20 @@ impl Links {
         Ok(Swept(self.passes.iter().map(|_| Buffer::zeroed(self.shape.words())).collect::<Result<_, _>>()?))
     }
 
+    /// The toll of the link that leaves a cell by an offset, if links are judged in advance.
+    #[inline(always)]
+    pub fn toll_of(&self, from: Cell, offset: usize) -> i64 {
+        let Some(tolls) = &self.tolls else { return 0 };
+        tolls.get(self.shape.index(from) * self.offsets.len() + offset)
+    }
+
+    #[inline(always)]
+    pub fn flat_steps(&self) -> Option<FlatSteps<'_>> {
+        let suits = self.are_steps() && !self.shape.wraps_anywhere() && !self.reaches_outside;
+        let offsets = self.offsets.flat().filter(|offsets| suits && offsets.len() <= 64)?;
+        Some(FlatSteps { links: self, offsets })
+    }
+
     /// Reports each link from a cell, by offset and then nearest first: its offset's index, its end and its toll.
     #[inline(always)]
     pub fn follow(
@@ -155,28 +174,12 @@ impl Links {
         if let Some(clauses) = &self.judged_singly {
             return self.follow_singly(clauses, start, &mut arrive);
         }
-        let (shape, offsets) = (&*self.shape, self.offsets.len());
-        let toll = |from: Cell, index: usize| {
-            self.tolls.as_ref().map_or(0, |tolls| tolls.get(shape.index(from) * offsets + index))
-        };
-        if let Some(flat) =
-            self.offsets.flat().filter(|_| self.passes.is_empty() && !shape.wraps_anywhere() && !self.reaches_outside)
-        {
-            let word = Word::of(shape, start);
-            for (index, &[down, right]) in flat.iter().enumerate() {
-                let target = Cell {
-                    row: start.row.wrapping_add(down as usize),
-                    column: start.column.wrapping_add(right as usize),
-                };
-                if target.row < shape.rows()
-                    && target.column < shape.width()
-                    && self.kept(index, word.index) & word.bits != 0
-                {
-                    arrive(index, Some(target), toll(start, index))?;
-                }
-            }
-            return Ok(());
+        if let Some(steps) = self.flat_steps() {
+            let mut links = set_bits(steps.passing(start, |_, _| true));
+            return links
+                .try_for_each(|index| arrive(index, Some(steps.end(start, index)), self.toll_of(start, index)));
         }
+        let shape = &*self.shape;
         for (index, offset) in self.offsets.iter().enumerate() {
             let mut from = start;
             loop {
@@ -185,7 +188,7 @@ impl Links {
                     break;
                 }
                 if self.kept(index, word.index) & word.bits != 0 {
-                    arrive(index, target, toll(from, index))?;
+                    arrive(index, target, self.toll_of(from, index))?;
                 }
                 let Some(target) =
                     target.filter(|&target| self.passes(index, word.index) & word.bits != 0 && target != start)
