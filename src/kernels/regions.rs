@@ -21,7 +21,7 @@ pub fn rows_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item =
     })
 }
 
-fn words_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = Word> + 'a {
+pub fn words_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = Word> + 'a {
     let columns = &extent[extent.len() - 1];
     let rows = rows_of(shape, extent).take_while(|_| !columns.is_empty());
     rows.flat_map(move |row| {

@@ -119,7 +119,7 @@ fn nested_rings_cost_their_own_cells_and_not_their_boxes() {
 
 #[test]
 fn writing_a_cell_or_a_box_costs_that_cell_or_box() {
-    for target in ["at(i, i % 70)", "box(i, 2, i + 1, 66)", "rock and at(i, 0)"] {
+    for target in ["at(i, i % 70)", "row == i", "box(i, 2, i + 1, 66)", "rock and at(i, 0)"] {
         assert_linear(&format!(
             "{BAR}for i in 0 to n - 1 {{ step {{ {target} -> air }}; require count(air) > 0 }}\nprint count(air)"
         ));

@@ -6,6 +6,8 @@
 use super::expression::{Expression, Term, TermId};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Body, Mover, Word};
+use crate::kernels::regions::{Extent, words_of};
+use crate::number::Comparison;
 
 /// Everywhere but in its *support*, a term has this value and does not fault.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,11 @@ impl Expression {
                 let (left, right) = (of(left)?, of(right)?);
                 Some(Background { value: operator.apply(left.value, right.value).ok()?, ..left.and(right) })
             }
+            Term::Compare(..) if let Some((axis, _)) = self.line(term) => {
+                let across =
+                    if axis + 1 == self.shape.dimensions() { self.shape.stride() } else { self.shape.sizes()[axis] };
+                Some(Background { value: 0, words: self.shape.words() / across.max(1) })
+            }
             Term::Compare(comparison, left, right) => {
                 let (left, right) = (of(left)?, of(right)?);
                 Some(Background { value: comparison.holds(left.value, right.value).into(), ..left.and(right) })
@@ -50,6 +57,16 @@ impl Expression {
             }
             _ => None,
         }
+    }
+
+    /// The axis and place of a test such as `row == 3`.
+    fn line(&self, term: &Term) -> Option<(usize, usize)> {
+        let Term::Compare(Comparison::Equal, left, right) = *term else { return None };
+        [(left, right), (right, left)].into_iter().find_map(|(coordinate, place)| {
+            let Term::Coordinate(axis) = *self.term(coordinate) else { return None };
+            let place = usize::try_from(self.as_constant(place)?).ok()?;
+            (place < self.shape.sizes()[axis]).then_some((axis, place))
+        })
     }
 
     /// The background of an `If`, with the two terms whose supports make up its own.
@@ -116,6 +133,11 @@ impl Expression {
             Term::Peek { operand, offset: ref offsets, .. } | Term::Neighbors { operand, ref offsets, .. } => {
                 let mover = Mover::new(&self.shape, &offsets.reversed());
                 return self.supports(&[operand])?.iter().try_for_each(|&word| mover.spread_into(word, words));
+            }
+            Term::Compare(..) if let Some((axis, place)) = self.line(self.term(term)) => {
+                let mut line: Extent = self.shape.sizes().iter().map(|&size| 0..size).collect();
+                line[axis] = place..place + 1;
+                return words_of(&self.shape, &line).try_for_each(|word| words.push(word));
             }
             Term::Arithmetic(_, left, right) | Term::Compare(_, left, right) => [left, right],
             Term::If(condition, then, otherwise) => {

@@ -13,6 +13,8 @@ use crate::kernels::{Links, Threads};
 use crate::simd::vectorized;
 
 const LEAST_SLAB_WORDS: usize = 1024;
+/// Finding the detours takes the square of the offsets.
+const MAX_OFFSETS: usize = 1024;
 const WORDS_PER_THREAD: usize = 8192;
 /// Links are listed for this many words and then united, since both loops run faster alone.
 const BLOCK_WORDS: usize = 128;
@@ -59,7 +61,7 @@ impl<'a> Counter<'a> {
     /// It applies to links that are the same everywhere, join each row's runs and move by at most one column.
     pub fn new(plane: &'a [u64], links: &'a Links) -> Option<Self> {
         let (shape, last) = (&*links.shape, links.shape.dimensions() - 1);
-        let offsets = links.offsets.one_way();
+        let offsets = (links.offsets.len() <= MAX_OFFSETS).then(|| links.offsets.one_way())?;
         let is_near = offsets.iter().all(|offset| offset[last].abs() <= 1) && offsets.along_row(-1).is_some();
         if !links.are_uniform() || shape.wraps_anywhere() || !is_near {
             return None;
@@ -112,7 +114,7 @@ impl<'a> Counter<'a> {
         let mut components = 0;
         for slab in slabs.clone() {
             let words = slab * self.slab_words..self.plane.len().min((slab + 1) * self.slab_words);
-            budget::spend(words.len() * 64)?;
+            budget::spend(words.len() * (64 + self.backwards.len()))?;
             vectorized(
                 #[inline(always)]
                 || {
