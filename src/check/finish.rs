@@ -1,16 +1,14 @@
 //! Drops the nodes that no statement uses, and gives each loop the parts of its history that are read.
 
 use super::checker::Checker;
-use crate::ir::{Graph, History, Loop, NodeId, Operator, Program, Schedule, Statement, StatementKind};
+use crate::ir::{Graph, History, NodeId, Operator, Program, Statement, StatementKind};
 
 impl Checker<'_> {
     pub fn finish(&mut self, mut body: Vec<Statement>) -> Program {
         let mut program = std::mem::take(&mut self.program);
         let nodes = program.graph.nodes;
         let mut used = vec![false; nodes.len()];
-        for_each_statement(&mut body, &mut |statement| {
-            roots(statement).into_iter().for_each(|root| used[root.index()] = true)
-        });
+        for_each_statement(&mut body, &mut |statement| statement.for_each_node(|root| used[root.index()] = true));
         for (index, node) in nodes.iter().enumerate().rev() {
             if used[index] {
                 node.operands.iter().for_each(|operand| used[operand.index()] = true);
@@ -37,7 +35,7 @@ impl Checker<'_> {
 
         self.histories.sort_by_key(|history| history.head);
         for_each_statement(&mut body, &mut |statement| {
-            roots(statement).into_iter().for_each(|root| *root = renumbered[root.index()]);
+            statement.for_each_node_mut(|root| *root = renumbered[root.index()]);
             if let StatementKind::Loop(repeated) = &mut statement.kind
                 && let Ok(index) = self.histories.binary_search_by_key(&statement.span, |history| history.head)
             {
@@ -57,43 +55,7 @@ fn for_each_statement(body: &mut [Statement], visit: &mut impl FnMut(&mut Statem
     while let Some(body) = pending.pop() {
         for statement in body {
             visit(statement);
-            match &mut statement.kind {
-                StatementKind::If { then, otherwise, .. } => pending.extend([then.as_mut_slice(), otherwise]),
-                StatementKind::For { body, .. } => pending.push(body),
-                StatementKind::Loop(repeated) => pending.push(&mut repeated.body),
-                _ => {}
-            }
+            pending.extend(statement.blocks_mut());
         }
-    }
-}
-
-/// The nodes that the statement itself points to.
-fn roots(statement: &mut Statement) -> Vec<&mut NodeId> {
-    match &mut statement.kind {
-        StatementKind::Read { targets, count } => {
-            let ranges = targets.iter_mut().flat_map(|target| &mut target.range);
-            ranges.flat_map(|(least, greatest)| [least, greatest]).chain(count).collect()
-        }
-        StatementKind::Grid(grid) => {
-            let sizes = grid.sizes.iter_mut().flat_map(|size| &mut size.value);
-            let outside =
-                grid.outside.iter_mut().flat_map(|outside| outside.padding.iter_mut().chain([&mut outside.value]));
-            sizes.chain(&mut grid.filled).chain(outside).chain(&mut grid.wrap).collect()
-        }
-        StatementKind::Require { condition, message } => message.iter_mut().chain([condition]).collect(),
-        StatementKind::Let { value: root, .. }
-        | StatementKind::Assign { value: root, .. }
-        | StatementKind::If { condition: root, .. }
-        | StatementKind::For { items: root, .. }
-        | StatementKind::Write(root) => vec![root],
-        StatementKind::SetItem { index, value, .. } => vec![index, value],
-        StatementKind::Print(roots) | StatementKind::Tile(roots) => roots.iter_mut().collect(),
-        StatementKind::Step(rules) => rules.iter_mut().flat_map(|rule| [&mut rule.region, &mut rule.value]).collect(),
-        StatementKind::Slide { region, offset, through } => offset.iter_mut().chain([region, through]).collect(),
-        StatementKind::Loop(repeated) => match &mut **repeated {
-            Loop { schedule: Schedule::Times(root) | Schedule::Until(root), .. } => vec![root],
-            _ => Vec::new(),
-        },
-        StatementKind::Break => Vec::new(),
     }
 }
