@@ -16,6 +16,8 @@ pub struct Binding {
     pub failures: Vec<Diagnostic>,
     bound: FxHashMap<(NodeId, bool, Option<NodeId>), TermId>,
     value: Option<TermId>,
+    /// The variable that is being assigned, if all its uses must be one term.
+    pub target: Option<(NodeId, TermId)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,11 +50,14 @@ impl Context {
 impl Engine<'_> {
     pub(super) fn binding(&self) -> Binding {
         let expression = Expression::new(self.world.shape.clone(), self.world.has_outside);
-        Binding { expression, failures: Vec::new(), bound: FxHashMap::default(), value: None }
+        Binding { expression, failures: Vec::new(), bound: FxHashMap::default(), value: None, target: None }
     }
 
     /// The term for a node that is an operand within the expression.
     pub(super) fn bind(&mut self, binding: &mut Binding, id: NodeId, context: Context) -> Outcome<TermId> {
+        if let Some((_, term)) = binding.target.filter(|target| target.0 == id) {
+            return Ok(term);
+        }
         let node = &self.plan.graph[id];
         let key = (id, context.shifted, context.link.map(|link| link.links));
         let is_shared =

@@ -7,7 +7,7 @@ use crate::grid::{Cell, Encoding, Layer};
 use crate::ir::{NodeId, Type, VariableId};
 use crate::kernels::Stop;
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
-use crate::plan::Slot;
+use crate::plan::{Slot, last_resort};
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -29,17 +29,20 @@ impl Engine<'_> {
     }
 
     pub(super) fn assign_cellwise(&mut self, variable: VariableId, id: NodeId) -> Outcome {
-        let mut binding = self.binding();
+        let (mut binding, encoding) = (self.binding(), self.encoding_of(id));
+        let current = self.variables[variable.index()].layer();
+        binding.target = last_resort(&self.plan.graph, variable, id)
+            .filter(|_| current.is_dense() && Encoding::of(current) == *encoding)
+            .map(|own| (own, binding.expression.input(current.clone())));
         let root = self.bind_root(&mut binding, id, Context::default())?;
+        let unchanged = binding.target.map(|(_, term)| term);
+        // An update by rules leaves the outside alone, as the grid's must.
+        let outside = unchanged.map(|_| binding.expression.outside(root));
         let mut layer = self.take(variable).into_layer();
-        let update = Update {
-            root,
-            encoding: self.encoding_of(id),
-            unchanged: None,
-            repeats: self.plan.facts[id.index()].repeats,
-            feeds_itself: true,
-        };
+        let update =
+            Update { root, encoding, unchanged, repeats: self.plan.facts[id.index()].repeats, feeds_itself: true };
         let outcome = self.update(id, binding, update, &mut layer);
+        layer.outside = outside.unwrap_or(layer.outside);
         self.set(variable, layer.into());
         outcome
     }

@@ -11,7 +11,7 @@ use crate::plan::LoopPlan;
 /// An endless loop that prints gets this many rounds before the first snapshot. It decides how much is printed before
 /// the error, so it must never change.
 const ROUNDS_BEFORE_SNAPSHOT: u64 = 16;
-/// A snapshot costs a copy of the grid, so a silent loop waits until it has done this many times that much work.
+/// A snapshot costs a copy of the state, so a silent loop waits until it has done this many times that much work.
 const WORK_PER_SNAPSHOT: u64 = 8;
 /// What a round that changes nothing is reckoned to cost, in cells.
 const LEAST_ROUND_WORK: u64 = 256;
@@ -57,13 +57,13 @@ impl Engine<'_> {
     ) -> Outcome<Option<(u64, u128)>> {
         let rounds = record.rounds - search.rounds;
         if let Some((snapshot, changes)) = &mut search.snapshot
-            && self.is_back_at(plan, snapshot)
+            && self.is_back_at(plan, snapshot)?
         {
             return Ok(Some((rounds, record.changes - *changes)));
         }
         let work = budget::cells_visited() - search.visited + rounds * LEAST_ROUND_WORK;
-        let is_affordable = plan.effects.prints() || work >= WORK_PER_SNAPSHOT * 64 * self.world.shape.words() as u64;
-        if record.rounds >= search.next_snapshot && is_affordable {
+        let is_affordable = || plan.effects.prints() || work >= WORK_PER_SNAPSHOT * self.state_size(plan) as u64;
+        if record.rounds >= search.next_snapshot && is_affordable() {
             let snapshot = Some((self.snapshot(plan)?, record.changes));
             *search = CycleSearch { next_snapshot: record.rounds * 2, snapshot, ..CycleSearch::after(record.rounds) };
         }
@@ -77,7 +77,7 @@ impl Engine<'_> {
         let alike = past.latest.insert(self.fingerprint(plan)?, now);
         let mut earlier = alike;
         while let Some(round) = earlier {
-            if self.is_back_at(plan, &mut past.states[round].0) {
+            if self.is_back_at(plan, &mut past.states[round].0)? {
                 return Ok(Some((now - round) as u64));
             }
             earlier = past.states[round].1;

@@ -2,6 +2,7 @@
 
 use super::value::Value;
 use super::{Engine, Outcome, placed};
+use crate::budget;
 use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer};
 use crate::ir::{Node, NodeId, Operator, Type};
@@ -133,8 +134,9 @@ impl Engine<'_> {
             (Operator::Negate, &[operand]) => apply(Arithmetic::Subtract, 0, self.number(operand)?, node)?,
             (Operator::Abs, &[operand]) => self.number(operand)?.abs(),
             (&Operator::Compare(comparison), &[left, right]) if self.plan.graph[left].value_type == Type::Text => {
-                let equal = self.value(left)?.text() == self.value(right)?.text();
-                (equal == (comparison == Comparison::Equal)).into()
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                budget::spend(left.text().len())?;
+                ((left.text() == right.text()) == (comparison == Comparison::Equal)).into()
             }
             (&Operator::Compare(comparison), &[left, right]) => {
                 comparison.holds(self.number(left)?, self.number(right)?).into()

@@ -146,13 +146,13 @@ impl<'e> Engine<'e> {
             }
             (Operator::Format | Operator::Concatenate, parts) if node.value_type == Type::Text => {
                 for &part in parts {
-                    spell(&self.value(part)?, graph[part].value_type, &[' '], &mut |piece| append(&mut text, piece))?;
+                    extend_text(&mut text, &self.value(part)?, graph[part].value_type, &[' '])?;
                 }
                 return Value::new_text(text);
             }
             (Operator::Join, &[list, separator]) => {
                 let (items, separator) = (self.value(list)?, self.value(separator)?);
-                spell(&items, graph[list].value_type, separator.text(), &mut |piece| append(&mut text, piece))?;
+                extend_text(&mut text, &items, graph[list].value_type, separator.text())?;
                 return Value::new_text(text);
             }
             (Operator::Concatenate, &[one, other]) => {
@@ -235,7 +235,7 @@ impl<'e> Engine<'e> {
         let shape = &*self.world.shape;
         let mut prints = Buffer::with_capacity(list.len())?;
         for (index, item) in list.iter().enumerate() {
-            budget::spend(if matches!(item, Value::Layer(_)) { shape.words() } else { 16 })?;
+            budget::spend(item.weight(shape))?;
             let mut hasher = FxHasher::default();
             item.fingerprint(shape, of_fields, &mut hasher);
             prints.push((hasher.finish(), index))?;
@@ -245,6 +245,7 @@ impl<'e> Engine<'e> {
         for alike in prints.chunk_by(|one, other| one.0 == other.0) {
             let start = firsts.len();
             for &(_, index) in alike {
+                budget::spend(list.get(index).weight(shape))?;
                 if !firsts[start..].iter().any(|&first| list.get(first).same(&list.get(index), shape, false)) {
                     firsts.push(index)?;
                 }
@@ -258,19 +259,26 @@ impl<'e> Engine<'e> {
 fn sorted(list: &List) -> Outcome<List> {
     if let Some(Value::Text(_)) = list.iter().next() {
         let mut texts = Buffer::collect(list.iter())?;
-        texts.sort_unstable_by(|one, other| one.text().cmp(other.text()));
-        return List::collect(texts.iter().cloned());
+        // A sort cannot be interrupted. Comparing a text that is listed many times only once bounds its time by the
+        // memory that the texts take.
+        texts.sort_unstable_by_key(|text| text.text().as_ptr());
+        let mut copies = Buffer::collect(texts.chunk_by(|one, other| std::ptr::eq(one.text(), other.text())))?;
+        copies.sort_unstable_by(|one, other| one[0].text().cmp(other[0].text()));
+        return List::collect(copies.iter().copied().flatten().cloned());
     }
     let mut numbers = Buffer::collect(list.iter().map(|item| item.number()))?;
     numbers.sort_unstable();
     List::collect(numbers.iter().copied().map(Value::Number))
 }
 
-fn append(text: &mut Text, piece: &[char]) -> Outcome {
-    if text.len() + piece.len() > MAX_TEXT_LENGTH {
-        return Err(TooLong::Text.into());
-    }
-    Ok(text.extend_from_slice(piece)?)
+/// Adds a value as it would print, with the separator between the items of a list.
+pub fn extend_text(text: &mut Text, value: &Value, value_type: Type, separator: &[char]) -> Outcome {
+    spell(value, value_type, separator, &mut |piece| {
+        if text.len() + piece.len() > MAX_TEXT_LENGTH {
+            return Err(TooLong::Text.into());
+        }
+        Ok(text.extend_from_slice(piece)?)
+    })
 }
 
 #[inline]

@@ -47,9 +47,12 @@ impl Style {
 /// Gives the text of a number, truth or text, or of a list of those with the separator between its items.
 pub fn spell(value: &Value, value_type: Type, separator: &[char], emit: &mut dyn FnMut(&[char]) -> Outcome) -> Outcome {
     match value {
-        Value::Text(text) => emit(text),
+        Value::Text(text) => {
+            budget::spend(text.len())?;
+            emit(text)
+        }
         Value::List(list) => list.iter().enumerate().try_for_each(|(index, item)| {
-            budget::spend(16)?;
+            budget::spend(16 + separator.len())?;
             emit(if index > 0 { separator } else { &[] })?;
             spell(&item, value_type, separator, emit)
         }),

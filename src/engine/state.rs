@@ -1,6 +1,7 @@
 //! Comparing a loop's state, the grid and the variables that it assigns, from one round to another.
 
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use rustc_hash::FxHasher;
 
@@ -8,13 +9,14 @@ use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget::{self, Buffer};
 use crate::grid::{Change, Difference, Shadow, Stamp};
-use crate::ir::{Item, Type};
+use crate::ir::{Item, Type, VariableId};
 use crate::plan::LoopPlan;
 
 /// The state as it was when the round began. Catching up costs what the round changed.
 pub struct Tracker {
     grid: Option<Shadow>,
     variables: Vec<Tracked>,
+    grown: usize,
 }
 
 enum Tracked {
@@ -26,8 +28,9 @@ enum Tracked {
 
 /// The state at one moment, the grid last.
 pub struct Snapshot {
-    /// Each with, if it is a layer, the word where it last differed. That one most likely still does.
+    /// Each with the word of a layer, or the item of a list, where it last differed. That one most likely still does.
     values: Buffer<(Value, usize)>,
+    grown: usize,
 }
 
 impl Tracked {
@@ -46,13 +49,24 @@ impl Engine<'_> {
         Tracker {
             grid: plan.effects.changes_grid().then(|| Shadow::new(&self.world.cells)),
             variables: variables.collect(),
+            grown: self.total_length(&plan.effects.grown),
         }
+    }
+
+    fn total_length(&self, variables: &[VariableId]) -> usize {
+        variables.iter().map(|variable| self.variables[variable.index()].length()).sum()
+    }
+
+    /// The cells, items and characters that a snapshot may cause to be copied.
+    pub(super) fn state_size(&self, plan: &LoopPlan) -> usize {
+        64 * self.world.shape.words() + self.total_length(&plan.effects.assigned)
     }
 
     /// What changed in the grid since the last time, and whether any variable changed.
     pub(super) fn catch_up(&self, plan: &LoopPlan, tracker: &mut Tracker) -> Outcome<(Change, bool)> {
         let (shape, outside) = (&*self.world.shape, self.world.has_outside);
-        let mut changed = false;
+        let grown = self.total_length(&plan.effects.grown);
+        let mut changed = std::mem::replace(&mut tracker.grown, grown) != grown;
         for (tracked, variable) in tracker.variables.iter_mut().zip(&plan.effects.assigned) {
             let now = &self.variables[variable.index()];
             match tracked {
@@ -71,6 +85,7 @@ impl Engine<'_> {
                     *stamp = now.list().journal.stamp();
                 }
                 Tracked::List(before, _) | Tracked::Plain(before) => {
+                    budget::spend(now.weight(shape))?;
                     changed = changed || !before.same(now, shape, outside);
                     *tracked = Tracked::new(now);
                 }
@@ -86,29 +101,58 @@ impl Engine<'_> {
     }
 
     pub(super) fn snapshot(&self, plan: &LoopPlan) -> Outcome<Snapshot> {
-        Ok(Snapshot { values: Buffer::collect(self.state(plan).map(|value| (value, 0)))? })
+        let values = Buffer::collect(self.state(plan).map(|value| (value, 0)))?;
+        Ok(Snapshot { values, grown: self.total_length(&plan.effects.grown) })
     }
 
-    pub(super) fn is_back_at(&self, plan: &LoopPlan, snapshot: &mut Snapshot) -> bool {
-        let (shape, outside) = (&*self.world.shape, self.world.has_outside);
-        let counted =
-            plan.effects.assigned.iter().map(|variable| &self.variables[variable.index()]).zip(snapshot.values.iter());
-        if counted.into_iter().any(|pair| matches!(pair, (Value::Number(now), (Value::Number(then), _)) if now != then))
+    pub(super) fn is_back_at(&self, plan: &LoopPlan, snapshot: &mut Snapshot) -> Outcome<bool> {
+        // Numbers are the quickest to compare, and a counter usually settles the question.
+        let variables = plan.effects.assigned.iter().map(|variable| &self.variables[variable.index()]);
+        let mut pairs = variables.zip(snapshot.values.iter());
+        if pairs.any(|pair| matches!(pair, (Value::Number(now), (Value::Number(then), _)) if now != then))
+            || snapshot.grown != self.total_length(&plan.effects.grown)
         {
-            return false;
+            return Ok(false);
         }
-        self.state(plan).zip(snapshot.values.iter_mut()).all(|(now, (then, witness))| {
-            let (Value::Layer(now), Value::Layer(then)) = (&now, &*then) else { return now.same(then, shape, outside) };
-            let difference = Difference::new(shape, now, then);
-            let found = difference.next_from(*witness).or_else(|| difference.next_from(0));
-            *witness = found.map_or(0, |word| word.index);
-            found.is_none() && (!outside || now.outside == then.outside)
-        })
+        for (now, (then, witness)) in self.state(plan).zip(snapshot.values.iter_mut()) {
+            if self.differs(&now, then, witness)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Looks from the witness onwards first, and moves it to the difference.
+    fn differs(&self, now: &Value, then: &Value, witness: &mut usize) -> Outcome<bool> {
+        let (shape, outside) = (&*self.world.shape, self.world.has_outside);
+        match (now, then) {
+            (Value::Layer(now), Value::Layer(then)) => {
+                let difference = Difference::new(shape, now, then);
+                let found = difference.next_from(*witness).or_else(|| difference.next_from(0));
+                *witness = found.map_or(0, |word| word.index);
+                Ok(found.is_some() || (outside && now.outside != then.outside))
+            }
+            _ if now.length() != then.length() => Ok(true),
+            (Value::List(now), Value::List(then)) if !Rc::ptr_eq(now, then) => {
+                for index in (*witness..now.len()).chain(0..*witness) {
+                    let item = now.get(index);
+                    budget::spend(item.weight(shape))?;
+                    if !item.same(&then.get(index), shape, outside) {
+                        *witness = index;
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
+            _ => Ok(!now.same(then, shape, outside)),
+        }
     }
 
     pub(super) fn fingerprint(&self, plan: &LoopPlan) -> Outcome<u64> {
         let (shape, mut hasher) = (&*self.world.shape, FxHasher::default());
+        self.total_length(&plan.effects.grown).hash(&mut hasher);
         for variable in &plan.effects.assigned {
+            budget::spend(self.variables[variable.index()].weight(shape))?;
             let is_field =
                 matches!(self.plan.variables[variable.index()].value_type, Type::Field | Type::List(Item::Field));
             self.variables[variable.index()].fingerprint(shape, is_field, &mut hasher);

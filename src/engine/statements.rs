@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::list::List;
-use super::lists::place;
+use super::lists::{extend_text, place};
 use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget;
@@ -77,21 +77,28 @@ impl Engine<'_> {
 
     fn assign(&mut self, variable: VariableId, id: NodeId, span: Span) -> Outcome {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
+        if matches!(node.operator, Operator::Append) {
+            return self.append(variable, &node.operands);
+        }
         if plan.optimized && is_fused(plan, id) {
             return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));
         }
-        // `list = list + more` costs only what it adds.
-        if let (Operator::Concatenate, Type::List(_), &[list, more]) =
-            (&node.operator, node.value_type, &*node.operands)
-            && plan.optimized
-            && plan.graph[list].operator == Operator::Variable(variable)
-        {
-            let more = self.value(more)?;
-            let list = self.variables[variable.index()].list_mut()?;
-            self.cache.touch(Slot::of(variable));
-            return list.append(more.list());
-        }
         self.value(id).map(|value| self.set(variable, value))
+    }
+
+    fn append(&mut self, variable: VariableId, parts: &[NodeId]) -> Outcome {
+        // A part may read the variable, so all are evaluated before it changes.
+        let values = self.values(parts)?;
+        self.cache.touch(Slot::of(variable));
+        let target = &mut self.variables[variable.index()];
+        parts.iter().zip(&values).try_for_each(|(&part, value)| match target {
+            Value::Text(_) => extend_text(target.text_mut()?, value, self.plan.graph[part].value_type, &[' ']),
+            _ => target.list_mut()?.append(value.list()),
+        })
+    }
+
+    fn values(&mut self, ids: &[NodeId]) -> Outcome<SmallVec<[Value; 2]>> {
+        ids.iter().map(|&id| self.value(id)).collect()
     }
 
     fn require(&mut self, condition: NodeId, message: Option<NodeId>, span: Span) -> Outcome {
@@ -142,7 +149,7 @@ impl Engine<'_> {
     }
 
     fn print(&mut self, ids: &[NodeId], span: Span) -> Outcome {
-        let values: SmallVec<[Value; 2]> = ids.iter().map(|&id| self.value(id)).collect::<Outcome<_>>()?;
+        let values = self.values(ids)?;
         let mut types = ids.iter().map(|&id| self.plan.graph[id].value_type);
         match &*values {
             [Value::Layer(layer)] => self.output.layer(layer, &self.world.shape, types.next() == Some(Type::Region))?,

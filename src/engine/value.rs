@@ -89,6 +89,30 @@ impl Value {
         Ok(Rc::get_mut(list).expect("a fresh copy has one owner"))
     }
 
+    /// The text to change, which is copied first if anything else holds it.
+    pub fn text_mut(&mut self) -> Result<&mut Text, Exhausted> {
+        let Self::Text(text) = self else { unreachable!("{CHECKED}") };
+        if Rc::get_mut(text).is_none() {
+            budget::spend(text.len())?;
+            *text = Rc::new(Buffer::copied(text)?);
+        }
+        Ok(Rc::get_mut(text).expect("a fresh copy has one owner"))
+    }
+
+    /// The items of a list or the characters of a text, and 0 for anything else.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::List(list) => list.len(),
+            Self::Text(text) => text.len(),
+            _ => 0,
+        }
+    }
+
+    /// About the work of comparing it with another, for [`budget::spend`].
+    pub fn weight(&self, shape: &Shape) -> usize {
+        16 + if let Self::Layer(_) = self { shape.words() } else { self.length() }
+    }
+
     /// Whether two values of one type are the same. `outside` tells whether layers' outside values count.
     pub fn same(&self, other: &Self, shape: &Shape, outside: bool) -> bool {
         let same_cells = |one, other| Difference::new(shape, one, other).next_from(0).is_none();
@@ -106,11 +130,6 @@ impl Value {
                 one.cost == other.cost
                     && one.moves.same(&other.moves, shape, outside)
                     && one.cells.same(&other.cells, shape, outside)
-            }
-            (Self::Picture(one), Self::Picture(other)) => {
-                one.shape == other.shape
-                    && one.extent == other.extent
-                    && Difference::new(&one.shape, &one.cells, &other.cells).next_from(0).is_none()
             }
             _ => false,
         }

@@ -72,7 +72,7 @@ impl<'a> Engine<'a> {
         self.trackers.clear();
         for (variable, value) in self.plan.variables.iter().zip(&mut self.variables) {
             match variable.value_type {
-                Type::Field | Type::Region | Type::Picture | Type::Route => *value = Value::Number(0),
+                Type::Field | Type::Region | Type::Route => *value = Value::Number(0),
                 Type::List(Item::Field | Item::Region) => *value = List::new().into(),
                 _ => {}
             }

@@ -204,6 +204,8 @@ pub enum Operator {
     Join,
     /// `[a, b]`: two lists or two texts.
     Concatenate,
+    /// `[parts...]`: what an assignment adds to the end of its list or text. Only the planner makes this.
+    Append,
     /// `[list of regions]`
     Union,
     /// `[list of regions]`

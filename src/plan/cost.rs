@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::loops::Effects;
 use super::{Plan, Slot, is_fused, operator_name};
-use crate::ir::{NodeId, Operator, Reduction, Type, VariableId};
+use crate::ir::{Measure, NodeId, Operator, Reduction, Type, VariableId};
 use crate::number::Comparison;
 
 /// A loop or list builder.
@@ -23,6 +23,8 @@ pub enum Cost {
     Frontier,
     Growing,
     KeptUp,
+    /// A flood or search that is started afresh, but lays out the whole grid only if it gets far.
+    Reached(Cause),
     WholeGrid(Cause),
     Unoptimized,
 }
@@ -46,7 +48,10 @@ impl Rounds {
     }
 
     pub fn over(plan: &Plan, variable: VariableId, items: NodeId, effects: Effects) -> Self {
-        let items = &plan.graph[items];
+        let mut items = &plan.graph[items];
+        while matches!(items.operator, Operator::Reverse | Operator::Distinct | Operator::Take) {
+            items = &plan.graph[items.operands[0]];
+        }
         Self {
             effects,
             variable: Some(variable),
@@ -114,7 +119,7 @@ impl Plan {
             }
             (Operator::And, operands) => operands.iter().any(is_sparse),
             (Operator::Or, operands) => operands.iter().all(is_sparse),
-            (Operator::Neighbors | Operator::Peek, [operand, ..]) => is_sparse(operand),
+            (Operator::Neighbors | Operator::Peek | Operator::Bounds, [operand, ..]) => is_sparse(operand),
             (Operator::If, [condition, _, otherwise]) => is_sparse(condition) && is_uniform(otherwise),
             (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => {
                 is_sparse(count) && is_uniform(bound)
@@ -136,7 +141,7 @@ impl Plan {
         }
         let is_sparse = |id: &NodeId| self.is_sparse(*id, rounds, 0);
         let is_followed = |id: &NodeId| {
-            let is_variable = matches!(self.graph[*id].operator, Operator::Variable(_));
+            let is_variable = matches!(self.graph[*id].operator, Operator::Variable(variable) if Some(variable) != innermost.variable);
             self.graph[*id].operator == Operator::Flood
                 || is_sparse(id)
                 || (is_variable && self.graph[*id].value_type.is_cellwise())
@@ -160,7 +165,16 @@ impl Plan {
                     innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)))
                 };
                 let are_redone = |links: &&NodeId| changing(links) || !self.are_steps(**links);
-                unless(Some(links).filter(are_redone).or([region, seeds].into_iter().find(is_item)), Cost::Growing)
+                let cost = match [region, seeds].into_iter().find(is_item) {
+                    Some(&cause) if is_sparse(seeds) => Cost::Reached(Cause(cause)),
+                    cause => unless(cause, Cost::Growing),
+                };
+                unless(Some(links).filter(are_redone), cost)
+            }
+            (Operator::Search(Measure::Distance | Measure::Bottleneck), operands @ [from, _, _, links, _])
+                if is_sparse(from) && self.are_steps(*links) =>
+            {
+                Cost::Reached(Cause(*operands.iter().find(changing).unwrap_or(&id)))
             }
             (_, operands) => Cost::WholeGrid(Cause(*operands.iter().find(changing).unwrap_or(&id))),
         })

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::cost::{Cost, Rounds};
 use super::loops::Effects;
 use super::strategy::algorithm;
-use super::{Plan, is_fused, operator_name};
+use super::{Plan, is_fused, last_resort, operator_name};
 use crate::grid::Encoding;
 use crate::ir::{Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
 use crate::lines::Lines;
@@ -21,6 +21,8 @@ struct Row {
     details: Vec<String>,
     /// Whether it redoes whole-grid work in each round of the loop around it.
     redoes: bool,
+    /// Whether that depends on how far a search gets.
+    may_redo: bool,
 }
 
 struct Describer<'a> {
@@ -58,7 +60,15 @@ impl Describer<'_> {
 
     fn row(&mut self, depth: usize, name: &'static str, span: Span, details: &[&str]) -> usize {
         let details = details.iter().map(|&detail| detail.to_owned()).collect();
-        self.rows.push(Row { depth, name, span, title: span.excerpt(self.source), details, redoes: false });
+        self.rows.push(Row {
+            depth,
+            name,
+            span,
+            title: span.excerpt(self.source),
+            details,
+            redoes: false,
+            may_redo: false,
+        });
         self.rows.len() - 1
     }
 
@@ -74,6 +84,12 @@ impl Describer<'_> {
                 let name = if self.plan.is_poke(next, &self.rounds) { "poke" } else { "step" };
                 return self.fused(next, Some(name), depth);
             }
+            &StatementKind::Assign { variable, value }
+                if last_resort(&self.plan.graph, variable, value).is_some()
+                    && self.plan.is_poke(value, &self.rounds) =>
+            {
+                self.fused(value, Some("poke"), depth)
+            }
             _ => statement.for_each_node(|id| self.node(id, depth)),
         }
         let (name, details): (_, &[&str]) = match &statement.kind {
@@ -86,13 +102,16 @@ impl Describer<'_> {
             StatementKind::Break => ("break", &[]),
             StatementKind::Slide { .. } => ("slide", &["one sweep along each line"]),
             StatementKind::Tile(_) => ("tile", &[]),
+            &StatementKind::Assign { value, .. } if self.plan.graph[value].operator == Operator::Append => {
+                ("append", &["costs what it adds"])
+            }
             _ => ("set", &[]),
         };
         let row = self.row(depth, name, span, details);
         self.rows[row].redoes = name == "slide";
         match &statement.kind {
             &StatementKind::For { variable, items, ref body } => {
-                self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(body)));
+                self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
                 self.block(body, depth + 1);
                 self.end_loop(row);
             }
@@ -121,15 +140,15 @@ impl Describer<'_> {
             self.node(count, depth);
         }
         let row = self.row(depth, "loop", span, &[]);
-        self.rounds.push(Rounds::of(Effects::of(&repetition.body)));
+        self.rounds.push(Rounds::of(Effects::of(&self.plan.graph, &repetition.body)));
         if let Schedule::Until(condition) = repetition.schedule {
             self.node(condition, depth + 1);
         }
         self.block(&repetition.body, depth + 1);
         self.end_loop(row);
         let details = &mut self.rows[row].details;
-        if plan.spreading.is_some() {
-            details.push("on a flat grid with 4 or 8 neighbours, all rounds are one BFS wave instead".to_owned());
+        if plan.spreading.is_some() && self.plan.is_flat() {
+            details.push("with 4 or 8 neighbours, all rounds are one BFS wave instead".to_owned());
         }
         match repetition.schedule {
             Schedule::Times(_) if plan.effects.is_silent() => {
@@ -153,7 +172,9 @@ impl Describer<'_> {
                 cause.name,
                 self.line(cause.span)
             ),
-            None if rounds.effects.changes_grid() => "frontier loop: a round costs what it changes".to_owned(),
+            None if rounds.effects.changes_grid() && !self.rows[row + 1..].iter().any(|row| row.may_redo) => {
+                "frontier loop: a round costs what it changes".to_owned()
+            }
             None => return,
         };
         self.rows[row].details.push(summary);
@@ -169,6 +190,14 @@ impl Describer<'_> {
         }
         if let (&Operator::Each(variable), &[items, body]) = (&node.operator, &*node.operands) {
             return self.builder(id, variable, [items, body], depth);
+        }
+        if let (Operator::AtCell, &[layer, cell]) = (&node.operator, &*node.operands)
+            && is_fused(plan, layer)
+            && !is_trivial(&plan.graph[layer].operator)
+        {
+            plan.fused_parts(layer).operands.iter().chain([&cell]).for_each(|&operand| self.node(operand, depth));
+            self.row(depth, "lookup", node.span, &["worked out in that one cell, or in all if any could fault"]);
+            return;
         }
         node.operands.iter().for_each(|&operand| self.node(operand, depth));
         let Some(name) = operator_name(plan, id) else { return };
@@ -197,9 +226,7 @@ impl Describer<'_> {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
         let parts = plan.fused_parts(id);
         parts.operands.iter().for_each(|&operand| self.node(operand, depth));
-        let is_trivial =
-            matches!(node.operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread);
-        if name.is_none() && (is_trivial || parts.is_link_clause) {
+        if name.is_none() && (is_trivial(&node.operator) || parts.is_link_clause) {
             return;
         }
         let (usual_name, algorithm) = match parts.has_stencil {
@@ -224,6 +251,7 @@ impl Describer<'_> {
         }
         let Some(cost) = plan.cost(id, &self.rounds) else { return };
         row.redoes = matches!(cost, Cost::WholeGrid(_) | Cost::Unoptimized);
+        row.may_redo = matches!(cost, Cost::Reached(_));
         row.details.push(match cost {
             Cost::Hoisted => "hoisted: computed once, since the loop changes nothing that it reads".to_owned(),
             Cost::PerComponent => "per-component: costs the region's own cells, not the grid's".to_owned(),
@@ -237,7 +265,16 @@ impl Describer<'_> {
             Cost::WholeGrid(cause) => {
                 format!("whole grid each round, because `{}` may change", cause.excerpt(plan, self.source))
             }
+            Cost::Reached(cause) => format!(
+                "redone each round, because `{}` may change: costs the cells that it reaches, or the whole grid if they are many",
+                cause.excerpt(plan, self.source)
+            ),
             Cost::Unoptimized => "whole grid each round, because rewrites are off".to_owned(),
         });
     }
+}
+
+/// Whether a cell-by-cell operator is too slight for a row of its own.
+fn is_trivial(operator: &Operator) -> bool {
+    matches!(operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread | Operator::Coordinate)
 }

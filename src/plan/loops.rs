@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Plan, Slot, Spreading};
-use crate::ir::{Statement, StatementKind, VariableId};
+use crate::ir::{Graph, Operator, Statement, StatementKind, VariableId};
 use crate::span::Span;
 
 #[derive(Debug)]
@@ -17,8 +17,10 @@ pub struct LoopPlan {
 /// What running a block may do.
 #[derive(Debug, Default)]
 pub struct Effects {
-    /// Variables from outside the block that it assigns.
+    /// Variables from outside the block that it assigns, other than those in `grown`.
     pub assigned: Vec<VariableId>,
+    /// Lists and texts from outside the block that it only adds to, so that their lengths tell whether they changed.
+    pub grown: Vec<VariableId>,
     declared: Vec<VariableId>,
     changes_cells: bool,
     makes_grid: bool,
@@ -27,17 +29,20 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn of(block: &[Statement]) -> Self {
+    pub fn of(graph: &Graph, block: &[Statement]) -> Self {
         let mut effects = Self::default();
-        effects.add(block);
+        effects.add(graph, block);
         effects.declared.sort_unstable();
-        effects.assigned.sort_unstable();
-        effects.assigned.dedup();
-        effects.assigned.retain(|variable| effects.declared.binary_search(variable).is_err());
+        for variables in [&mut effects.assigned, &mut effects.grown] {
+            variables.sort_unstable();
+            variables.dedup();
+            variables.retain(|variable| effects.declared.binary_search(variable).is_err());
+        }
+        effects.grown.retain(|variable| effects.assigned.binary_search(variable).is_err());
         effects
     }
 
-    fn add(&mut self, block: &[Statement]) {
+    fn add(&mut self, graph: &Graph, block: &[Statement]) {
         for statement in block {
             match &statement.kind {
                 StatementKind::Read { targets, .. } => {
@@ -50,6 +55,9 @@ impl Effects {
                 StatementKind::Let { variable, .. } | StatementKind::For { variable, .. } => {
                     self.declared.push(*variable)
                 }
+                StatementKind::Assign { variable, value } if graph[*value].operator == Operator::Append => {
+                    self.grown.push(*variable)
+                }
                 StatementKind::Assign { variable, .. } | StatementKind::SetItem { variable, .. } => {
                     self.assigned.push(*variable)
                 }
@@ -58,7 +66,7 @@ impl Effects {
                 StatementKind::Write(_) | StatementKind::Slide { .. } => self.changes_cells = true,
                 _ => {}
             }
-            statement.blocks().for_each(|block| self.add(block));
+            statement.blocks().for_each(|block| self.add(graph, block));
         }
     }
 
@@ -82,7 +90,9 @@ impl Effects {
 
     pub fn writes(&self, slot: Slot) -> bool {
         match (slot, slot.variable()) {
-            (_, Some(variable)) => self.assigned.contains(&variable) || self.declared.binary_search(&variable).is_ok(),
+            (_, Some(variable)) => {
+                [&self.assigned, &self.grown, &self.declared].iter().any(|list| list.binary_search(&variable).is_ok())
+            }
             (Slot::CONTENTS, _) => self.changes_cells || self.makes_grid,
             (Slot::SHAPE, _) => self.makes_grid,
             _ => self.reads,
@@ -95,7 +105,10 @@ pub fn analyze(plan: &Plan) -> FxHashMap<Span, LoopPlan> {
         for statement in block {
             if let StatementKind::Loop(inner) = &statement.kind {
                 let spreading = plan.optimized.then(|| Spreading::recognize(plan, inner)).flatten();
-                loops.insert(statement.span, LoopPlan { effects: Effects::of(&inner.body), nested, spreading });
+                loops.insert(
+                    statement.span,
+                    LoopPlan { effects: Effects::of(&plan.graph, &inner.body), nested, spreading },
+                );
             }
             let nested = nested || matches!(statement.kind, StatementKind::Loop(_) | StatementKind::For { .. });
             statement.blocks().for_each(|block| visit(plan, block, nested, loops));

@@ -1,6 +1,7 @@
 //! From a checked program to the plan that runs: equal subexpressions shared, rewrites applied, and each operator's
 //! and loop's dependencies worked out. Nothing here touches a cell.
 
+mod assignments;
 mod cost;
 mod dependencies;
 mod describe;
@@ -12,6 +13,7 @@ mod strategy;
 
 use rustc_hash::FxHashMap;
 
+pub use assignments::last_resort;
 pub use dependencies::{Facts, Slot};
 pub use loops::LoopPlan;
 pub use spreading::Spreading;
@@ -62,6 +64,11 @@ impl Plan {
             block.iter().flat_map(Statement::blocks).map(nesting).max().unwrap_or(0) + 1
         }
         self.facts.iter().map(|facts| facts.depth).max().unwrap_or(0) + nesting(&self.body)
+    }
+
+    /// Whether the grid has two axes, and neither wraps.
+    fn is_flat(&self) -> bool {
+        self.legend.as_ref().is_some_and(|legend| legend.dimensions == 2) && !self.wraps()
     }
 
     fn wraps(&self) -> bool {

@@ -68,14 +68,13 @@ pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
 fn search_algorithm(plan: &Plan, measure: Measure, operands: &[NodeId]) -> &'static str {
     let (cost, links) = (operands[2], operands[3]);
     let counts_moves = plan.literal(cost) == Some(1) && plan.literal(plan.graph[links].operands[4]) == Some(0);
-    let is_flat = plan.legend.as_ref().is_some_and(|legend| legend.dimensions == 2) && plan.are_plain(links);
+    let is_flat = plan.is_flat() && plan.are_plain(links);
     let is_cell = |id: &NodeId| plan.graph[*id].operator == Operator::At;
     match plan.graph[plan.graph[links].operands[0]].operator {
         _ if measure == Measure::Bottleneck || !counts_moves => {
             "0-1 BFS or buckets while no move costs over 255, otherwise Dijkstra"
         }
         _ if !plan.are_steps(links) => "BFS, cell by cell",
-        _ if plan.wraps() => "BFS, 64 cells at a time",
         Operator::Offsets(Builtin::Orthogonal)
             if is_flat && plan.optimized && is_cell(&operands[0]) && operands.get(4).is_some_and(is_cell) =>
         {

@@ -54,6 +54,37 @@ fn time_is_limited_in_every_kind_of_loop() {
 }
 
 #[test]
+fn a_long_text_counts_as_its_length_towards_the_time() {
+    let start = format!("let t = \"{}\"\nlet both = [t, t + \"y\"]\n", "x".repeat(1000));
+    // The time is up from the start, so a run gets to the last line only if it never looks at the clock.
+    let runs_out = |work: &str| {
+        let program = format!("{start}{work}\nprint both[2]");
+        // A new thread has no work left over from an earlier run.
+        std::thread::spawn(move || stop(&program, &Options::default().timeout(Duration::ZERO))).join().unwrap()
+            == "E0802"
+    };
+    assert!(!runs_out("for n in 1 to 200 { print n }"));
+    for work in [
+        "for n in 1 to 200 { print t }",
+        "print count(both[n % 2] == t for n in 1 to 200)",
+        "print count(distinct(t for n in 1 to 200))",
+    ] {
+        assert!(runs_out(work), "{work}");
+    }
+}
+
+#[test]
+fn a_loop_does_not_copy_a_long_list_to_look_for_a_cycle() {
+    for program in [
+        "let big = [0 for n in 1 to 500000]\nfor k in 0 to 9 { repeat 20 times { big[k] = big[k] + 1 } }",
+        "let big = [0 for n in 1 to 400000]\nrepeat until repeated { if count(big) < 400100 { big = big + [1] } }",
+    ] {
+        let options = Options::default().max_memory(800 << 10);
+        assert!(Program::compile(program).unwrap().run(io::empty(), io::sink(), &options).is_ok(), "{program}");
+    }
+}
+
+#[test]
 fn sizes_and_lengths_are_limited() {
     for (program, code) in [
         ("grid 10 ** 6 by 10 ** 6 filled 0", "E0803"),
