@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Engine, Outcome};
 use crate::diagnostics::Diagnostic;
-use crate::grid::{Encoding, Interval, Kind, Offsets};
+use crate::grid::{Interval, Kind, Offsets};
 use crate::ir::{Node, NodeId, Operator, Type};
 use crate::kernels::cellwise::{Expression, TermId};
 use crate::number::{Comparison, INF};
-use crate::plan::is_fused;
+use crate::plan::{is_fused, precedes_stencil};
 
 pub struct Binding {
     pub expression: Expression,
@@ -193,16 +193,8 @@ impl Engine<'_> {
         })
     }
 
-    /// A stencil reads its operand once for each offset, so all but the simplest are computed first.
     fn bind_stencil_operand(&mut self, binding: &mut Binding, id: NodeId) -> Outcome<TermId> {
-        let graph = &self.plan.graph;
-        let core = if graph[id].operator == Operator::Not { graph[id].operands[0] } else { id };
-        let is_simple = match graph[core].operator {
-            Operator::Kind(_) => self.plan.encoding != Encoding::Array,
-            Operator::Value | Operator::Cells => true,
-            _ => !is_fused(self.plan, core),
-        };
-        if !is_simple {
+        if precedes_stencil(self.plan, id) {
             return Ok(binding.expression.input(self.layer(id)?));
         }
         // An earlier, guarded use may have bound it as a failure. Here its fault is the whole stencil's.

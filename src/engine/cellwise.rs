@@ -3,7 +3,7 @@
 use super::binding::{Binding, Context};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Diagnostic, Fault};
-use crate::grid::{Cell, Encoding, Layer};
+use crate::grid::{Body, Cell, Encoding, Layer};
 use crate::ir::{NodeId, Type, VariableId};
 use crate::kernels::Stop;
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
@@ -34,13 +34,13 @@ impl Engine<'_> {
         binding.target = last_resort(&self.plan.graph, variable, id)
             .filter(|_| current.is_dense() && Encoding::of(current) == *encoding)
             .map(|own| (own, binding.expression.input(current.clone())));
+        let feeds_itself = !is_speck(current);
         let root = self.bind_root(&mut binding, id, Context::default())?;
         let unchanged = binding.target.map(|(_, term)| term);
         // An update by rules leaves the outside alone, as the grid's must.
         let outside = unchanged.map(|_| binding.expression.outside(root));
         let mut layer = self.take(variable).into_layer();
-        let update =
-            Update { root, encoding, unchanged, repeats: self.plan.facts[id.index()].repeats, feeds_itself: true };
+        let update = Update { root, encoding, unchanged, repeats: self.plan.facts[id.index()].repeats, feeds_itself };
         let outcome = self.update(id, binding, update, &mut layer);
         layer.outside = outside.unwrap_or(layer.outside);
         self.set(variable, layer.into());
@@ -113,4 +113,11 @@ impl Engine<'_> {
         };
         fault.in_cell(span, &self.world.shape.coordinates(cell))
     }
+}
+
+/// Whether a variable is so small that making it afresh each round beats ever making it dense, after which finding
+/// the one cell of a walker would take a scan of the grid.
+fn is_speck(layer: &Layer) -> bool {
+    const MOST_WORDS: usize = 16;
+    matches!(&layer.body, Body::Words(words) if words.len() <= MOST_WORDS)
 }

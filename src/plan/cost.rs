@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::loops::Effects;
-use super::{Plan, Slot, is_fused, operator_name};
+use super::{Plan, Slot, is_fused, operator_name, precedes_stencil};
 use crate::ir::{Measure, NodeId, Operator, Reduction, Type, VariableId};
 use crate::number::Comparison;
 
@@ -35,7 +35,7 @@ pub struct Cause(NodeId);
 /// A cell-by-cell expression, taken apart.
 #[derive(Default)]
 pub struct FusedParts {
-    /// What it reads that is not computed cell by cell.
+    /// What it reads that is not computed in the same pass.
     pub operands: Vec<NodeId>,
     pub has_stencil: bool,
     /// Whether it uses `next` or `move` outside any stencil of its own.
@@ -89,7 +89,10 @@ impl Plan {
             parts.has_stencil |= is_stencil;
             parts.is_link_clause |=
                 !in_stencil && matches!(node.operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex);
-            pending.extend(node.operands.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
+            let (earlier, fused) =
+                node.operands.split_at(usize::from(is_stencil && precedes_stencil(self, node.operands[0])));
+            parts.operands.extend(earlier);
+            pending.extend(fused.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
         }
         parts
     }
@@ -143,6 +146,7 @@ impl Plan {
         let is_followed = |id: &NodeId| {
             let is_variable = matches!(self.graph[*id].operator, Operator::Variable(variable) if Some(variable) != innermost.variable);
             self.graph[*id].operator == Operator::Flood
+                || is_fused(self, *id)
                 || is_sparse(id)
                 || (is_variable && self.graph[*id].value_type.is_cellwise())
         };

@@ -17,7 +17,7 @@ pub use assignments::last_resort;
 pub use dependencies::{Facts, Slot};
 pub use loops::LoopPlan;
 pub use spreading::Spreading;
-pub use strategy::{is_fused, operator_name};
+pub use strategy::{is_fused, operator_name, precedes_stencil};
 
 use crate::grid::{Encoding, Legend};
 use crate::ir::{self, Graph, NodeId, Operator, Statement, Variable};

@@ -1,6 +1,7 @@
 //! The names of operators and of the algorithms that they run by, in users' words.
 
 use super::Plan;
+use crate::grid::Encoding;
 use crate::ir::{Builtin, Measure, NodeId, Operator, Reduction, Type};
 
 /// Whether a node is computed cell by cell, in one pass with its users.
@@ -12,6 +13,17 @@ pub fn is_fused(plan: &Plan, id: NodeId) -> bool {
         Kind(_) | Value | Cells | Spread | Coordinate | Negate | Abs | Arithmetic(_) | Compare(_) | Not | And | Or
         | If | Otherwise | Next | MoveOffset | MoveIndex | Peek | Writable => node.value_type.is_cellwise(),
         _ => false,
+    }
+}
+
+/// Whether a stencil's operand gets a pass of its own first. It is read once for each offset, so all but the simplest do.
+pub fn precedes_stencil(plan: &Plan, operand: NodeId) -> bool {
+    let node = &plan.graph[operand];
+    let core = if node.operator == Operator::Not { node.operands[0] } else { operand };
+    match plan.graph[core].operator {
+        Operator::Kind(_) => plan.encoding == Encoding::Array,
+        Operator::Value | Operator::Cells => false,
+        _ => is_fused(plan, core),
     }
 }
 

@@ -117,3 +117,12 @@ fn the_deepest_expressions_run_on_a_small_stack() {
     assert_eq!(output, b"2000 280000 2000\n");
     assert!(plan_lines > 3);
 }
+
+#[test]
+fn a_cell_that_walks_stays_one_cell_in_memory() {
+    // The grid takes a megabyte, and so would the walker as a plane.
+    let program = "grid 2000 by 4000 { a: 0, b: 1 } filled a\nlet walker = at(0, 0)
+                   for turn in 1 to 10000 { walker = touching(walker) and box(0, 0, 0, 1) }";
+    let options = Options::default().max_memory(3 << 19);
+    assert!(Program::compile(program).unwrap().run(io::empty(), io::sink(), &options).is_ok());
+}

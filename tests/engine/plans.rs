@@ -36,7 +36,8 @@ fn each_strategy_is_named() {
         ("print [sum(value in col == c) for c in 0 to 2]", "per-component"),
         ("for c in a { print count(flood a from c) }", "costs the cells that it reaches"),
         ("for c in a { print distance from c to b }", "costs the cells that it reaches"),
-        ("for r in 0 to 2 { print neighbors(value == r)[r, r] }", "in that one cell"),
+        ("for r in 0 to 2 { print (neighbors(a) + r)[r, r] }", "in that one cell"),
+        ("for r in 0 to 2 { print neighbors(value == r)[r, r] }", "dense loop: the map"),
         ("for r in reverse([a, b]) { print count(r and border) }", "because `r` may change"),
     ] {
         let plan = plan(&format!("grid ? by ? {{ a: 0, b: 1 }}\n{statements}"));
