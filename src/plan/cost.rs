@@ -108,7 +108,7 @@ impl Plan {
         self.optimized
     }
 
-    /// Whether a layer is the same everywhere but near some cells, boxes or components.
+    /// Whether a layer is the same everywhere but near some cells, lines, boxes or components.
     fn is_sparse(&self, id: NodeId, rounds: &[Rounds], depth: usize) -> bool {
         /// Shared operands could make a deeper look take exponential time.
         const DEEPEST: usize = 12;
@@ -124,6 +124,10 @@ impl Plan {
             (Operator::Or, operands) => operands.iter().all(is_sparse),
             (Operator::Neighbors | Operator::Peek | Operator::Bounds, [operand, ..]) => is_sparse(operand),
             (Operator::If, [condition, _, otherwise]) => is_sparse(condition) && is_uniform(otherwise),
+            (Operator::Compare(Comparison::Equal), operands) => {
+                operands.iter().any(is_uniform)
+                    && operands.iter().any(|&operand| self.graph[operand].operator == Operator::Coordinate)
+            }
             (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => {
                 is_sparse(count) && is_uniform(bound)
             }
@@ -160,9 +164,14 @@ impl Plan {
             (Operator::ReduceCells(_) | Operator::Values, operands) if operands.iter().any(is_sparse) => {
                 Cost::PerComponent
             }
-            (Operator::Perimeter | Operator::Bounds | Operator::First, [region, ..]) if is_sparse(region) => {
-                Cost::PerComponent
-            }
+            (
+                Operator::Perimeter
+                | Operator::Bounds
+                | Operator::First
+                | Operator::Components
+                | Operator::CountComponents,
+                [region, ..],
+            ) if is_sparse(region) => Cost::PerComponent,
             (Operator::ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => Cost::KeptUp,
             (Operator::Flood, [region, seeds, links]) => {
                 let is_item = |id: &&NodeId| {
@@ -175,7 +184,7 @@ impl Plan {
                 };
                 unless(Some(links).filter(are_redone), cost)
             }
-            (Operator::Search(Measure::Distance | Measure::Bottleneck), operands @ [from, _, _, links, _])
+            (Operator::Search(Measure::Distance | Measure::Bottleneck), operands @ [from, _, _, links, ..])
                 if is_sparse(from) && self.are_steps(*links) =>
             {
                 Cost::Reached(Cause(*operands.iter().find(changing).unwrap_or(&id)))

@@ -49,7 +49,8 @@ fn each_strategy_is_named() {
 fn no_work_is_claimed_that_is_not_done() {
     for (statements, unexpected) in [
         ("wrap\nerode a to b when touching(b) until stable", "BFS"),
-        ("for p in components of a { print count(bounds(p) and not p) }", "whole grid"),
+        ("for p in components of a { print count(components of (bounds(p) and not p)) }", "whole grid"),
+        ("for r in 0 to 2 { step { row == r -> b } }", "whole grid"),
         ("for c in a { step { flood a from c -> b } }", "frontier loop"),
     ] {
         let plan = plan(&format!("grid ? by ? {{ a: 0, b: 1 }}\n{statements}"));
