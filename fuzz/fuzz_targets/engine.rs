@@ -14,7 +14,7 @@ mod naive;
 use comparison::Verdict;
 
 const SORTS: [&str; 5] = ["printing", "searching", "faulting", "mixing", "looping"];
-const FAMILIES: [&str; 16] = [
+const FAMILIES: [&str; 17] = [
     "frontier",
     "floods",
     "counted",
@@ -31,6 +31,7 @@ const FAMILIES: [&str; 16] = [
     "updates",
     "queries",
     "builders",
+    "assignments",
 ];
 const FUEL: u64 = 1_000_000;
 

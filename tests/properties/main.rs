@@ -67,5 +67,5 @@ properties!(generator::on_any_grid, 60, FUEL / 16, printing searching faulting m
 properties!(
     generator::of_family, 10, FUEL,
     frontier floods counted per_component pokes early_exit cycles hoisting life rays_and_slides mazes spreading slabs updates
-    queries builders
+    queries builders assignments
 );
