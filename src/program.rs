@@ -74,15 +74,24 @@ impl Program {
         options: &Options,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Report, Box<Diagnostic>> {
+        let (outcome, profile) = self.run_profiled(source, output, options, observer);
+        Ok(Report { warnings: outcome?, profile })
+    }
+
+    /// The warnings or the error, and the profile, which a run that was stopped has too.
+    pub(crate) fn run_profiled(
+        &self,
+        source: &mut dyn Source,
+        output: &mut dyn Write,
+        options: &Options,
+        observer: Option<&mut dyn Observer>,
+    ) -> (Result<Vec<Diagnostic>, Box<Diagnostic>>, Option<String>) {
         let plan = self.planned(options.optimize);
         let deadline = options.timeout.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
         let budget = Budget { bytes: options.max_memory.unwrap_or(usize::MAX), deadline };
         let finished =
-            with_stack_for(plan, || budget.apply(|| engine::run(plan, source, output, &options.settings, observer)))?;
-        Ok(Report {
-            warnings: finished.warnings,
-            profile: finished.profile.map(|profile| profile.table(&self.source).to_string()),
-        })
+            with_stack_for(plan, || budget.apply(|| engine::run(plan, source, output, &options.settings, observer)));
+        (finished.outcome, finished.profile.map(|profile| profile.table(&self.source).to_string()))
     }
 
     pub(crate) fn describe(&self, optimized: bool) -> String {

@@ -61,13 +61,12 @@ pub fn run(mut arguments: Arguments) -> Outcome {
     let mut reader = reader(opened.as_ref(), typed, arguments.limits.timeout).map_err(unreadable)?;
 
     let options = arguments.limits.options().profile(arguments.profile).interactive(typed);
-    let mut run = |options: &Options| program.run_on(&mut reader, &mut Output::new(), options, None);
-    let result = if console::shows_progress() { progress::watch(&file.text, options, run) } else { run(&options) };
+    let mut run = |options: &Options| program.run_profiled(&mut reader, &mut Output::new(), options, None);
+    let (result, profile) =
+        if console::shows_progress() { progress::watch(&file.text, options, run) } else { run(&options) };
+    profile.into_iter().for_each(|profile| console::say(profile.trim_end()));
     match result {
-        Ok(report) => {
-            report.profile().into_iter().for_each(|profile| console::say(profile.trim_end()));
-            file.warn(report.warnings(), &name, arguments.strict)
-        }
+        Ok(warnings) => file.warn(&warnings, &name, arguments.strict),
         Err(error) if error.is_closed_pipe() => Err(Status::Success),
         Err(error) => Err(file.report(&error, &name)),
     }

@@ -57,7 +57,8 @@ pub struct Settings {
 }
 
 pub struct Finished {
-    pub warnings: Vec<Diagnostic>,
+    /// The warnings, or the error that stopped the run.
+    pub outcome: Outcome<Vec<Diagnostic>>,
     pub profile: Option<Profile>,
 }
 
@@ -85,7 +86,7 @@ pub fn run(
     writer: &mut dyn Write,
     settings: &Settings,
     observer: Option<&mut dyn Observer>,
-) -> Outcome<Finished> {
+) -> Finished {
     let mut engine = Engine {
         plan,
         settings,
@@ -103,9 +104,9 @@ pub fn run(
     };
     let outcome = engine.block(&plan.body);
     let flushed = engine.output.flush();
-    outcome.and(flushed)?;
-    engine.warnings.extend(engine.source.finish()?);
-    Ok(Finished { warnings: engine.warnings, profile: engine.profile })
+    let leftover = outcome.and(flushed).and_then(|()| engine.source.finish());
+    let outcome = leftover.map(|leftover| engine.warnings.into_iter().chain(leftover).collect());
+    Finished { outcome, profile: engine.profile }
 }
 
 impl<'a> Engine<'a> {

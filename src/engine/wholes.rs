@@ -8,13 +8,13 @@ use super::value::{Picture, Value};
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::Fault;
-use crate::grid::{Canvas, Cell, Encoding, Layer};
+use crate::grid::{Body, Canvas, Cell, Encoding, Layer};
 use crate::ir::{Node, NodeId, Operator, Reduction};
 use crate::kernels::Product;
 use crate::kernels::cellwise::TermId;
 use crate::kernels::regions::{self, Extent, Union};
 use crate::limits::MAX_DIMENSIONS;
-use crate::number::INF;
+use crate::number::{INF, LARGEST};
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -156,6 +156,14 @@ impl Engine<'_> {
 
     fn total(&mut self, id: NodeId, reduction: Reduction, field: NodeId, region: NodeId) -> Outcome<i64> {
         let (mut binding, within, mut root) = self.bind_within(field, region)?;
+        if let (Reduction::Sum, None, true) = (reduction, within, self.plan.optimized)
+            && let Some(Layer { body: Body::Array(array), .. }) = binding.expression.as_input(root)
+            && !array.interval().infinite
+            && let Ok(sum) = i64::try_from(array.sum()?)
+            && (-LARGEST..=LARGEST).contains(&sum)
+        {
+            return Ok(sum);
+        }
         let neutral = match reduction {
             Reduction::Sum => 0,
             Reduction::Min => INF,

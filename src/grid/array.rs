@@ -1,5 +1,6 @@
 //! A number a cell.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::journal::Journal;
@@ -13,13 +14,15 @@ pub struct Array {
     numbers: Numbers,
     /// Holds every number, but does not shrink when they do.
     interval: Interval,
+    /// Kept up to date once it has been asked for.
+    sum: Cell<Option<i128>>,
     pub(super) journal: Journal,
 }
 
 impl Array {
     pub fn new(numbers: Numbers) -> Rc<Self> {
         let interval = with_numbers!(&numbers, items => measure(items));
-        Rc::new(Self { numbers, interval, journal: Journal::new() })
+        Rc::new(Self { numbers, interval, sum: Cell::new(None), journal: Journal::new() })
     }
 
     #[inline]
@@ -31,6 +34,17 @@ impl Array {
         self.interval
     }
 
+    /// The exact sum, in which `inf` counts as the number that stands for it.
+    pub fn sum(&self) -> Result<i128, Exhausted> {
+        if let Some(sum) = self.sum.get() {
+            return Ok(sum);
+        }
+        budget::visit(self.numbers.len())?;
+        let sum = with_numbers!(&self.numbers, items => items.iter().map(|item| i128::from(item.widen())).sum());
+        self.sum.set(Some(sum));
+        Ok(sum)
+    }
+
     /// Writes one number to each cell of the words, in order. A shared array is copied first.
     pub fn write(array: &mut Rc<Self>, shape: &Shape, words: &[Word], numbers: &[i64]) -> Result<(), Exhausted> {
         if words.is_empty() {
@@ -39,10 +53,13 @@ impl Array {
         if Rc::get_mut(array).is_none() {
             budget::visit(shape.cells())?;
             let (numbers, journal) = (array.numbers.converted(array.numbers.width())?, array.journal.duplicate()?);
-            *array = Rc::new(Self { numbers, interval: array.interval, journal });
+            *array = Rc::new(Self { numbers, interval: array.interval, sum: array.sum.clone(), journal });
         }
         let array = Rc::get_mut(array).expect("a fresh copy has one owner");
         for (cell, &number) in words.iter().flat_map(|word| word.cells(shape)).zip(numbers) {
+            if let Some(sum) = array.sum.get_mut() {
+                *sum += i128::from(number) - i128::from(array.numbers.get(shape.index(cell)));
+            }
             array.numbers.set(shape.index(cell), number)?;
             array.interval = array.interval.union(Interval::of(number));
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::loops::Effects;
 use super::{Plan, Slot, is_fused, operator_name, precedes_stencil};
+use crate::grid::Encoding;
 use crate::ir::{Measure, NodeId, Operator, Reduction, Type, VariableId};
 use crate::number::Comparison;
 
@@ -173,6 +174,13 @@ impl Plan {
                 [region, ..],
             ) if is_sparse(region) => Cost::PerComponent,
             (Operator::ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => Cost::KeptUp,
+            (Operator::ReduceCells(Reduction::Sum), &[field, within])
+                if self.encoding == Encoding::Array
+                    && (&self.graph[field].operator, &self.graph[within].operator)
+                        == (&Operator::Value, &Operator::Cells) =>
+            {
+                Cost::KeptUp
+            }
             (Operator::Flood, [region, seeds, links]) => {
                 let is_item = |id: &&NodeId| {
                     innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)))

@@ -95,3 +95,13 @@ fn control_characters_are_never_written_raw() {
         assert!(ran.status > 0 && said.contains("\\u{1b}") && !said.contains('\x1b'), "{said}");
     }
 }
+
+#[test]
+fn a_profile_goes_to_standard_error_also_when_the_run_is_stopped() {
+    let program = "grid 3 by 5 filled 1; read n; print count(components of cells); print 1 / n";
+    for (input, status, output) in [("1", 0, "1\n1\n"), ("0", 4, "1\n")] {
+        let ran = gridlang(&["run", "--profile", "-e", program], input);
+        assert_eq!((ran.status, ran.output.as_str()), (status, output));
+        assert!(ran.errors.contains("cells visited") && ran.errors.contains("label"), "{}", ran.errors);
+    }
+}

@@ -46,6 +46,9 @@ fn a_threshold_may_depend_on_the_value() {
     assert_linear(&format!(
         "{NUMBERS}step until stable {{ cells -> max(0, value - neighbors(value == 0)) }}\nprint sum(value)"
     ));
+    assert_linear(&format!(
+        "{NUMBERS}step until sum(value) < 9 {{ cells -> max(0, value - neighbors(value == 0)) }}\nprint sum(value)"
+    ));
 }
 
 #[test]
