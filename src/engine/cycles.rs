@@ -13,8 +13,8 @@ use crate::plan::LoopPlan;
 const ROUNDS_BEFORE_SNAPSHOT: u64 = 16;
 /// A snapshot costs a copy of the state, so a silent loop waits until it has done this many times that much work.
 const WORK_PER_SNAPSHOT: u64 = 8;
-/// What a round that changes nothing is reckoned to cost, in cells.
-const LEAST_ROUND_WORK: u64 = 256;
+/// What a round that changes nothing is reckoned to cost, in cells that could be copied instead.
+const LEAST_ROUND_WORK: u64 = 1 << 12;
 
 /// Brent's method: the state is compared with one snapshot, which is taken again each time the rounds double.
 pub struct CycleSearch {

@@ -87,7 +87,7 @@ impl<'a> Window<'a> {
         let left = file.metadata().ok().filter(|about| about.is_file())?.len().checked_sub(position + SLACK as u64)?;
         let fresh = Some(left.min(MOST_MAPPED)).filter(|&fresh| fresh >= LEAST_MAPPED)?;
         let mut options = MmapOptions::new();
-        options.offset(position.checked_sub(self.length as u64)?).len(self.length + fresh as usize + SLACK).populate();
+        options.offset(position.checked_sub(self.length as u64)?).len(self.length + fresh as usize + SLACK);
         // SAFETY: the bytes are only read, and no unsafe code relies on what they are. Should another process cut the
         // file short meanwhile, the system ends this one, which is why only the command line maps files.
         let mapped = unsafe { options.map(file) }.ok()?;

@@ -34,7 +34,7 @@ impl Pool {
         let shared = Arc::new(Shared::default());
         let start = |number: usize| {
             let shared = shared.clone();
-            thread::Builder::new().spawn(move || shared.help(number)).ok()
+            thread::Builder::new().spawn(move || shared.help(number)).ok().inspect(send_elsewhere)
         };
         let helpers = (1..=helpers).map_while(start).collect();
         Self { shared, helpers }
@@ -110,3 +110,24 @@ fn look_for<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
         thread::yield_now();
     }
 }
+
+/// Linux may queue a new thread behind its parent and leave it there for milliseconds, though another processor is
+/// idle. Barring it from this processor for an instant moves it at once.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn send_elsewhere(helper: &JoinHandle<()>) {
+    let (thread, size) = (std::os::unix::thread::JoinHandleExt::as_pthread_t(helper), size_of::<libc::cpu_set_t>());
+    // SAFETY: the handle keeps the thread's id valid, all zeros is an empty set, and each call is given the set's size.
+    // The processor's number is checked against that size. A call that fails changes nothing.
+    unsafe {
+        let (mut allowed, here) = (std::mem::zeroed(), libc::sched_getcpu() as usize);
+        if here < 8 * size && libc::sched_getaffinity(0, size, &raw mut allowed) == 0 {
+            let mut others = allowed;
+            libc::CPU_CLR(here, &mut others);
+            libc::pthread_setaffinity_np(thread, size, &raw const others);
+            libc::pthread_setaffinity_np(thread, size, &raw const allowed);
+        }
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn send_elsewhere(_: &JoinHandle<()>) {}

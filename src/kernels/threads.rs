@@ -41,10 +41,12 @@ impl Threads {
         let budget = Budget { bytes: Budget::current().bytes / parts.len(), ..Budget::current() };
         let slots: Vec<Mutex<(Option<P>, Option<R>)>> =
             parts.into_iter().map(|part| (Some(part), None).into()).collect();
-        // A thread starts with the same part each time, which is then still in its cache, and goes on to any that no
-        // other has taken.
-        self.pool().share(slots.len() - 1, &|thread| {
-            for slot in slots.iter().cycle().skip(thread).take(slots.len()) {
+        // A thread has the same parts each time, which are then still in its cache. Once they are done it takes what
+        // the others have not, from the far end, so that a thread which is held up delays nobody for long.
+        let threads = self.pool().threads().min(slots.len());
+        self.pool().share(threads - 1, &|thread| {
+            let first = |thread: usize| slots.len() * thread.min(threads) / threads;
+            for slot in slots[first(thread)..first(thread + 1)].iter().chain(slots.iter().rev()) {
                 if let Ok(mut slot) = slot.try_lock()
                     && let Some(part) = slot.0.take()
                 {

@@ -168,6 +168,15 @@ fn a_region_that_grows_from_one_cell_costs_what_it_gains() {
 }
 
 #[test]
+fn idle_rounds_are_skipped_long_before_they_cost_the_grid() {
+    let program = "read n\ngrid n by 3 { air: '.', rock: '#' } filled air\nstep 10 ** 15 times { at(0, 0) -> rock }";
+    let program = Program::compile(program).unwrap();
+    let report = program.run(&b"64000"[..], std::io::sink(), &Options::default().profile(true)).unwrap();
+    let step = report.profile().unwrap().lines().find(|line| line.split_whitespace().nth(1) == Some("step")).unwrap();
+    assert!(step.split_whitespace().nth(2).unwrap().parse::<u64>().unwrap() < 16_000, "{step}");
+}
+
+#[test]
 fn cycles_are_skipped() {
     let blinker = "read rounds\ngrid 5 by 5 { dead: '.', alive: '#' } filled dead\nneighbors surrounding\nstep { box(2, 1, 2, 3) -> alive }
                    life: step rounds times { alive -> dead when not 2 <= neighbors(alive) <= 3; dead -> alive when neighbors(alive) == 3 }

@@ -11,11 +11,13 @@ use crate::kernels::{Threads, Total};
 
 /// The least work for one thread, in tenths of a nanosecond.
 const WORK_PER_THREAD: usize = 200_000;
+/// Several, so that a quick thread can take some from a slow one.
+const BANDS_PER_THREAD: usize = 4;
 
 /// Each of these gives the cells of the first word that faults, if any does.
 pub struct Sweep<'a> {
     pub job: Job<'a>,
-    /// One a thread, kept from one sweep to the next.
+    /// One a band, kept from one sweep to the next.
     pub machines: &'a mut Vec<Machine>,
     pub threads: &'a Threads,
 }
@@ -80,7 +82,10 @@ impl Sweep<'_> {
 
     fn parts(&self) -> usize {
         let (kernel, shape) = (self.job.kernel, self.job.shape);
-        self.threads.parts(shape.words().saturating_mul(kernel.costs().0), WORK_PER_THREAD).min(shape.rows())
+        match self.threads.parts(shape.words().saturating_mul(kernel.costs().0), WORK_PER_THREAD) {
+            1 => 1,
+            threads => (threads * BANDS_PER_THREAD).min(shape.rows()),
+        }
     }
 
     /// Cuts the grid into bands of rows. `take` gives the place for a band's results, and `compute` does one batch.

@@ -97,7 +97,7 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The registers of one thread.
+/// The registers for one band of the grid.
 pub struct Machine {
     /// The most words in a batch.
     pub capacity: usize,
