@@ -30,14 +30,18 @@ impl Sweep<'_> {
             rest.iter_mut().filter_map(|plane| plane.split_off_mut(..rows * shape.stride())).collect()
         };
         let last = shape.stride() - 1;
+        let mask = shape.word_mask(last);
         self.run(take, |job, planes, machine, run| {
-            let mut words: SmallVec<[&mut [u64]; 3]> =
-                planes.iter_mut().filter_map(|plane| plane.split_off_mut(..run.len())).collect();
-            let fault = machine.run(job, &Batch::Run(run.clone()), &mut words);
-            for words in words {
-                (last - run.start % shape.stride()..words.len())
-                    .step_by(shape.stride())
-                    .for_each(|end| words[end] &= shape.word_mask(last));
+            let (mut words, count): ([&mut [u64]; 3], _) = (Default::default(), planes.len());
+            for (words, plane) in words.iter_mut().zip(planes.iter_mut()) {
+                *words = plane.split_off_mut(..run.len()).unwrap_or_default();
+            }
+            let fault = machine.run(job, &Batch::Run(run.clone()), &mut words[..count]);
+            for words in &mut words[..count] {
+                let mut end = last - shape.split(run.start).1;
+                while let Some(word) = words.get_mut(end) {
+                    (*word, end) = (*word & mask, end + last + 1);
+                }
             }
             fault
         })
@@ -104,8 +108,10 @@ impl Sweep<'_> {
             self.machines.push(Machine::new(job.kernel, job.shape)?);
         }
         let work = |(machine, rows, mut place): (&mut Machine, Range<usize>, P)| {
-            for start in (rows.start * stride..rows.end * stride).step_by(machine.capacity) {
-                let run = start..(start + machine.capacity).min(rows.end * stride);
+            // Whole rows, where several fit, let a kernel work down the columns.
+            let length = machine.capacity - if machine.capacity >= 4 * stride { machine.capacity % stride } else { 0 };
+            for start in (rows.start * stride..rows.end * stride).step_by(length) {
+                let run = start..(start + length).min(rows.end * stride);
                 budget::spend(run.len() * job.kernel.instructions.len())?;
                 if let Some(fault) = compute(job, &mut place, machine, run) {
                     return Ok(Some(fault));

@@ -27,15 +27,15 @@ pub struct Scratch {
 impl Ring<'_> {
     pub fn count_run(&self, run: Range<usize>, scratch: &mut Scratch, counts: [&mut [u64]; 4]) {
         let (stride, length) = (self.shape.stride(), run.len());
-        scratch.sums.iter_mut().for_each(|sums| sums.resize(sums.len().max(length + 2), 0));
         // With a word to spare on each side, the run and the rows next to it lie within one slice.
         let slice = stride * self.shape.height();
-        let is_interior = run.start % slice > stride && run.start % slice + length + stride < slice;
-        let is_in_place = is_interior && !self.inverted;
-        if is_in_place && ring_strips::suit(stride, length) {
+        let start = if run.start < slice { run.start } else { run.start % slice };
+        let is_in_place = start > stride && start + length + stride < slice && !self.inverted;
+        if is_in_place && ring_strips::suit(self.shape, &run) {
             let words = &self.plane[run.start - stride - 1..=run.end + stride];
-            return ring_strips::count(words, stride, self.eights, counts);
+            return ring_strips::count(words, self.shape.width(), self.eights, counts);
         }
+        scratch.sums.iter_mut().for_each(|sums| sums.resize(sums.len().max(length + 2), 0));
         let rows = if is_in_place {
             [run.start - stride, run.start, run.start + stride].map(|start| &self.plane[start - 1..][..length + 2])
         } else {

@@ -2,24 +2,27 @@
 //! the processor's registers.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::ring::add;
+use crate::grid::{Shape, words_per_row};
 use crate::simd::{has_avx512, vectorized_widely};
 
-/// Whether a run of this length has enough rows, of enough words, for little to be computed twice.
-pub fn suit(stride: usize, length: usize) -> bool {
-    stride >= 16 && length >= 6 * stride
+/// Whether a run is whole rows, enough of them and long enough for little to be computed twice.
+pub fn suit(shape: &Shape, run: &Range<usize>) -> bool {
+    let is_whole = || shape.split(run.start).1 == 0 && shape.split(run.end).1 == 0;
+    shape.stride() >= 16 && run.len() >= 4 * shape.stride() && is_whole()
 }
 
-/// `words` is the run, with a row and a word more on each side.
-pub fn count(words: &[u64], stride: usize, eights: bool, counts: [&mut [u64]; 4]) {
+/// `words` is the run, with a row and a word more on each side. A word that has no cells may get no count.
+pub fn count(words: &[u64], width: usize, eights: bool, counts: [&mut [u64]; 4]) {
     let count = match (has_avx512(), eights) {
         (false, false) => by_strips::<4, false>,
         (false, true) => by_strips::<4, true>,
         (true, false) => by_strips::<8, false>,
         (true, true) => by_strips::<8, true>,
     };
-    count(words, stride, counts);
+    count(words, width, counts);
 }
 
 /// The two bits of some sums along a row.
@@ -51,14 +54,13 @@ fn add_lanes<const LANES: usize>(one: [u64; LANES], two: [u64; LANES], three: [u
     sums
 }
 
-fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], stride: usize, counts: [&mut [u64]; 4]) {
+fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], width: usize, counts: [&mut [u64]; 4]) {
     vectorized_widely(
         #[inline(always)]
         || {
-            let length = counts[0].len();
+            let (length, stride) = (counts[0].len(), words_per_row(width));
             let counts = counts.map(|counts| &mut counts[..length]);
-            // The last strip of a row runs on into the next row, where it is just as right. One more ends the run.
-            for top in (0..stride).step_by(LANES).chain([length - LANES]) {
+            for top in (0..width.div_ceil(64)).step_by(LANES).map(|top| top.min(stride - LANES)) {
                 let mut above = Sums::<LANES>::of(&words[top..top + LANES + 2]);
                 let mut level = Sums::of(&words[top + stride..top + stride + LANES + 2]);
                 let mut unit = top;
@@ -80,18 +82,19 @@ fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], stride: usiz
 
 #[cfg(test)]
 mod tests {
-    use super::by_strips;
+    use super::{by_strips, words_per_row};
 
     #[test]
     fn strips_of_either_width_count_each_cells_neighbours() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (stride, length) in [(16, 96), (17, 103), (33, 200), (63, 380), (64, 448), (65, 447)] {
+        for (width, rows) in [(960, 4), (1023, 5), (1024, 6), (1025, 7), (2048, 13), (4000, 4)] {
+            let (stride, length) = (words_per_row(width), rows * words_per_row(width));
             let words: Vec<u64> = (0..length + 2 * stride + 2).map(|_| random.u64(..) | random.u64(..)).collect();
             for count in [by_strips::<4, true>, by_strips::<8, true>] {
                 let mut counts = [(); 4].map(|()| vec![0; length]);
-                count(&words, stride, counts.each_mut().map(Vec::as_mut_slice));
+                count(&words, width, counts.each_mut().map(Vec::as_mut_slice));
                 let bit = |words: &[u64], place: usize| (words[place / 64] >> (place % 64)) & 1;
-                for cell in 0..64 * length {
+                for cell in (0..64 * length).filter(|cell| cell % (64 * stride) < width) {
                     let block = (0..9).filter(|&place| place != 4);
                     let expected = block.map(|place| bit(&words, cell + 63 + place / 3 * stride * 64 + place % 3));
                     assert_eq!(
