@@ -18,6 +18,7 @@ mod program_file;
 mod progress;
 mod replace;
 mod run;
+mod run_arguments;
 mod status;
 mod stress;
 mod test;

@@ -35,8 +35,11 @@ impl<R: Read> Read for Typed<R> {
     }
 }
 
-/// Calls `run`, and meanwhile shows its progress through the program's text.
+/// Calls `run`, and meanwhile shows its progress through the program's text, where progress is shown at all.
 pub fn watch<T>(text: &str, options: Options, run: impl FnOnce(&Options) -> T) -> T {
+    if !console::shows_progress() {
+        return run(&options);
+    }
     let progress = Arc::new(Progress::default());
     let options = options.progress(Arc::clone(&progress));
     let (running, ended) = mpsc::channel::<()>();

@@ -1,15 +1,15 @@
 //! `gridlang run`
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 use std::time::Duration;
 
 use super::console::{self, Output};
 use super::deadline::{self, TimedInput};
 use super::limits::Limits;
-use super::program_file::ProgramArgument;
 use super::progress::{self, Typed};
+use super::run_arguments::{InputArgument, ProgramAndInput};
 use super::status::{Outcome, Status};
 use crate::Options;
 use crate::input::Reader;
@@ -24,9 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    program: ProgramArgument,
-    /// The input's file [default: standard input, as for `-`]
-    input: Option<PathBuf>,
+    files: ProgramAndInput,
     /// Make each warning an error, such as that about input left over
     #[arg(long)]
     strict: bool,
@@ -37,14 +35,12 @@ pub struct Arguments {
     limits: Limits,
 }
 
-pub fn run(mut arguments: Arguments) -> Outcome {
-    if arguments.program.text.is_some() && arguments.input.is_none() {
-        arguments.input = arguments.program.program.take();
-    }
-    let path = arguments.input.as_deref().filter(|&path| path != "-");
+pub fn run(arguments: Arguments) -> Outcome {
+    let (source, InputArgument { path, name, typed }) = arguments.files.split();
+    let path = path.as_deref();
     let is_program = |path: Option<&Path>| path.and_then(Path::extension).is_some_and(|extension| extension == "grid");
-    let seems_swapped = is_program(path) && !is_program(arguments.program.program.as_deref());
-    let file = arguments.program.load()?;
+    let seems_swapped = is_program(path) && !is_program(source.program.as_deref());
+    let file = source.load()?;
     let program = file.compile(arguments.strict).inspect_err(|_| {
         if seems_swapped {
             console::say("The program comes first, and then its input: gridlang run PROGRAM INPUT");
@@ -54,16 +50,13 @@ pub fn run(mut arguments: Arguments) -> Outcome {
     if let Some(timeout) = arguments.limits.timeout {
         deadline::enforce(timeout, file.clone());
     }
-    let typed = path.is_none() && io::stdin().is_terminal();
-    let name = path.map_or("<stdin>".into(), Path::to_string_lossy);
-    let unreadable = |error| console::cannot("read", Path::new(&*name), &error);
+    let unreadable = |error| console::cannot("read", Path::new(&name), &error);
     let opened = path.map(File::open).transpose().map_err(unreadable)?.or_else(standard_input);
     let mut reader = reader(opened.as_ref(), typed, arguments.limits.timeout).map_err(unreadable)?;
 
     let options = arguments.limits.options().profile(arguments.profile).interactive(typed);
-    let mut run = |options: &Options| program.run_profiled(&mut reader, &mut Output::new(), options, None);
-    let (result, profile) =
-        if console::shows_progress() { progress::watch(&file.text, options, run) } else { run(&options) };
+    let run = |options: &Options| program.run_profiled(&mut reader, &mut Output::new(), options, None);
+    let (result, profile) = progress::watch(&file.text, options, run);
     profile.into_iter().for_each(|profile| console::say(profile.trim_end()));
     match result {
         Ok(warnings) => file.warn(&warnings, &name, arguments.strict),

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use super::console::{self, Output};
 use super::deadline::TimedInput;
 use super::limits::Limits;
-use super::program_file::ProgramArgument;
 use super::progress::{self, Typed};
 use super::replace::replace;
+use super::run_arguments::{InputArgument, ProgramAndInput};
 use super::status::{Outcome, Status};
 use crate::Options;
 use crate::trace::{self, Extent, Recording, Request, Theme, page, picture, player, text};
@@ -32,9 +32,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    program: ProgramArgument,
-    /// The input's file [default: standard input, as for `-`]
-    input: Option<PathBuf>,
+    files: ProgramAndInput,
     /// Write a page (.html), an animation (.gif) or one frame (.png)
     #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     output: Option<PathBuf>,
@@ -97,27 +95,22 @@ fn usage(message: impl std::fmt::Display) -> Status {
     console::fail(Status::Usage, message)
 }
 
-pub fn run(mut arguments: Arguments) -> Outcome {
+pub fn run(arguments: Arguments) -> Outcome {
     let medium = Medium::of(arguments.output.as_deref())?;
     if matches!(medium, Medium::Gif(_)) && arguments.frame.is_some() {
         return Err(usage("a GIF holds every frame; for one frame, write a .png"));
     }
-    if arguments.program.text.is_some() && arguments.input.is_none() {
-        arguments.input = arguments.program.program.take();
-    }
-    let file = arguments.program.load()?;
+    let (source, InputArgument { path, name: input_name, typed }) = arguments.files.split();
+    let file = source.load()?;
     let program = file.compile(arguments.strict)?;
-    let path = arguments.input.as_deref().filter(|&path| path != "-");
-    let input_name = path.map_or("<stdin>".into(), Path::to_string_lossy);
-    let typed = path.is_none() && io::stdin().is_terminal();
-    let mut input = open(path, typed, &arguments.limits)
-        .map_err(|error| console::cannot("read", Path::new(&*input_name), &error))?;
+    let mut input = open(path.as_deref(), typed, &arguments.limits)
+        .map_err(|error| console::cannot("read", Path::new(&input_name), &error))?;
 
     // A page is handed round, so it does not say where its files were.
     let short =
         |name: &str| Path::new(name).file_name().map_or(name.into(), |name| name.to_string_lossy().into_owned());
     let mut answers = Answers { held: (medium == Medium::Text).then(Vec::new), output: Output::new() };
-    let mut record = |options: &Options| {
+    let record = |options: &Options| {
         let request = Request {
             name: if path.is_some() {
                 format!("{} on {}", short(&file.name), short(&input_name))
@@ -135,8 +128,7 @@ pub fn run(mut arguments: Arguments) -> Outcome {
         trace::record(&program, &mut input, &mut answers, &request)
     };
     let options = arguments.limits.options();
-    let traced =
-        if console::shows_progress() { progress::watch(&file.text, options, record) } else { record(&options) };
+    let traced = progress::watch(&file.text, options, record);
 
     let (frame, theme) = (arguments.frame.map(|frame| frame.get() - 1), arguments.dark.then_some(Theme::Dark));
     let view = View { medium, frame, slice: arguments.slice, theme };
