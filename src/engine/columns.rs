@@ -142,17 +142,12 @@ impl Columns<'_, '_> {
     }
 
     fn at_cells(&mut self, layer: NodeId, cell: NodeId, items: &[i64]) -> Option<Vec<i64>> {
-        let cells = self.cells(cell, items)?.into_iter();
-        let (engine, world) = (&*self.engine, &self.engine.world);
-        let read = |layer: &Layer| cells.map(|cell| layer.get(&world.shape, cell)).collect();
-        match engine.plan.graph[layer].operator {
-            Operator::Variable(variable) => Some(read(engine.variables[variable.index()].layer())),
-            Operator::Value => Some(read(&world.cells)),
-            Operator::Kind(kind) => {
-                mapped(read(&world.cells), |value| Some(engine.legend().kinds[kind].holds(value).into()))
-            }
-            _ => None,
+        let cells = self.cells(cell, items)?;
+        let mut numbers = Vec::with_capacity(cells.len());
+        for cell in cells {
+            numbers.push(self.engine.stored_at(layer, cell)?);
         }
+        Some(numbers)
     }
 
     /// The cell of an `At` node for each item.

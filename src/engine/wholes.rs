@@ -112,6 +112,18 @@ impl Engine<'_> {
         })
     }
 
+    /// A layer at one cell, if it can be read straight from a variable or the grid.
+    #[inline(always)]
+    pub(super) fn stored_at(&self, layer: NodeId, cell: Cell) -> Option<i64> {
+        let (shape, cells) = (&*self.world.shape, &self.world.cells);
+        match self.plan.graph[layer].operator {
+            Operator::Variable(variable) => Some(self.variables[variable.index()].layer().get(shape, cell)),
+            Operator::Value => Some(cells.get(shape, cell)),
+            Operator::Kind(kind) => Some(self.legend().kinds[kind].holds(cells.get(shape, cell)).into()),
+            _ => None,
+        }
+    }
+
     pub(super) fn at_cell(&mut self, layer: NodeId, index: NodeId, span: Span) -> Outcome<i64> {
         let graph = &self.plan.graph;
         let cell = if matches!(graph[index].operator, Operator::At) {
@@ -123,12 +135,10 @@ impl Engine<'_> {
                 (cells, _) => return Err(Fault::NotOneCell(cells).at(span)),
             }
         };
+        if let Some(number) = self.stored_at(layer, cell) {
+            return Ok(number);
+        }
         Ok(match graph[layer].operator {
-            Operator::Variable(variable) => self.variables[variable.index()].layer().get(&self.world.shape, cell),
-            Operator::Value => self.world.cells.get(&self.world.shape, cell),
-            Operator::Kind(kind) => {
-                self.legend().kinds[kind].holds(self.world.cells.get(&self.world.shape, cell)).into()
-            }
             Operator::Coordinate => {
                 let axis = self.axis(graph[layer].operands[0], graph[layer].span)?;
                 self.world.shape.coordinate(cell, axis) as i64
