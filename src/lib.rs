@@ -27,14 +27,33 @@
 //! ```
 //!
 //! The language is described in `docs/language.md`, and the limits of a run in `docs/limits.md`.
+//!
+//! # Features
+//!
+//! Both are on by default. With neither, the library uses no file, terminal, thread, clock or environment variable, and
+//! compiles for `wasm32-unknown-unknown`.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `host` | threads and the system's clock |
+//! | `cli` | the `gridlang` command, which a library's user does not need |
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "host"),
+    forbid(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)
+)]
+// Parts of the core serve only the command. The default build still finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod budget;
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostics;
 mod engine;
+mod examples;
+mod explain;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -42,10 +61,12 @@ mod generate;
 mod grid;
 mod input;
 mod ir;
+#[cfg(feature = "cli")]
 mod judge;
 mod kernels;
 mod limits;
 mod lines;
+#[cfg(feature = "cli")]
 mod lsp;
 mod number;
 mod options;
@@ -54,12 +75,16 @@ mod program;
 mod simd;
 mod span;
 mod spelling;
+#[cfg(feature = "cli")]
 mod stress;
 mod syntax;
 mod trace;
 
+pub use budget::Cancellation;
+pub use budget::clock::set_clock;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
-pub use diagnostics::{Category, Diagnostic, Severity, Sources};
+pub use diagnostics::{Category, Diagnostic, Position, Severity, Sources};
 pub use options::Options;
 pub use program::{Program, Report};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::budget::Cancellation;
 use crate::engine::{Progress, Settings};
 
 /// How to run a program. By default there is no limit on memory or time, so set both for a stranger's program.
@@ -12,18 +13,19 @@ pub struct Options {
     pub(crate) optimize: bool,
     pub(crate) max_memory: Option<usize>,
     pub(crate) timeout: Option<Duration>,
+    pub(crate) cancellation: Option<Cancellation>,
     pub(crate) settings: Settings,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { optimize: true, max_memory: None, timeout: None, settings: Settings::default() }
+        Self { optimize: true, max_memory: None, timeout: None, cancellation: None, settings: Settings::default() }
     }
 }
 
 impl Options {
     /// The most threads to use on a large grid; by default, or with 0, as many as the machine has.
-    /// The output is the same whatever their number.
+    /// The output is the same whatever their number. Without the feature `host`, there is only the caller's.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = (threads > 0).then_some(threads);
         self
@@ -40,8 +42,16 @@ impl Options {
     }
 
     /// Ends the run with a diagnostic soon after this time. A reader or writer that blocks is not interrupted.
+    ///
+    /// Without the feature `host`, it needs [`set_clock`](crate::set_clock).
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Ends the run with a diagnostic soon after [`Cancellation::cancel`] is called. A reader or writer that blocks is
+    /// not interrupted.
+    pub fn cancellation(self, cancellation: &Cancellation) -> Self {
+        Self { cancellation: Some(cancellation.clone()), ..self }
     }
 
     /// Whether to measure each operator, for [`Report::profile`](crate::Report::profile).

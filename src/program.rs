@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 use std::sync::OnceLock;
 
-use crate::budget::Budget;
-use crate::diagnostics::Diagnostic;
+use crate::budget::{Budget, Cancellation, Exhausted, Timestamp, clock};
+use crate::diagnostics::{self, Diagnostic};
 use crate::engine::{self, Observer};
 use crate::input::{Reader, Source};
 use crate::options::Options;
@@ -87,10 +87,16 @@ impl Program {
         observer: Option<&mut dyn Observer>,
     ) -> (Result<Vec<Diagnostic>, Box<Diagnostic>>, Option<String>) {
         let plan = self.planned(options.optimize);
-        let deadline = options.timeout.and_then(|timeout| std::time::Instant::now().checked_add(timeout));
+        if options.timeout.is_some() && !clock::exists() {
+            return (Err(diagnostics::no_clock()), None);
+        }
+        if options.cancellation.as_ref().is_some_and(Cancellation::is_cancelled) {
+            return (Err(Exhausted::Cancelled.into()), None);
+        }
+        let deadline = options.timeout.map(|timeout| Timestamp::now() + timeout);
         let budget = Budget { bytes: options.max_memory.unwrap_or(usize::MAX), deadline };
-        let finished =
-            with_stack_for(plan, || budget.apply(|| engine::run(plan, source, output, &options.settings, observer)));
+        let run = || budget.apply(|| engine::run(plan, source, output, &options.settings, observer));
+        let finished = with_stack_for(plan, || Cancellation::watch(options.cancellation.as_ref(), run));
         (finished.outcome, finished.profile.map(|profile| profile.table(&self.source).to_string()))
     }
 

@@ -1,7 +1,18 @@
 //! Choosing vector instructions at run time.
 //!
 //! Kernels are plain loops that the compiler vectorises. [`vectorized`] compiles one twice, for any processor and for
-//! those with AVX2, and picks at run time. Setting `GRIDLANG_PORTABLE` forces the first, so tests can compare them.
+//! those with AVX2, and picks at run time. Setting `GRIDLANG_PORTABLE` forces the first, and `GRIDLANG_NO_AVX512` stops
+//! at AVX2, so that tests can run every copy.
+
+#[cfg(all(target_arch = "x86_64", feature = "host"))]
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some()
+}
+
+#[cfg(all(target_arch = "x86_64", not(feature = "host")))]
+fn is_set(_: &str) -> bool {
+    false
+}
 
 /// Whether AVX2 and the bit instructions of its generation (BMI1, BMI2, POPCNT, LZCNT) may be used.
 #[cfg(target_arch = "x86_64")]
@@ -13,7 +24,7 @@ pub fn has_avx2() -> bool {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("lzcnt")
-            && std::env::var_os("GRIDLANG_PORTABLE").is_none()
+            && !is_set("GRIDLANG_PORTABLE")
     });
     *PRESENT
 }
@@ -38,7 +49,15 @@ pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 #[inline]
 pub fn has_avx512() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl") && has_avx2();
+    {
+        static PRESENT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512vl")
+                && has_avx2()
+                && !is_set("GRIDLANG_NO_AVX512")
+        });
+        *PRESENT
+    }
     #[cfg(not(target_arch = "x86_64"))]
     false
 }

@@ -4,11 +4,14 @@
 //! never share one. Whatever grows with the input is a [`Buffer`], and every long loop calls [`spend`].
 
 mod buffer;
+mod cancellation;
+pub mod clock;
 
 use std::cell::Cell;
-use std::time::Instant;
 
 pub use buffer::Buffer;
+pub use cancellation::Cancellation;
+pub use clock::Timestamp;
 
 /// The clock is read once in this much work, a unit being about one cell or one word.
 const WORK_BETWEEN_CLOCK_READS: usize = 1 << 16;
@@ -19,17 +22,18 @@ pub enum Exhausted {
     /// The bytes that were asked for.
     Memory(usize),
     Time,
+    Cancelled,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub bytes: usize,
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Timestamp>,
 }
 
 thread_local! {
     static BYTES_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
-    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    static DEADLINE: Cell<Option<Timestamp>> = const { Cell::new(None) };
     static WORK_SINCE_CLOCK_READ: Cell<usize> = const { Cell::new(0) };
     static CELLS_VISITED: Cell<u64> = const { Cell::new(0) };
 }
@@ -59,7 +63,7 @@ impl Budget {
     }
 }
 
-/// Notes work done, and fails once the deadline has passed.
+/// Notes work done, and fails once the deadline has passed or the run is cancelled.
 #[inline]
 pub fn spend(work: usize) -> Result<(), Exhausted> {
     let since = WORK_SINCE_CLOCK_READ.with(|since| {
@@ -84,8 +88,11 @@ pub fn cells_visited() -> u64 {
 #[cold]
 fn read_clock() -> Result<(), Exhausted> {
     WORK_SINCE_CLOCK_READ.set(0);
+    if Cancellation::is_requested() {
+        return Err(Exhausted::Cancelled);
+    }
     match DEADLINE.get() {
-        Some(deadline) if Instant::now() >= deadline => Err(Exhausted::Time),
+        Some(deadline) if Timestamp::now() >= deadline => Err(Exhausted::Time),
         _ => Ok(()),
     }
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use anstream::{AutoStream, ColorChoice};
+
 use super::status::{Outcome, Status};
 use crate::diagnostics::printable;
 
@@ -46,9 +48,22 @@ pub fn progress(line: impl Display) {
     *width = line.chars().count();
 }
 
-/// Whether standard error takes colours, going by the terminal, `NO_COLOR` and `FORCE_COLOR`.
+/// Settles the rule that diagnostics and clap's messages share. It is anstream's, which knows the terminal, `NO_COLOR`
+/// and `CLICOLOR_FORCE` but not `FORCE_COLOR`. Call it before anything is written.
+pub fn choose_color() {
+    if anstyle_query::no_color() {
+        return;
+    }
+    match std::env::var_os("FORCE_COLOR") {
+        Some(value) if value == "0" || value == "false" => ColorChoice::Never.write_global(),
+        Some(value) if !value.is_empty() => ColorChoice::Always.write_global(),
+        _ => {}
+    }
+}
+
+/// Whether standard error takes colours.
 pub fn has_color() -> bool {
-    supports_color::on(supports_color::Stream::Stderr).is_some()
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 
 /// Writes a line to standard error.

@@ -2,6 +2,7 @@
 
 use super::console;
 use super::status::{Outcome, Status};
+use crate::examples::{EXAMPLES, Example};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,41 +18,6 @@ pub struct Arguments {
     input: bool,
 }
 
-struct Example {
-    name: &'static str,
-    program: &'static str,
-    input: &'static str,
-}
-
-macro_rules! embedded {
-    ($($folder:literal: $($name:literal)*;)*) => {
-        &[$($(Example {
-            name: $name,
-            program: include_str!(concat!("../../", $folder, "/", $name, ".grid")),
-            input: include_str!(concat!("../../", $folder, "/", $name, ".in")),
-        },)*)*]
-    };
-}
-
-const EXAMPLES: &[Example] = embedded! {
-    "programs": "asteroids" "cheese" "warming";
-    "programs/gallery":
-        "apples" "basins" "break-a-wall" "bugs" "cabbages" "chitons" "coast" "crosswords" "cucumbers" "currents"
-        "droplet" "dungeon" "fences" "grasshopper" "grid-paths" "guard" "hex" "hill-climbing" "housing" "iceberg"
-        "icy-perimeter" "islands" "jumps" "labyrinth" "ladder" "large-island" "largest-square" "life" "maze"
-        "minesweeper" "monsters" "paper-rolls" "part-numbers" "rain-water" "reflector" "reindeer" "rooms"
-        "safe-zones" "seats" "swans" "tomatoes" "tree-house" "two-oceans" "word-search";
-};
-
-impl Example {
-    /// The comment on the program's first line, without the file name that may start it.
-    fn summary(&self) -> String {
-        let comment = self.program.lines().next().unwrap_or_default().trim_start_matches("# ");
-        let mut letters = comment.split_once(".grid: ").map_or(comment, |(_, rest)| rest).chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-    }
-}
-
 pub fn run(arguments: Arguments) -> Outcome {
     let Some(name) = arguments.name else {
         let width = EXAMPLES.iter().map(|example| example.name.len()).max().unwrap_or(0);
@@ -63,14 +29,11 @@ pub fn run(arguments: Arguments) -> Outcome {
 }
 
 fn find(name: &str) -> Outcome<&'static Example> {
-    EXAMPLES.iter().find(|example| example.name == name).ok_or_else(|| {
-        let likeness = |example: &Example| strsim::jaro_winkler(&name.to_lowercase(), example.name);
-        let closest = EXAMPLES
-            .iter()
-            .filter(|example| likeness(example) > 0.8)
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let hint = closest
-            .map_or("`gridlang examples` lists them".into(), |example| format!("did you mean `{}`?", example.name));
+    Example::find(name).map_err(|closest| {
+        let hint = match closest {
+            Some(closest) => format!("did you mean `{closest}`?"),
+            None => "`gridlang examples` lists them".to_owned(),
+        };
         console::fail(Status::Usage, format_args!("there is no example called `{name}`; {hint}"))
     })
 }

@@ -2,9 +2,8 @@
 
 use super::console;
 use super::status::{Outcome, Status};
-use crate::check::builtins::BUILTINS;
-use crate::diagnostics::{Explanation, KEYWORDS, keyword};
-use crate::spelling::closest;
+use crate::diagnostics::Explanation;
+use crate::explain::explain;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,20 +22,10 @@ pub fn run(arguments: Arguments) -> Outcome {
             Explanation::all().map(|entry| format!("{}  {}\n", entry.code, entry.title)).collect::<String>(),
         );
     };
-    // `grid` and `neighbors` are both keywords and built-ins.
-    let entries = [
-        Explanation::find(&topic).map(Explanation::plain),
-        keyword(&topic).map(|text| text + "\n"),
-        BUILTINS.iter().find(|builtin| builtin.name == topic).map(|builtin| builtin.plain()),
-    ];
-    let entries: Vec<String> = entries.into_iter().flatten().collect();
-    if !entries.is_empty() {
-        return console::print(entries.join("\n"));
-    }
-    let words = BUILTINS.iter().map(|builtin| builtin.name).chain(KEYWORDS.iter().map(|&(word, _)| word));
-    let hint = match closest(&topic, words) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => "`gridlang explain` lists the codes".to_owned(),
+    let hint = match explain(&topic) {
+        Ok(text) => return console::print(text),
+        Err(Some(name)) => format!("did you mean `{name}`?"),
+        Err(None) => "`gridlang explain` lists the codes".to_owned(),
     };
     Err(console::fail(Status::Usage, format_args!("`{topic}` is not a code, a keyword or a built-in; {hint}")))
 }

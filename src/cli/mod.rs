@@ -90,6 +90,7 @@ enum Command {
 /// Does what this process's arguments ask. It is the `gridlang` binary, and no part of the library's interface.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
+    console::choose_color();
     let outcome = parse().and_then(|command| match command {
         Command::Run(arguments) => run::run(arguments),
         Command::Check(arguments) => check::run(arguments),

@@ -1,8 +1,10 @@
 //! One worded error or warning.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::printable;
+use crate::lines::Lines;
 use crate::span::Span;
 
 /// Whether a diagnostic stops the program.
@@ -27,6 +29,16 @@ pub enum Category {
     Input,
     /// A fault or a limit stopped the run.
     Run,
+}
+
+/// A place in a program or an input, as people count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Position {
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
 }
 
 /// An error or a warning. It displays as one line, and [`render`](Self::render) gives the whole of it.
@@ -124,6 +136,28 @@ impl Diagnostic {
     /// What is wrong, in one sentence. Its wording may change between releases, and it may quote the user's text as is.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// What to do about it. As with the message, its wording may change, and it may quote the user's text as is.
+    pub fn help(&self) -> Option<&str> {
+        if self.help.is_empty() { None } else { Some(&self.help) }
+    }
+
+    /// The bytes of the program's text that it is mainly about.
+    pub fn span(&self) -> Option<Range<usize>> {
+        Some(self.labels.first()?.span.range())
+    }
+
+    /// Where [`span`](Self::span) starts in the text that was compiled.
+    pub fn position(&self, program_text: &str) -> Option<Position> {
+        let (line, column) = Lines::new(program_text).position(self.span()?.start);
+        Some(Position { line: line + 1, column: column + 1 })
+    }
+
+    /// The place in the input, if it is about one.
+    pub fn input_position(&self) -> Option<Position> {
+        let excerpt = self.excerpt.as_ref()?;
+        Some(Position { line: excerpt.line, column: excerpt.column })
     }
 }
 

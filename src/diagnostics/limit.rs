@@ -19,8 +19,17 @@ impl From<Exhausted> for Box<Diagnostic> {
                 .with_help("use a smaller grid or shorter lists, or allow more with `--max-memory`"),
             Exhausted::Time => Diagnostic::new("E0802", Category::Run, "the run is out of time")
                 .with_help("`gridlang plan` shows which loops redo whole-grid work; `--timeout` sets the time allowed"),
+            Exhausted::Cancelled => Diagnostic::new("E0807", Category::Run, "the run was cancelled")
+                .with_help("what it printed until then has been written"),
         })
     }
+}
+
+/// A limit that cannot be kept is refused, since ignoring it would let a stranger's program run for ever.
+pub fn no_clock() -> Box<Diagnostic> {
+    let diagnostic = Diagnostic::new("E0808", Category::Run, "a timeout is set, but there is no clock")
+        .with_help("turn on the crate's feature `host`, or give it a clock with `gridlang::set_clock`");
+    Box::new(diagnostic)
 }
 
 fn byte_size(bytes: usize) -> String {

@@ -6,7 +6,7 @@ mod keywords;
 mod render;
 mod snippet;
 
-pub use diagnostic::{Category, Diagnostic, Excerpt, Label, Severity};
+pub use diagnostic::{Category, Diagnostic, Excerpt, Label, Position, Severity};
 pub use explanation::Explanation;
 pub use keywords::{KEYWORDS, keyword};
 pub use render::{Sources, printable, steers_terminal};
@@ -29,4 +29,4 @@ mod fault;
 mod limit;
 
 pub use fault::{Fault, never_held, requirement_failed};
-pub use limit::{TooLong, cannot_write, too_many_cells};
+pub use limit::{TooLong, cannot_write, no_clock, too_many_cells};

@@ -15,7 +15,7 @@ use crate::span::Span;
 impl Engine<'_> {
     pub(super) fn run_for(&mut self, variable: VariableId, items: NodeId, body: &[Statement], span: Span) -> Outcome {
         let (items, shape) = (self.items(items, true)?, self.world.shape.clone());
-        let count = items.iter(&shape).size_hint().1.filter(|&count| count < 1 << 62).map(|count| count as u64);
+        let count = items.iter(&shape).size_hint().1.map(|count| count as u64).filter(|&count| count < 1 << 62);
         for (item, round) in items.iter(&shape).zip(1..) {
             self.set(variable, item);
             if self.round(body, span, round, count)? == Flow::Break {

@@ -4,13 +4,13 @@
 //! asks can fault, read input or disturb what the run has cached, so the same input always gives the same events.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::cache::Cache;
 use super::statements::Flow;
 use super::value::Value;
 use super::{Engine, Outcome};
-use crate::budget::{Budget, Buffer, Exhausted};
+use crate::budget::{Budget, Buffer, Exhausted, Timestamp};
 use crate::grid::{Cell, Layer, Shape, Word};
 use crate::ir::{Measure, Node, NodeId, Operator, Statement, VariableId};
 use crate::kernels::components;
@@ -100,7 +100,7 @@ impl Inspector<'_, '_> {
             return Err(Unknown::Undefined);
         }
         let cache = std::mem::replace(&mut engine.cache, Cache::new(engine.plan));
-        let budget = Budget { bytes: INSPECTION_BYTES, deadline: Some(Instant::now() + INSPECTION_TIME) };
+        let budget = Budget { bytes: INSPECTION_BYTES, deadline: Some(Timestamp::now() + INSPECTION_TIME) };
         budget.apply(|| {
             let outcome = work(engine);
             engine.cache = cache;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ impl Engine<'_> {
         let start = self
             .profile
             .as_mut()
-            .map(|profile| (std::mem::take(&mut profile.nested), Instant::now(), budget::cells_visited()));
+            .map(|profile| (std::mem::take(&mut profile.nested), budget::Timestamp::now(), budget::cells_visited()));
         let outcome = work(self);
         if let (Some(profile), Some((siblings, time, cells))) = (&mut self.profile, start) {
             let (time, cells) = (time.elapsed(), budget::cells_visited() - cells);

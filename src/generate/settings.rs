@@ -10,10 +10,11 @@ const OPEN_SIZES: [&str; 3] = ["width", "height", "depth"];
 /// A share of the cells is counted in this many parts.
 pub const WHOLE: u64 = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Style {
     /// Each cell on its own, every kind equally likely
-    #[value(alias = "random")]
+    #[cfg_attr(feature = "cli", value(alias = "random"))]
     Noise,
     /// Mostly background
     Sparse,
@@ -24,12 +25,12 @@ pub enum Style {
     /// Nested rings
     Rings,
     /// Corridors one cell wide
-    #[value(alias = "mazes")]
+    #[cfg_attr(feature = "cli", value(alias = "mazes"))]
     Maze,
     /// One long winding line
     Snake,
     /// A grid one cell wide or high, or a snake where the sizes forbid that
-    #[value(alias = "one-cell-wide")]
+    #[cfg_attr(feature = "cli", value(alias = "one-cell-wide"))]
     Thin,
     /// All cells alike
     Uniform,

@@ -4,6 +4,7 @@ pub mod cellwise;
 pub mod components;
 pub mod flood;
 mod links;
+#[cfg_attr(not(feature = "host"), path = "lone_pool.rs")]
 mod pool;
 pub mod regions;
 pub mod reshape;

@@ -40,6 +40,10 @@ impl Pool {
         Self { shared, helpers }
     }
 
+    pub fn processors() -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
+    }
+
     /// The caller included.
     pub fn threads(&self) -> usize {
         self.helpers.len() + 1

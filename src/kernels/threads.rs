@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::Pool;
-use crate::budget::Budget;
+use crate::budget::{Budget, Cancellation};
 
 /// More would only contend for memory.
 const MAX_THREADS: usize = 64;
@@ -26,10 +26,7 @@ impl Threads {
     }
 
     fn pool(&self) -> &Pool {
-        self.pool.get_or_init(|| {
-            let available = || std::thread::available_parallelism().map_or(1, usize::from);
-            Pool::new(self.wanted.unwrap_or_else(available).clamp(1, MAX_THREADS) - 1)
-        })
+        self.pool.get_or_init(|| Pool::new(self.wanted.unwrap_or_else(Pool::processors).clamp(1, MAX_THREADS) - 1))
     }
 
     /// Does the parts side by side, each on an equal share of the budget, and gives their results in order.
@@ -39,6 +36,7 @@ impl Threads {
             return parts.into_iter().map(work).collect();
         }
         let budget = Budget { bytes: Budget::current().bytes / parts.len(), ..Budget::current() };
+        let cancellation = Cancellation::watched();
         let slots: Vec<Mutex<(Option<P>, Option<R>)>> =
             parts.into_iter().map(|part| (Some(part), None).into()).collect();
         // A thread has the same parts each time, which are then still in its cache. Once they are done it takes what
@@ -50,7 +48,7 @@ impl Threads {
                 if let Ok(mut slot) = slot.try_lock()
                     && let Some(part) = slot.0.take()
                 {
-                    slot.1 = Some(budget.apply(|| work(part)));
+                    slot.1 = Some(Cancellation::watch(cancellation.as_ref(), || budget.apply(|| work(part))));
                 }
             }
         });

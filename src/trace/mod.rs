@@ -6,7 +6,9 @@ mod board;
 mod look;
 pub mod page;
 mod palette;
+#[cfg(feature = "cli")]
 pub mod picture;
+#[cfg(feature = "cli")]
 pub mod player;
 mod record;
 mod recording;

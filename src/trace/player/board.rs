@@ -15,10 +15,10 @@ pub enum Colors {
 
 impl Colors {
     pub fn of_environment() -> Option<Self> {
-        if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        if anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never {
             return None;
         }
-        let has_all = supports_color::on(supports_color::Stream::Stdout).is_some_and(|level| level.has_16m);
+        let has_all = anstyle_query::truecolor();
         Some(if has_all { Self::True } else { Self::Indexed })
     }
 
