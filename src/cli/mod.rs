@@ -9,6 +9,7 @@ mod explain;
 mod format;
 mod generate;
 mod generation;
+mod judging;
 mod limits;
 mod lsp;
 mod man;

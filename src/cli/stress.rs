@@ -2,30 +2,28 @@
 
 use std::ffi::OsString;
 use std::fmt::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-use std::{fs, io};
+use std::time::Duration;
 
 use super::console;
 use super::generation::{Generation, seeds};
+use super::judging::{self, Judging, abridged, shown_line};
 use super::limits::parse_seconds;
 use super::program_file::ProgramArgument;
 use super::status::{Outcome, Status};
-use crate::diagnostics::printable;
 use crate::generate::{Example, Reach};
-use crate::judge::Answer;
-use crate::stress::{Counterexample, Shrinker, Solution, Symptom};
+use crate::judge::{Answer, Objection};
+use crate::stress::{Counterexample, Hindrance, Shrinker, Solution, Symptom};
 
 const EXAMPLES: &str = "\
 Examples:
   gridlang stress cheese.grid -- ./solution
-  gridlang stress cheese.grid --save failing.in --range rows=3..100 -- python3 solution.py";
+  gridlang stress cheese.grid --save failing.in --range rows=3..100 -- python3 solution.py
+  gridlang stress maze.grid --checker \"python3 check.py\" -- ./solution";
 
-/// The lines, and the characters of each, that the report shows of an input or an answer.
+/// The lines that the report shows of an input or an answer.
 const MOST_LINES: usize = 60;
-const MOST_COLUMNS: usize = 200;
-/// The lines that it shows at each end of the solution's standard error.
-const ERROR_LINES: usize = 6;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -45,6 +43,8 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     shrink_limit: Duration,
     #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
     generation: Generation,
     /// The solution and its arguments. It is run directly, with no shell
     #[arg(last = true, required = true, value_name = "COMMAND")]
@@ -52,25 +52,37 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { runs, time_limit, generation, .. } = arguments;
+    let Arguments { runs, time_limit, generation, judging, .. } = arguments;
     let file = arguments.program.load()?;
     let program = file.compile(false)?;
     let (generator, seed) = (generation.generator(&program)?, generation.seed());
-    let solution = Solution { command: arguments.command, time_limit };
+    let solution = Solution { command: arguments.command, time_limit, comparison: judging.comparison() };
 
     for (run, input_seed) in (0..runs).zip(seeds(seed)) {
         console::progress(format_args!("seed {seed}: {run} of {runs} inputs agreed"));
         let example =
             generator.generate(input_seed, reach(run, runs)).map_err(|error| file.report(&error, "generated"))?;
-        let Some(failure) = solution.judge(&example).map_err(|error| cannot_start(&solution, &error))? else {
-            continue;
+        let failure = match solution.judge(&example) {
+            Ok(None) => continue,
+            Ok(Some(failure)) => failure,
+            Err(Hindrance::NoInputFile(error)) => return Err(judging::no_temporary_file(&error)),
+            Err(Hindrance::NotStarted(error)) => {
+                let executable = Path::new(&solution.command[0]);
+                return Err(judging::cannot_start(executable, &error, |command| format!("-- {command}")));
+            }
+            Err(Hindrance::Checker(failure, printed)) => {
+                let status = judging.report(&failure, &format!("input {} with seed {seed}", run + 1));
+                console::say(exchange(&example, &printed).trim_end());
+                arguments.save.map_or(Ok(()), |path| save(&path, &example.input))?;
+                return Err(status);
+            }
         };
 
         let progress = |example: &Example| console::progress(format_args!("shrinking: {} bytes", example.input.len()));
         progress(&example);
-        let deadline = Instant::now() + arguments.shrink_limit;
+        let first = Counterexample { example, failure };
         let (smallest, finished) =
-            Shrinker::new(&generator, &solution, Counterexample { example, failure }, deadline, &progress).shrink();
+            Shrinker::new(&generator, &solution, first, arguments.shrink_limit, &progress).shrink();
         let mut text = report(&smallest, time_limit);
         if !finished {
             text += "Shrinking ran out of time, so a smaller input may fail too. `--shrink-limit` allows more.\n";
@@ -79,6 +91,9 @@ pub fn run(arguments: Arguments) -> Outcome {
         // The report comes even if the file cannot be written, and the file even if nobody reads the report.
         let saved = arguments.save.map(|path| save(&path, &smallest.example.input));
         let printed = console::print(text);
+        if matches!(&smallest.failure.symptom, Symptom::WrongAnswer(objection) if objection.is_only_of_form()) {
+            judging::suggest_tokens();
+        }
         return Err(saved
             .unwrap_or(Ok(()))
             .and(printed)
@@ -105,62 +120,41 @@ fn save(path: &Path, input: &str) -> Outcome {
     Ok(())
 }
 
-fn cannot_start(solution: &Solution, error: &io::Error) -> Status {
-    let path = Path::new(&solution.command[0]);
-    let status = console::cannot("start", path, error);
-    let name = console::shown(path);
-    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-    console::say(match error.kind() {
-        io::ErrorKind::NotFound if name.contains(' ') => {
-            "  help: no shell is used, so give the command and its arguments as separate words".into()
-        }
-        _ if extension == "py" => format!("  help: name the interpreter: `-- python3 {name}`"),
-        _ if matches!(extension, "c" | "cc" | "cpp" | "rs" | "go" | "java" | "kt") => {
-            "  help: this is source code: compile it, and give the command that runs the result".to_owned()
-        }
-        io::ErrorKind::NotFound if path.is_file() && path.components().count() == 1 => {
-            format!("  help: a file in this folder is written `./{name}`")
-        }
-        _ => "  help: the command must be a compiled program or an interpreter, and no shell is used".to_owned(),
-    });
-    status
-}
-
 fn report(Counterexample { example, failure }: &Counterexample, time_limit: Duration) -> String {
-    let expected = Answer::new(&example.answer);
     let mut text = match failure.symptom {
-        Symptom::WrongAnswer => "Wrong answer.\n".into(),
+        Symptom::WrongAnswer(_) => "Wrong answer.\n".into(),
         Symptom::Crash(status) => format!("The solution crashed ({status}).\n"),
         Symptom::TimeOut => format!("The solution timed out: it was stopped after {} s.\n", time_limit.as_secs_f64()),
         Symptom::Flood => "The solution printed far too much output, and was stopped.\n".into(),
     };
     if !failure.read_input {
-        text += "It never read its input, which is sent to its standard input.\n";
+        text += "It apparently never read its input, which is sent to its standard input.\n";
     }
-    text += &section("Input", &example.input);
-    text += &section("Expected", expected.text());
-    text += &section("Got", failure.printed.text());
-    if failure.symptom == Symptom::WrongAnswer && expected.text().len() > 40 {
-        text += &section("Difference", &failure.printed.difference(&expected));
+    text += &exchange(example, &failure.printed);
+    match &failure.symptom {
+        Symptom::WrongAnswer(Objection::Differs { difference, .. })
+            if Answer::new(&example.answer).text().len() > 40 =>
+        {
+            text += &section("Difference", difference);
+        }
+        Symptom::WrongAnswer(Objection::Rejected(remarks)) => text += &section("The checker says", &abridged(remarks)),
+        _ => {}
     }
     if !failure.errors.trim().is_empty() {
-        // Some languages describe a crash before its stack trace, and some after.
-        let mut lines: Vec<&str> = failure.errors.trim().lines().collect();
-        if lines.len() > 2 * ERROR_LINES + 1 {
-            lines.splice(ERROR_LINES..lines.len() - ERROR_LINES, ["…"]);
-        }
-        text += &section("Standard error", &lines.join("\n"));
+        text += &section("Standard error", &abridged(&failure.errors));
     }
     text + "\n"
+}
+
+fn exchange(example: &Example, printed: &Answer) -> String {
+    let expected = Answer::new(&example.answer);
+    section("Input", &example.input) + &section("Expected", expected.text()) + &section("Got", printed.text())
 }
 
 /// The text is not indented, so that it can be copied as it is.
 fn section(heading: &str, text: &str) -> String {
     let mut section = format!("\n{heading}:{}\n", if text.is_empty() { " (nothing)" } else { "" });
-    for line in text.lines().take(MOST_LINES) {
-        let shown = printable(&line.chars().take(MOST_COLUMNS).collect::<String>().replace('\t', " "));
-        _ = writeln!(section, "{shown}{}", if line.chars().nth(MOST_COLUMNS).is_some() { "…" } else { "" });
-    }
+    section.extend(text.lines().take(MOST_LINES).map(shown_line));
     if let more @ 1.. = text.lines().count().saturating_sub(MOST_LINES) {
         _ = writeln!(section, "… and {more} more lines");
     }

@@ -36,7 +36,7 @@ impl Answer {
         let mut different = pairs.filter(|(_, (expected, found))| expected != found);
         let mut report = String::new();
         for (number, (expected, found)) in different.by_ref().take(MOST_LINES_SHOWN) {
-            report += &line_difference(number, expected, found);
+            report += &piece_difference(&format!("line {number}"), expected, found);
         }
         match different.count() {
             0 => {}
@@ -49,9 +49,26 @@ impl Answer {
         }
         report
     }
+
+    /// The first token that differs in more than letter case, if there is one.
+    pub fn token_difference(&self, expected: &Self) -> Option<String> {
+        let mut expected_tokens = expected.0.split_whitespace();
+        let mut found_tokens = self.0.split_whitespace();
+        let mut number = 0;
+        loop {
+            number += 1;
+            match (expected_tokens.next(), found_tokens.next()) {
+                (None, None) => return None,
+                (Some(expected), Some(found)) if expected == found => {}
+                (Some(expected), Some(found)) if expected.to_lowercase() == found.to_lowercase() => {}
+                (expected, found) => return Some(piece_difference(&format!("token {number}"), expected, found)),
+            }
+        }
+    }
 }
 
-fn line_difference(number: usize, expected: Option<&str>, found: Option<&str>) -> String {
+/// `place` names the line or token.
+fn piece_difference(place: &str, expected: Option<&str>, found: Option<&str>) -> String {
     let pairs = expected.unwrap_or("").chars().zip(found.unwrap_or("").chars());
     let agreed = pairs.take_while(|(expected, found)| expected == found).count();
     let skipped = if agreed < WINDOW { 0 } else { agreed - WINDOW / 2 };
@@ -66,10 +83,10 @@ fn line_difference(number: usize, expected: Option<&str>, found: Option<&str>) -
     };
     let lines = format!("  expected: {}\n  got:      {}\n", show(expected), show(found));
     match expected.filter(|_| agreed > 0) {
-        None => format!("line {number}\n{lines}"),
+        None => format!("{place}\n{lines}"),
         Some(line) => {
             let indent = " ".repeat("  expected: ".len() + window(line, agreed - skipped).chars().count());
-            format!("line {number}, column {}\n{lines}{indent}^\n", agreed + 1)
+            format!("{place}, column {}\n{lines}{indent}^\n", agreed + 1)
         }
     }
 }
@@ -87,8 +104,8 @@ impl Capped {
     }
 
     /// Leaves ample room for other line ends and for trailing blanks.
-    pub fn for_answer(expected: &Answer) -> Self {
-        Self::new(4 * expected.0.len() + (16 << 20))
+    pub fn for_answer(expected: &[u8]) -> Self {
+        Self::new(4 * expected.len() + (16 << 20))
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
+
+use super::naming::{answer_places, has_input_extension, is_litter};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Case {
@@ -10,35 +13,103 @@ pub struct Case {
     pub answer: Option<PathBuf>,
 }
 
-/// The cases in each path, in the order that their numbers give.
-pub fn find_cases(paths: &[PathBuf]) -> Result<Vec<Case>, walkdir::Error> {
-    let mut cases = Vec::new();
+/// A file that is part of no case, and that the user may have meant to be.
+pub enum Unused {
+    Named(PathBuf),
+    BrokenLink(PathBuf),
+}
+
+#[derive(Default)]
+pub struct Finds {
+    /// In the order that their numbers give.
+    pub cases: Vec<Case>,
+    pub unused: Vec<Unused>,
+}
+
+struct File {
+    path: PathBuf,
+    /// Whether it was one of the paths to search.
+    is_named: bool,
+    is_broken_link: bool,
+    looks_like_input: bool,
+    answer: Option<PathBuf>,
+}
+
+pub fn find_cases(paths: &[PathBuf]) -> Result<Finds, walkdir::Error> {
+    let files = find_files(paths)?;
+    let answers: FxHashSet<PathBuf> = files.iter().filter_map(|file| file.answer.as_deref()).map(identity).collect();
+    let folders_of_cases: FxHashSet<_> = files
+        .iter()
+        .filter(|file| file.answer.is_some() && !has_input_extension(&file.path))
+        .map(File::folder)
+        .collect();
+    let mut finds = Finds::default();
+    for file in &files {
+        let input = file.path.clone();
+        if file.answer.is_some() {
+            finds.cases.push(Case { input, answer: file.answer.clone() });
+            continue;
+        }
+        // Some judges call an answer `out/1.in`.
+        if answers.contains(&identity(&input)) {
+            continue;
+        }
+        // A name such as `01` is taken for an input only among others like it.
+        let is_expected = file.is_named || has_input_extension(&input) || folders_of_cases.contains(&file.folder());
+        if file.looks_like_input && is_expected {
+            finds.cases.push(Case { input, answer: None });
+        } else if file.is_named {
+            finds.unused.push(Unused::Named(input));
+        } else if file.is_broken_link && !is_litter(&input) {
+            finds.unused.push(Unused::BrokenLink(input));
+        }
+    }
+    Ok(finds)
+}
+
+fn find_files(paths: &[PathBuf]) -> Result<Vec<File>, walkdir::Error> {
+    let mut files = Vec::new();
     for path in paths {
         for entry in WalkDir::new(path).follow_links(true).sort_by_key(|entry| sort_key(entry.path())) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => cases.extend(case(entry.into_path())),
+                Ok(entry) => files.push(File::new(entry.path(), entry.depth() == 0)),
                 Err(error) if error.loop_ancestor().is_some() => {}
-                Err(error) => return Err(error),
+                Err(error) => match error.path() {
+                    Some(link) if error.depth() > 0 && is_broken_link(link) => files.push(File::new(link, false)),
+                    _ => return Err(error),
+                },
             }
         }
     }
-    Ok(cases)
+    Ok(files)
 }
 
-/// An input is `NAME.in`, or `NAME.in.3` as some contests number them.
-fn case(input: PathBuf) -> Option<Case> {
-    let is_marked = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"));
-    let number =
-        input.extension().filter(|extension| extension.as_encoded_bytes().first().is_some_and(u8::is_ascii_digit));
-    let marked = if number.is_some() { input.with_extension("") } else { input.clone() };
-    // Archives made on a Mac hold a `._NAME` of attributes beside each file.
-    if !is_marked(&marked) || input.file_name()?.as_encoded_bytes().starts_with(b"._") {
-        return None;
+impl File {
+    fn new(path: &Path, is_named: bool) -> Self {
+        let places = if is_litter(path) { Vec::new() } else { answer_places(path) };
+        Self {
+            path: path.to_owned(),
+            is_named,
+            is_broken_link: is_broken_link(path),
+            looks_like_input: !places.is_empty(),
+            // A broken link counts, so that the case fails to be read and is not judged by another file.
+            answer: places.into_iter().find(|place| place.is_file() || is_broken_link(place)),
+        }
     }
-    let answer = |extension| marked.with_extension(extension).with_added_extension(number.unwrap_or_default());
-    let answer = ["out", "ans", "OUT", "ANS"].into_iter().map(answer).find(|answer| answer.is_file());
-    Some(Case { input, answer })
+
+    fn folder(&self) -> Option<&Path> {
+        self.path.parent()
+    }
+}
+
+fn is_broken_link(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
+}
+
+/// The same for `a.out` and `./a.out`.
+fn identity(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// Puts `2.in` before `10.in`.

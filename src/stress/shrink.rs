@@ -4,7 +4,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::time::Instant;
+use std::time::Duration;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -12,6 +12,7 @@ use super::replay::{Replay, crop};
 use super::solution::{Failure, Solution};
 use crate::generate::{Cells, Example, Generator, Item, Role, Site, Tape};
 use crate::grid::Axes;
+use crate::judge::Stopwatch;
 
 /// Up to this many ways to cut several axes at once are all tried. Beyond it, the axes are cut at the same place.
 const MOST_COMBINATIONS: usize = 216;
@@ -26,7 +27,8 @@ pub struct Shrinker<'a> {
     solution: &'a Solution,
     /// It is told of each smaller input.
     progress: &'a dyn Fn(&Example),
-    deadline: Instant,
+    stopwatch: Stopwatch,
+    time_limit: Duration,
     best: Counterexample,
     /// Hashes of the inputs that the solution has been given.
     tried: FxHashSet<u64>,
@@ -43,14 +45,14 @@ impl<'a> Shrinker<'a> {
         generator: &'a Generator<'a>,
         solution: &'a Solution,
         best: Counterexample,
-        deadline: Instant,
+        time_limit: Duration,
         progress: &'a dyn Fn(&Example),
     ) -> Self {
         let tried = FxHashSet::from_iter([FxBuildHasher.hash_one(&best.example.input)]);
-        Self { generator, solution, progress, deadline, best, tried, improved: true }
+        Self { generator, solution, progress, stopwatch: Stopwatch::start(), time_limit, best, tried, improved: true }
     }
 
-    /// The smallest counterexample found, and whether every single change to it was tried before the deadline.
+    /// The smallest counterexample found, and whether every single change to it was tried in time.
     pub fn shrink(mut self) -> (Counterexample, bool) {
         while std::mem::take(&mut self.improved) {
             // Dropping comes first and is repeated, because it leaves less to simplify.
@@ -67,7 +69,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn has_time(&self) -> bool {
-        Instant::now() < self.deadline
+        self.stopwatch.elapsed() < self.time_limit
     }
 
     fn tape(&self) -> &Tape {

@@ -1,30 +1,23 @@
-//! Runs the user's command on one input.
+//! Runs the user's command on one input, and judges what it does.
 
 use std::ffi::OsString;
-use std::io::{self, PipeReader, Read, Write};
+use std::fs::{File, FileTimes};
+use std::io::{self, Seek, Write};
 use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
-use super::process_group::ProcessGroup;
 use crate::generate::Example;
-use crate::judge::{Answer, Capped};
-
-/// How much of the end of its standard error is kept, which is where a crash is described.
-const ERROR_BYTES: usize = 4 << 10;
-/// How long its pipes may stay open once it has been ended. Only a process that left its group can keep them so.
-const PIPE_GRACE: Duration = Duration::from_secs(1);
+use crate::judge::{Answer, Capped, CheckerFailure, Comparison, Ending, Execution, Objection, Question};
 
 pub struct Solution {
     /// The executable and its arguments.
     pub command: Vec<OsString>,
     pub time_limit: Duration,
+    pub comparison: Comparison,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symptom {
-    WrongAnswer,
+    WrongAnswer(Objection),
     Crash(ExitStatus),
     TimeOut,
     /// It printed far more than the answer.
@@ -39,73 +32,54 @@ pub struct Failure {
     pub read_input: bool,
 }
 
+/// Why there is no verdict.
+pub enum Hindrance {
+    NoInputFile(io::Error),
+    NotStarted(io::Error),
+    /// With what the solution printed.
+    Checker(CheckerFailure, Answer),
+}
+
 impl Solution {
-    /// An error means that the command could not be run at all.
-    pub fn judge(&self, example: &Example) -> io::Result<Option<Failure>> {
-        let expected = Answer::new(&example.answer);
-        let ((input, mut feed), (mut output, output_end), (errors, errors_end)) =
-            (io::pipe()?, io::pipe()?, io::pipe()?);
+    pub fn judge(&self, example: &Example) -> Result<Option<Failure>, Hindrance> {
+        let input = InputFile::new(&example.input).map_err(Hindrance::NoInputFile)?;
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(input.try_clone()?).stdout(output_end).stderr(errors_end);
-        let mut processes = ProcessGroup::spawn(command)?;
-
-        let (text, mut capped) = (example.input.clone(), Capped::for_answer(&expected));
-        in_background(move || feed.write_all(text.as_bytes()))?;
-        let errors = in_background(move || tail(errors))?;
-        // A flood ends the copying, and so closes the pipe on the command.
-        let printing = in_background(move || (io::copy(&mut output, &mut capped), capped).1)?;
-
-        let deadline = Instant::now() + self.time_limit;
-        let (mut printed, mut pause) = (None::<Capped>, Duration::from_micros(50));
-        let status = loop {
-            let status = processes.try_wait()?;
-            if status.is_some()
-                || Instant::now() >= deadline
-                || printed.as_ref().is_some_and(|printed| printed.overflowed)
-            {
-                break status;
-            }
-            // Most commands close their output by ending, so that is waited for and the rest is polled.
-            if printed.is_none() {
-                printed = printing.recv_timeout(Duration::from_millis(10)).ok();
-            } else {
-                thread::sleep(pause);
-                pause = Duration::from_millis(10).min(2 * pause);
+        command.args(&self.command[1..]).stdin(input.0.try_clone().map_err(Hindrance::NoInputFile)?);
+        let room = Capped::for_answer(&example.answer);
+        let execution = Execution::run(command, self.time_limit, room).map_err(Hindrance::NotStarted)?;
+        let printed = || Answer::new(&execution.output);
+        let symptom = match execution.ending {
+            Ending::Flooded => Symptom::Flood,
+            Ending::TimedOut => Symptom::TimeOut,
+            Ending::Exited(status) if !status.success() => Symptom::Crash(status),
+            Ending::Exited(_) => {
+                match self.comparison.objection(Question::Text(&example.input), &execution.output, &example.answer) {
+                    Ok(None) => return Ok(None),
+                    Ok(Some(objection)) => Symptom::WrongAnswer(objection),
+                    Err(failure) => return Err(Hindrance::Checker(failure, printed())),
+                }
             }
         };
-        drop(processes);
-
-        let printed = printed.or_else(|| printing.recv_timeout(PIPE_GRACE).ok());
-        let answer = Answer::new(printed.as_ref().map_or(&[], |printed| &printed.bytes));
-        let symptom = match status {
-            _ if printed.as_ref().is_some_and(|printed| printed.overflowed) => Symptom::Flood,
-            Some(status) if !status.success() => Symptom::Crash(status),
-            Some(_) if answer == expected => return Ok(None),
-            Some(_) if printed.is_some() => Symptom::WrongAnswer,
-            _ => Symptom::TimeOut,
-        };
-        let unread = io::copy(&mut &input, &mut io::sink())?;
-        let errors = errors.recv_timeout(PIPE_GRACE).unwrap_or_default();
-        Ok(Some(Failure {
-            symptom,
-            printed: answer,
-            errors,
-            read_input: unread == 0 || unread < example.input.len() as u64,
-        }))
+        let read_input = example.input.is_empty() || input.was_read().unwrap_or(true);
+        Ok(Some(Failure { symptom, printed: printed(), errors: execution.errors(), read_input }))
     }
 }
 
-fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<Receiver<T>> {
-    let (sender, result) = mpsc::channel();
-    thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-    Ok(result)
-}
+/// A real file, as a judge gives, so that a solution may ask for its size or map it. Having no name, it cannot be left behind.
+struct InputFile(File);
 
-fn tail(mut pipe: PipeReader) -> String {
-    let (mut kept, mut piece) = (Vec::new(), [0; ERROR_BYTES]);
-    while let Ok(length @ 1..) = pipe.read(&mut piece) {
-        kept.extend_from_slice(&piece[..length]);
-        kept.drain(..kept.len().saturating_sub(ERROR_BYTES));
+impl InputFile {
+    fn new(text: &str) -> io::Result<Self> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(text.as_bytes())?;
+        file.rewind()?;
+        // Where the time cannot be set, the file seems to have been read, and nothing is said about it.
+        let _ = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
+        Ok(Self(file))
     }
-    String::from_utf8_lossy(&kept).into_owned()
+
+    /// Mapping the file or opening `/dev/stdin` leaves the position alone, but on most systems not the time of access.
+    fn was_read(mut self) -> io::Result<bool> {
+        Ok(self.0.stream_position()? > 0 || self.0.metadata()?.accessed()? > SystemTime::UNIX_EPOCH)
+    }
 }

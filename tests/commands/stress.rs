@@ -1,7 +1,7 @@
 //! `gridlang stress`, on the solutions in `solutions/solution.rs`.
 
 use std::fs::File;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use crate::support::{ASTEROIDS, CHEESE, Folder, Ran, WARMING, gridlang};
@@ -11,7 +11,7 @@ const CABBAGES: &str = "read cases\nrepeat cases times {\n  read w, h, n\n  grid
 const PROBLEMS: [(&str, &str); 4] =
     [("asteroids", ASTEROIDS), ("cheese", CHEESE), ("warming", WARMING), ("cabbages", CABBAGES)];
 
-static SOLUTION: LazyLock<String> = LazyLock::new(|| {
+pub static SOLUTION: LazyLock<String> = LazyLock::new(|| {
     let path = format!("{}/solution{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/solutions/solution.rs");
     assert!(Command::new("rustc").args(["--edition", "2024", source, "-o", &path]).status().unwrap().success());
@@ -85,6 +85,74 @@ fn a_command_that_misbehaves_is_reported() {
     gridlang(&["stress", "-e", CHEESE, "--", "./absent"], "").assert_says(2, "cannot start `./absent`");
     gridlang(&["stress", "-e", CHEESE, "--", "./main.cpp"], "").assert_says(2, "compile it");
     gridlang(&["stress", "p.grid", "./solution"], "").assert_says(2, "comes after `--`");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_input_is_a_real_file() {
+    let measured =
+        stress(&Folder::new(), "read n in 100 to 999; print 4", "--runs 3 --time-limit 60", &["misbehave", "measures"]);
+    measured.assert_says(0, "3 inputs agreed");
+}
+
+#[test]
+fn tokens_forgive_spacing_and_case_and_are_suggested() {
+    let saying = |options: &str, answer: &str| {
+        let options = format!("--runs 2 --time-limit 60{options}");
+        stress(&Folder::new(), "print \"YES\"; print 1, 2", &options, &["misbehave", "says", answer])
+    };
+    saying("", "Yes 1  2").assert_says(5, "`--compare tokens`");
+    assert!(!saying("", "No 1 2").errors.contains("--compare"));
+    saying(" --compare tokens", "Yes 1  2").assert_says(0, "2 inputs agreed");
+    saying(" --compare tokens", "Yes 12").assert_says(5, "Wrong answer");
+}
+
+#[test]
+fn a_checker_decides_and_its_own_failures_are_not_the_solutions() {
+    let checked = |checker: &str, limit: &str, answer: &str| {
+        let checker = format!("'{}' check {checker}", *SOLUTION);
+        let options =
+            ["--seed", "1", "--runs", "30", "--time-limit", "60", "--checker-limit", limit, "--checker", &checker];
+        let solution = ["--", &SOLUTION, "misbehave", "says", answer];
+        gridlang(&[&["stress", "-e", "read n in 2 to 99; print n"], &options[..], &solution].concat(), "")
+    };
+    checked("divisor", "60", "1").assert_says(0, "30 inputs agreed");
+    checked("divisor", "60", "2")
+        .assert_says(5, "Input:\n3\n\nExpected:\n3\n\nGot:\n2\n\nThe checker says:\n2 does not divide 3");
+    checked("aborts", "60", "1").assert_says(2, "the checker crashed on input 1");
+    checked("throws", "60", "1").assert_says(2, "rejects even the expected answer");
+    checked("hangs", "0.2", "1").assert_says(2, "the checker timed out");
+    let absent = ["stress", "-e", "print 1", "--checker", "./check.py", "--", &SOLUTION, "misbehave", "guesses"];
+    gridlang(&absent, "").assert_says(2, "--checker \"python3 ./check.py\"");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_z_stops_the_solution_and_its_time() {
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    let folder = Folder::new().with("ticks", "");
+    let arguments = ["stress", "-e", "print 1", "--runs", "1", "--time-limit", "5", "--", &SOLUTION];
+    let mut command = folder.command(&[&arguments[..], &["misbehave", "ticks", "ticks", "enough"]].concat());
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let id = child.id() as i32;
+    assert!((0..6000).inspect(|_| sleep(Duration::from_millis(10))).any(|_| !folder.read("ticks").is_empty()));
+    // SAFETY: the process is this test's own child, and neither call is given memory to touch.
+    unsafe {
+        libc::kill(id, libc::SIGTSTP);
+        libc::waitpid(id, std::ptr::null_mut(), libc::WUNTRACED);
+    }
+    sleep(Duration::from_secs(1));
+    let before = folder.read("ticks");
+    sleep(Duration::from_millis(4500));
+    let after = folder.read("ticks");
+    let _folder = folder.with("enough", "");
+    // SAFETY: as above.
+    unsafe { libc::kill(id, libc::SIGCONT) };
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(before, after);
+    assert!(ended.status.success(), "{ended:?}");
 }
 
 #[test]

@@ -18,6 +18,9 @@ fn main() {
     if arguments[1] == "misbehave" {
         return misbehave(&arguments);
     }
+    if arguments[1] == "check" {
+        return check(&arguments);
+    }
     let mut input = String::new();
     std::io::stdin().read_to_string(&mut input).unwrap();
     let mut solver = Solver { bug: &arguments[2], words: input.split_ascii_whitespace() };
@@ -33,6 +36,23 @@ fn misbehave(arguments: &[String]) {
     match arguments[2].as_str() {
         "floods" => while std::io::stdout().write_all(&[b'7'; 4096]).is_ok() {},
         "guesses" => println!("-1"),
+        "says" => println!("{}", arguments[3]),
+        #[cfg(unix)]
+        "measures" => {
+            use std::os::fd::AsFd;
+            let input = std::fs::File::from(std::io::stdin().as_fd().try_clone_to_owned().unwrap());
+            println!("{}", input.metadata().unwrap().len());
+        }
+        // It counts in one file until another is there.
+        "ticks" => {
+            let mut ticks = std::fs::File::create(&arguments[3]).unwrap();
+            while !std::fs::exists(&arguments[4]).unwrap() {
+                ticks.write_all(b".").unwrap();
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            std::thread::sleep(Duration::from_millis(50));
+            println!("1");
+        }
         // It and its child share a lock on the file, which is free again only when both are gone.
         "forks" => {
             let file = std::fs::File::create(&arguments[3]).unwrap();
@@ -40,6 +60,22 @@ fn misbehave(arguments: &[String]) {
             std::process::Command::new(&arguments[0]).args(["misbehave", "hangs"]).stdin(file).status().unwrap();
         }
         _ => std::thread::sleep(Duration::from_secs(600)),
+    }
+}
+
+/// A checker, which accepts any divisor of the input that is no larger than the expected answer.
+fn check(arguments: &[String]) {
+    match arguments[2].as_str() {
+        "aborts" => std::process::abort(),
+        "throws" => std::process::exit(1),
+        "hangs" => std::thread::sleep(Duration::from_secs(600)),
+        _ => {}
+    }
+    let [input, output, expected] =
+        [3, 4, 5].map(|place| std::fs::read_to_string(&arguments[place]).unwrap().trim().parse::<u64>().unwrap());
+    if input % output != 0 || output > expected {
+        eprintln!("{output} does not divide {input}");
+        std::process::exit(1);
     }
 }
 
