@@ -77,3 +77,28 @@ pub fn vectorized_widely<T>(work: impl FnOnce() -> T) -> T {
     }
     vectorized(work)
 }
+
+#[cfg(all(test, target_arch = "x86_64", feature = "host"))]
+mod tests {
+    use super::{has_avx2, has_avx512, is_set};
+
+    #[test]
+    fn the_widest_instructions_allowed_are_chosen() {
+        let allows_avx2 = !is_set("GRIDLANG_PORTABLE");
+        let allows_avx512 = allows_avx2 && !is_set("GRIDLANG_NO_AVX512");
+        assert_eq!(has_avx2(), allows_avx2 && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"));
+        assert_eq!(has_avx512(), allows_avx512 && is_x86_feature_detected!("avx512vl"));
+    }
+
+    /// The choice is made once in a process, so each needs a new one.
+    #[test]
+    fn the_kernels_pass_their_tests_with_each_narrower_instruction_set() {
+        for variable in ["GRIDLANG_PORTABLE", "GRIDLANG_NO_AVX512"] {
+            let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+            let ended = command.env(variable, "1").args(["kernels::cellwise", "the_widest"]).output().unwrap();
+            let report = String::from_utf8_lossy(&ended.stdout);
+            let ran_both = report.contains("the_widest") && report.contains("each_gate");
+            assert!(ended.status.success() && ran_both, "{variable}: {report}");
+        }
+    }
+}

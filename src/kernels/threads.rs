@@ -62,6 +62,25 @@ mod tests {
     use super::Threads;
 
     #[test]
+    #[cfg(feature = "host")]
+    fn a_helper_sees_its_callers_cancellation_and_forgets_it_afterwards() {
+        use crate::budget::{Cancellation, Exhausted, spend};
+
+        let threads = Threads::new(Some(2));
+        // Neither part can finish until the other has started, so a helper must take one.
+        let both = std::sync::Barrier::new(2);
+        let work = |()| {
+            both.wait();
+            spend(usize::MAX)
+        };
+        let cancellation = Cancellation::new();
+        cancellation.cancel();
+        let cancelled = Cancellation::watch(Some(&cancellation), || threads.map(vec![(); 2], work));
+        assert_eq!(cancelled, [Err(Exhausted::Cancelled); 2]);
+        assert_eq!(threads.map(vec![(); 2], work), [Ok(()); 2]);
+    }
+
+    #[test]
     fn every_part_is_done_once_whatever_the_number_of_threads() {
         for threads in [1, 2, 5].map(|count| Threads::new(Some(count))) {
             for parts in (0..8).cycle().take(2000) {

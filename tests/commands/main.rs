@@ -1,5 +1,6 @@
 //! The `gridlang` binary, run as a user would run it.
 
+mod color;
 mod generate;
 mod input_errors;
 mod run;

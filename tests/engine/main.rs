@@ -1,5 +1,6 @@
 //! The engine's promises about cost, limits and plans.
 
+mod embedding;
 mod growth;
 mod limits;
 mod plans;
