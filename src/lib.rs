@@ -51,6 +51,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostics;
+mod editor;
 mod engine;
 mod examples;
 mod explain;

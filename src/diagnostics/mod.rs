@@ -6,7 +6,7 @@ mod keywords;
 mod render;
 mod snippet;
 
-pub use diagnostic::{Category, Diagnostic, Excerpt, Label, Position, Severity};
+pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Position, Severity};
 pub use explanation::Explanation;
 pub use keywords::{KEYWORDS, keyword};
 pub use render::{Sources, printable, steers_terminal};

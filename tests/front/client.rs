@@ -20,14 +20,27 @@ impl Client {
         Self { replies: BufReader::new(server.stdout.take().unwrap()), server }
     }
 
+    /// As an editor of today.
     pub fn start() -> Self {
+        let formats = json!(["markdown", "plaintext"]);
+        let kinds = json!({ "valueSet": (1..=25).collect::<Vec<_>>() });
+        let capabilities = json!({
+            "hover": { "contentFormat": formats },
+            "completion": { "completionItem": { "documentationFormat": formats }, "completionItemKind": kinds },
+            "documentSymbol": { "symbolKind": kinds, "hierarchicalDocumentSymbolSupport": true },
+            "publishDiagnostics": { "relatedInformation": true },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } }, "isPreferredSupport": true },
+            "rename": { "prepareSupport": true },
+        });
+        Self::declaring(capabilities).0
+    }
+
+    /// With these capabilities for documents. Gives the server's too.
+    pub fn declaring(capabilities: Value) -> (Self, Value) {
         let mut client = Self::connect();
-        assert_eq!(
-            client.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
-            true
-        );
+        let mut reply = client.request("initialize", json!({ "capabilities": { "textDocument": capabilities } }));
         client.notify("initialized", json!({}));
-        client
+        (client, reply["result"]["capabilities"].take())
     }
 
     pub fn send(&mut self, body: &str) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, apply};
+use crate::client::{Client, URI, apply};
 use crate::support::{GRID, files};
 
 fn range(line: u32, start: u32, end: u32) -> Value {
@@ -134,4 +134,73 @@ fn every_prefix_of_a_program_is_answered() {
         assert!(client.ask_at("completion", &format!("{}‸", &text[..end]), json!({})).is_array());
         assert!(!client.ask("hover", json!({ "position": { "line": 999, "character": 999 } })).is_string());
     }
+}
+
+#[test]
+fn markdown_goes_only_to_a_client_that_prefers_it() {
+    let cases = [
+        (json!(["markdown", "plaintext"]), true),
+        (json!(["asciidoc", "markdown"]), true),
+        (json!(["plaintext", "markdown"]), false),
+        (json!({}), false),
+        (Value::Null, false),
+    ];
+    for (formats, is_markdown) in cases {
+        let (mut client, _) = Client::declaring(json!({
+            "hover": { "contentFormat": formats },
+            "completion": { "completionItem": { "documentationFormat": formats } },
+        }));
+        let hover = client.ask_at("hover", "print a‸bs(1)", json!({}))["contents"].take();
+        assert_eq!(hover["kind"], if is_markdown { "markdown" } else { "plaintext" }, "{formats}");
+        assert_eq!(hover["value"].as_str().unwrap().contains("```"), is_markdown, "{formats}");
+
+        let items = client.ask_at("completion", "print a‸bs(1)", json!({}));
+        let item = items.as_array().unwrap().iter().find(|item| item["label"] == "abs").unwrap();
+        assert_eq!(item["documentation"], if is_markdown { hover } else { hover["value"].clone() }, "{formats}");
+    }
+}
+
+#[test]
+fn a_programs_text_stays_code_in_a_hover() {
+    let hover = Client::start().ask_at("hover", "let ‸a = 1 # ``` ![](x)\nprint a", json!({}));
+    assert!(
+        hover["contents"]["value"].as_str().unwrap().ends_with("````grid\nlet a = 1 # ``` ![](x)\n````"),
+        "{hover}"
+    );
+}
+
+#[test]
+fn a_client_that_declares_nothing_gets_only_the_original_protocol() {
+    let text = format!("{GRID}let a = 1\nlet a = 2\nprint cuont(‸land)");
+    let ask = |mut client: Client| {
+        let kinds = |list: &Value| list.as_array().unwrap().iter().map(|item| item["kind"].as_u64().unwrap()).max();
+        let completions = client.ask_at("completion", &text, json!({}));
+        let outline = client.ask("documentSymbol", json!({}));
+        let fixes = client.ask("codeAction", json!({ "range": range(text.matches('\n').count() as u32, 0, 0) }));
+        let diagnostics = client.open(&text.replace('‸', ""));
+        json!({
+            "late completion kinds": kinds(&completions).unwrap() > 18,
+            "late symbol kinds": kinds(&outline).unwrap() > 18,
+            "nested outline": outline[0]["selectionRange"].is_object() && outline[0]["location"].is_null(),
+            "fixes": fixes[0]["isPreferred"] == true,
+            "related information": diagnostics.to_string().contains("relatedInformation"),
+        })
+    };
+    let modern = ask(Client::start());
+    assert!(modern.as_object().unwrap().values().all(|sent| sent == true), "{modern}");
+
+    let (client, offered) = Client::declaring(json!({}));
+    assert_eq!((&offered["renameProvider"], &offered["codeActionProvider"]), (&json!(true), &json!(false)));
+    let original = ask(client);
+    assert!(original.as_object().unwrap().values().all(|sent| sent == false), "{original}");
+}
+
+#[test]
+fn a_change_that_cannot_be_read_is_reported_and_changes_nothing() {
+    let mut client = Client::start();
+    client.open("print  1");
+    let changes = json!([{ "text": "print  2" }, { "range": 7, "text": "3" }]);
+    client.notify("textDocument/didChange", json!({ "textDocument": { "uri": URI }, "contentChanges": changes }));
+    assert_eq!(client.receive()["method"], "window/logMessage");
+    assert_eq!(client.ask("formatting", json!({}))[0]["newText"], "print 1\n");
 }

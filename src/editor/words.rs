@@ -1,6 +1,6 @@
 //! What the word under the cursor is. It goes by tokens, so it works in statements that do not parse yet.
 
-use super::document::View;
+use super::Document;
 use crate::check::symbols::{Namespace, Symbol};
 use crate::check::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
 use crate::diagnostics::Role;
@@ -12,11 +12,11 @@ use crate::syntax::{self, Token, TokenKind};
 pub struct Word<'d> {
     pub text: &'d str,
     pub span: Span,
-    pub place: Place,
+    pub context: Context,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Context {
     Name(Namespace),
     /// After a dot, with what may stand there.
     Member(&'static [Member]),
@@ -24,25 +24,25 @@ pub enum Place {
     Prose,
 }
 
-impl<'d> View<'d> {
-    pub fn word(&self, offset: usize) -> Word<'d> {
-        let tokens = syntax::tokens(self.text);
+impl Document {
+    pub(super) fn word(&self, offset: usize) -> Word<'_> {
+        let tokens = syntax::tokens(&self.text);
         let started = tokens.partition_point(|token| token.span.start <= offset);
         let is_word = |token: &Token<'_>| token.kind == TokenKind::Word && token.span.end >= offset;
         let found = (started.saturating_sub(2)..started).rfind(|&index| is_word(&tokens[index]));
         let span = found.map_or(Span::new(offset, offset), |index| tokens[index].span);
         let before = &tokens[..tokens.partition_point(|token| token.span.start < span.start)];
-        let place = match before {
-            _ if found.is_none() && is_prose(before, offset) => Place::Prose,
-            [.., owner, dot] if dot.text == "." => Place::Member(self.members(owner)),
-            [.., previous] if matches!(previous.text, "via" | "neighbors") => Place::Name(Namespace::Neighborhood),
+        let context = match before {
+            _ if found.is_none() && is_prose(before, offset) => Context::Prose,
+            [.., owner, dot] if dot.text == "." => Context::Member(self.members(owner)),
+            [.., previous] if matches!(previous.text, "via" | "neighbors") => Context::Name(Namespace::Neighborhood),
             [.., word, _, equals] if word.text == "neighbors" && equals.text == "=" => {
-                Place::Name(Namespace::Neighborhood)
+                Context::Name(Namespace::Neighborhood)
             }
-            _ if self.text[span.end..].starts_with('(') => Place::Name(Namespace::Function),
-            _ => Place::Name(Namespace::Value),
+            _ if self.text[span.end..].starts_with('(') => Context::Name(Namespace::Function),
+            _ => Context::Name(Namespace::Value),
         };
-        Word { text: &self.text[span.range()], span, place }
+        Word { text: &self.text[span.range()], span, context }
     }
 
     fn members(&self, owner: &Token<'_>) -> &'static [Member] {
@@ -59,11 +59,11 @@ impl<'d> View<'d> {
     }
 
     /// The program's own names that are in scope, the latest first.
-    pub fn visible(&self, offset: usize) -> impl Iterator<Item = &'d Symbol> + use<'d> {
+    pub(super) fn visible(&self, offset: usize) -> impl Iterator<Item = &Symbol> {
         self.symbols.iter().rev().filter(move |symbol| symbol.scope.range().contains(&offset))
     }
 
-    pub fn symbol(&self, word: &Word<'_>) -> Option<&'d Symbol> {
+    pub(super) fn symbol(&self, word: &Word<'_>) -> Option<&Symbol> {
         let is_declared = |symbol: &&Symbol| symbol.role != Role::Unknown && symbol.name == word.text;
         let exact =
             self.symbols.iter().filter(is_declared).find(|symbol| symbol.places().any(|place| place == word.span));
@@ -71,11 +71,11 @@ impl<'d> View<'d> {
         let in_scope = self
             .visible(word.span.start)
             .filter(is_declared)
-            .find(|symbol| word.place == Place::Name(symbol.namespace));
+            .find(|symbol| word.context == Context::Name(symbol.namespace));
         exact.or(in_scope.filter(|_| self.has_syntax_error()))
     }
 
-    pub fn has_syntax_error(&self) -> bool {
+    pub(super) fn has_syntax_error(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.code.starts_with("E01"))
     }
 }
