@@ -17,7 +17,7 @@ pub fn format(text: &str) -> Option<String> {
 /// The expressions of a valid program, without their places in the text.
 pub fn operators(text: &str) -> Option<Vec<String>> {
     let nodes = check::check(text).program?.graph.nodes;
-    Some(nodes.iter().map(|node| format!("{:?} {:?}", node.operator, node.operands)).collect())
+    Some(nodes.iter().map(|node| format!("{:?}", node.operator)).collect())
 }
 
 /// The output of a run whose reader takes only these shortcuts, and its warnings or error.

@@ -16,11 +16,11 @@ impl<'a> Checker<'a> {
                 if !matches!(operator, Operator::Number(_) | Operator::Eof) {
                     self.live(span)?;
                 }
-                Some(self.add(operator.clone(), &[], *result, span))
+                Some(self.add(operator.clone(), *result, span))
             }
             Lowering::Axis(operator, result) => {
                 let axis = self.named_axis(builtin.name, span)?;
-                Some(self.add(operator.clone(), &[axis], *result, span))
+                Some(self.add(operator(axis.node), *result, span))
             }
             _ => None,
         }
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
             (None, None) => return self.unknown(Namespace::Function, call.name),
         };
         let (arity, extra) = match builtin.lowering {
-            Lowering::Fixed(parameters, ..) => (Arity::Exactly(parameters.len()), Extra::None),
+            Lowering::Fixed(..) => (Arity::Exactly(1), Extra::None),
             Lowering::Custom(arity, extra, _) => (arity, extra),
             _ => return None,
         };
@@ -51,14 +51,12 @@ impl<'a> Checker<'a> {
         let within = within.map_or(Some(None), |within| within.map(Some))?;
         let arguments = Arguments { name: builtin.name, values: values?, within, clauses: clauses?, span };
         match &builtin.lowering {
-            Lowering::Fixed(parameters, operator, result) => {
+            Lowering::Fixed(parameter, operator, result) => {
                 if result.is_cellwise() || *result == Type::Picture {
                     self.live(span)?;
                 }
-                let pairs = arguments.values.iter().zip(*parameters);
-                let operands =
-                    self.each(pairs, |checker, (&value, &wanted)| checker.fit(value, wanted, builtin.name))?;
-                Some(self.add(operator.clone(), &operands, *result, span))
+                let operand = self.fit(arguments.values[0], *parameter, builtin.name)?;
+                Some(self.add(operator(operand.node), *result, span))
             }
             Lowering::Custom(_, _, lower) => lower(self, &arguments),
             _ => None,

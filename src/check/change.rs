@@ -10,6 +10,7 @@ use crate::syntax::tree::{Block, Change, ChangeBody, Expression, Name, Offset, R
 
 pub struct LoopHistory {
     pub name: Span,
+    pub id: usize,
     /// The span of the loop's statement in the checked program.
     pub head: Span,
     pub has_grid: bool,
@@ -37,10 +38,13 @@ impl<'a> Checker<'a> {
                 self.erode(*from, *to, condition, head).map(|rule| step(vec![rule]))
             }
         };
+        let id = self.loop_count;
+        self.loop_count += 1;
         if let Some(name) = change.history {
             self.declare(name, Role::History, self.rest_of_block(span.end), Meaning::History(self.histories.len()));
             self.histories.push(LoopHistory {
                 name: name.span,
+                id,
                 head,
                 has_grid: !matches!(self.world, World::Absent) || self.missing_grid_reported,
                 has_period: matches!(change.schedule, Some(Schedule::UntilRepeated)),
@@ -49,7 +53,7 @@ impl<'a> Checker<'a> {
         } else if change.schedule.is_none() && !matches!(change.body, ChangeBody::Repeat(_)) {
             return body?.pop().map(|step| step.kind);
         }
-        Some(StatementKind::Loop(Box::new(Loop { schedule: schedule?, history: History::default(), body: body? })))
+        Some(StatementKind::Loop(Box::new(Loop { id, schedule: schedule?, history: History::default(), body: body? })))
     }
 
     pub fn loop_body(&mut self, body: &'a Block<'a>) -> Vec<ir::Statement> {
@@ -79,8 +83,11 @@ impl<'a> Checker<'a> {
         if let Some(condition) = condition {
             let condition = self.lower_as(condition, Type::Region, "when")?;
             self.root(condition);
-            region =
-                Some(self.add(Operator::And, &[region?, condition], Type::Region, region?.span.to(condition.span)));
+            region = Some(self.add(
+                Operator::And { left: region?.node, right: condition.node },
+                Type::Region,
+                region?.span.to(condition.span),
+            ));
         }
         Some(ir::Rule { region: self.root(region?), value: self.root(value?) })
     }

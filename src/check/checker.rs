@@ -4,7 +4,6 @@
 //! parameter of a definition that is not being expanded. All parts are lowered before any `?`, to find every error.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::change::LoopHistory;
 use super::definitions::Expansion;
@@ -44,6 +43,8 @@ pub struct Checker<'a> {
     /// Where the block being checked ends.
     pub block_end: usize,
     pub loops: usize,
+    /// How many `Loop` statements have been made.
+    pub loop_count: usize,
     /// The blocks and `else if`s, or else the expressions, that enclose what is being checked.
     pub statement_depth: usize,
     pub expression_depth: usize,
@@ -107,6 +108,7 @@ impl<'a> Checker<'a> {
             missing_grid_reported: false,
             block_end: root.span.end,
             loops: 0,
+            loop_count: 0,
             statement_depth: 0,
             expression_depth: 0,
             work: 0,
@@ -131,54 +133,58 @@ impl<'a> Checker<'a> {
         (!self.problems.gave_up()).then_some(())
     }
 
-    pub fn add(&mut self, operator: Operator, operands: &[Value], value_type: Type, span: Span) -> Value {
+    pub fn add(&mut self, operator: Operator, value_type: Type, span: Span) -> Value {
         let mut facts = Facts::default();
         if value_type.is_cellwise() {
             self.dimensions(span);
         }
-        for (position, &operand) in operands.iter().enumerate() {
-            let below = self.facts[operand.node.index()];
+        for operand in operator.operands() {
+            let below = self.facts[operand.index()];
             facts.depth = facts.depth.max(below.depth + 1);
             match (&operator, below.needs_link) {
                 (_, None) => {}
-                (Operator::Links, _) if position >= FIRST_LINK_OPERAND => {}
-                (Operator::Next, Some(inner)) => {
+                (Operator::Links(clauses), _) if operand != clauses.offsets && operand != clauses.stride => {}
+                (Operator::Next(_), Some(inner)) => {
                     self.problems.report(self.program.graph[inner].span, WorldProblem::NestedNext { outer: span });
                 }
-                _ if works_cell_by_cell(&operator) => facts.needs_link = facts.needs_link.or(below.needs_link),
+                _ if operator.is_pointwise() => facts.needs_link = facts.needs_link.or(below.needs_link),
                 _ => self.refuse_link(operand, span),
             }
         }
         if facts.depth > MAX_EXPANDED_DEPTH {
             self.problems.give_up(span, SyntaxProblem::ExpansionTooDeep);
         }
-        if matches!(operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex) {
+        if operator.needs_link() {
             facts.needs_link = Some(NodeId(self.facts.len() as u32));
         }
-        facts.is_open = self.stays_open(&operator, operands, value_type);
+        facts.is_open = self.stays_open(&operator, value_type);
         self.facts.push(facts);
-        let operands: SmallVec<[NodeId; 5]> = operands.iter().map(|operand| operand.node).collect();
-        Value { node: self.program.graph.add(operator, &operands, value_type, span), value_type, span }
+        Value { node: self.program.graph.add(operator, value_type, span), value_type, span }
     }
 
-    fn refuse_link(&mut self, value: Value, user: Span) {
-        if let Some(node) = self.facts[value.node.index()].needs_link {
+    /// A node that has been made, as used where it stands.
+    pub fn value(&self, node: NodeId) -> Value {
+        Value { node, value_type: self.program.graph[node].value_type, span: self.program.graph[node].span }
+    }
+
+    fn refuse_link(&mut self, node: NodeId, user: Span) {
+        if let Some(node) = self.facts[node.index()].needs_link {
             self.problems.report(self.program.graph[node].span, WorldProblem::OutsideLink { user });
         }
     }
 
     /// The value as a statement uses it.
     pub fn root(&mut self, value: Value) -> NodeId {
-        self.refuse_link(value, value.span);
+        self.refuse_link(value.node, value.span);
         value.node
     }
 
     pub fn number(&mut self, number: i64, span: Span) -> Value {
-        self.add(Operator::Number(number), &[], Type::Number, span)
+        self.add(Operator::Number(number), Type::Number, span)
     }
 
     pub fn truth(&mut self, truth: bool, span: Span) -> Value {
-        self.add(Operator::Truth(truth), &[], Type::Truth, span)
+        self.add(Operator::Truth(truth), Type::Truth, span)
     }
 
     pub fn operator_of(&self, value: Value) -> &Operator {
@@ -200,8 +206,8 @@ impl<'a> Checker<'a> {
     /// A number or a truth in every cell; anything else as it is.
     pub fn spread(&mut self, value: Value) -> Value {
         match value.value_type {
-            Type::Number => self.add(Operator::Spread, &[value], Type::Field, value.span),
-            Type::Truth => self.add(Operator::Spread, &[value], Type::Region, value.span),
+            Type::Number => self.add(Operator::Spread(value.node), Type::Field, value.span),
+            Type::Truth => self.add(Operator::Spread(value.node), Type::Region, value.span),
             _ => value,
         }
     }
@@ -245,12 +251,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The operands of [`Operator::Links`] from here on are judged on each link.
-const FIRST_LINK_OPERAND: usize = 2;
-
-fn works_cell_by_cell(operator: &Operator) -> bool {
-    use Operator::{Abs, And, Arithmetic, Compare, If, Negate, Not, Or, Otherwise};
-    matches!(operator, Negate | Abs | Arithmetic(_) | Compare(_) | Not | And | Or | If | Otherwise)
+pub fn nodes(values: &[Value]) -> Vec<NodeId> {
+    values.iter().map(|value| value.node).collect()
 }
 
 /// Runs a step of a recursion that can go thousands of levels deep.

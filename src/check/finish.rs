@@ -1,7 +1,7 @@
 //! Drops the nodes that no statement uses, and gives each loop the parts of its history that are read.
 
 use super::checker::Checker;
-use crate::ir::{Graph, History, NodeId, Operator, Program, Statement, StatementKind};
+use crate::ir::{Graph, History, NodeId, Operator, Program, Statement, StatementKind, for_each_statement};
 
 impl Checker<'_> {
     pub fn finish(&mut self, mut body: Vec<Statement>) -> Program {
@@ -11,7 +11,7 @@ impl Checker<'_> {
         for_each_statement(&mut body, &mut |statement| statement.for_each_node(|root| used[root.index()] = true));
         for (index, node) in nodes.iter().enumerate().rev() {
             if used[index] {
-                node.operands.iter().for_each(|operand| used[operand.index()] = true);
+                node.operator.operands().iter().for_each(|operand| used[operand.index()] = true);
             }
         }
 
@@ -23,7 +23,7 @@ impl Checker<'_> {
             let is_used = used[renumbered.len()];
             renumbered.push(NodeId(kept));
             kept += u32::from(is_used);
-            node.operands.iter_mut().for_each(|operand| *operand = renumbered[operand.index()]);
+            node.operator.for_each_operand_mut(|operand| *operand = renumbered[operand.index()]);
             if let (Operator::Variable(variable), true) = (&node.operator, is_used) {
                 is_read[variable.index()] = true;
             }
@@ -33,11 +33,10 @@ impl Checker<'_> {
         program.names.retain(|(node, _)| used[node.index()]);
         program.names.iter_mut().for_each(|(node, _)| *node = renumbered[node.index()]);
 
-        self.histories.sort_by_key(|history| history.head);
         for_each_statement(&mut body, &mut |statement| {
             statement.for_each_node_mut(|root| *root = renumbered[root.index()]);
             if let StatementKind::Loop(repeated) = &mut statement.kind
-                && let Ok(index) = self.histories.binary_search_by_key(&statement.span, |history| history.head)
+                && let Ok(index) = self.histories.binary_search_by_key(&repeated.id, |history| history.id)
             {
                 repeated.history = self.histories[index].parts;
                 let History { rounds, last, time, changes, stable, period } = &mut repeated.history;
@@ -47,15 +46,5 @@ impl Checker<'_> {
             }
         });
         Program { body, ..program }
-    }
-}
-
-fn for_each_statement(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
-    let mut pending = vec![body];
-    while let Some(body) = pending.pop() {
-        for statement in body {
-            visit(statement);
-            pending.extend(statement.blocks_mut());
-        }
     }
 }

@@ -1,27 +1,11 @@
 //! Lists: literals, builders, and the item type of `[]`.
 
-use super::checker::{Checker, Value, with_stack};
+use super::checker::{Checker, Value, nodes, with_stack};
 use super::names::Meaning;
 use crate::diagnostics::{Role, TypeProblem, Wanted};
-use crate::ir::{Item, Operator, Type, VariableId};
+use crate::ir::{Item, NodeId, Operator, Type, VariableId};
 use crate::span::Span;
 use crate::syntax::tree::{Builder, Expression, ExpressionKind, ForClause};
-
-pub fn item_type(list: Type) -> Option<Type> {
-    let Type::List(item) = list else { return None };
-    Some(match item {
-        Item::Number => Type::Number,
-        Item::Truth => Type::Truth,
-        Item::Text => Type::Text,
-        Item::Region => Type::Region,
-        Item::Field => Type::Field,
-    })
-}
-
-pub fn list_type(item: Type) -> Option<Type> {
-    let lists = [Item::Number, Item::Truth, Item::Text, Item::Region, Item::Field].map(Type::List);
-    lists.into_iter().find(|&list| item_type(list) == Some(item))
-}
 
 /// One `for` of a list builder.
 struct Level {
@@ -38,13 +22,13 @@ impl<'a> Checker<'a> {
 
     pub fn list_of(&mut self, items: &[Value], span: Span) -> Option<Value> {
         let Some(&first) = items.first() else {
-            return Some(self.add(Operator::List, &[], Type::List(Item::Number), span));
+            return Some(self.add(Operator::List(Vec::new()), Type::List(Item::NUMBER), span));
         };
-        let list = list_type(first.value_type)
-            .or_else(|| self.fail(first.span, TypeProblem::NotListable(first.value_type)))?;
+        let list =
+            first.value_type.listed().or_else(|| self.fail(first.span, TypeProblem::NotListable(first.value_type)))?;
         match items.iter().find(|item| item.value_type != first.value_type) {
             Some(&other) => self.unlike(first, other, "["),
-            None => Some(self.add(Operator::List, items, list, span)),
+            None => Some(self.add(Operator::List(nodes(items)), list, span)),
         }
     }
 
@@ -52,17 +36,14 @@ impl<'a> Checker<'a> {
     pub fn items(&mut self, head: &'a ForClause<'a>) -> Option<Value> {
         if let Some(last) = &head.last {
             let [first, last] = [&head.items, last].map(|end| self.lower_as(end, Type::Number, "a range's end"));
-            return Some(self.add(
-                Operator::Range,
-                &[first?, last?],
-                Type::List(Item::Number),
-                first?.span.to(last?.span),
-            ));
+            let (first, last) = (first?, last?);
+            let range = Operator::Range { first: first.node, last: last.node };
+            return Some(self.add(range, Type::List(Item::NUMBER), first.span.to(last.span)));
         }
         let items = self.expression(&head.items)?;
         match items.value_type {
             Type::List(_) | Type::Text => Some(self.code_points(items)),
-            Type::Region => Some(self.add(Operator::CellList, &[items], Type::List(Item::Region), items.span)),
+            Type::Region => Some(self.add(Operator::CellList(items.node), Type::List(Item::REGION), items.span)),
             _ => self.mismatch(items, "for", Wanted::Described("a range, a list, a region or a text")),
         }
     }
@@ -72,7 +53,7 @@ impl<'a> Checker<'a> {
         if value.value_type != Type::Text {
             return value;
         }
-        self.add(Operator::CodePoints, &[value], Type::List(Item::Number), value.span)
+        self.add(Operator::CodePoints(value.node), Type::List(Item::NUMBER), value.span)
     }
 
     pub fn list_builder(&mut self, builder: &'a Builder<'a>, span: Span) -> Option<Value> {
@@ -94,12 +75,13 @@ impl<'a> Checker<'a> {
         };
         let (levels, number) = (self.levels(builder, whole), self.lower_as(&builder.element, Type::Number, "paint"));
         let mut levels = levels?;
-        levels[0].items = self.fit(levels[0].items, Type::List(Item::Region), "paint")?;
+        levels[0].items = self.fit(levels[0].items, Type::List(Item::REGION), "paint")?;
         self.program.variables[levels[0].variable.index()].value_type = Type::Region;
         let region = self.variable(levels[0].variable, builder.loops[0].0.name.span);
-        let stroke = self.add(Operator::Stroke, &[region, number?], Type::List(Item::Region), whole);
+        let stroke =
+            self.add(Operator::Stroke { region: region.node, number: number?.node }, Type::List(Item::REGION), whole);
         let strokes = self.nest(levels, stroke, whole);
-        Some(self.add(Operator::Paint, &[strokes], Type::Field, span))
+        Some(self.add(Operator::Paint(strokes.node), Type::Field, span))
     }
 
     fn levels(&mut self, builder: &'a Builder<'a>, span: Span) -> Option<Vec<Level>> {
@@ -111,7 +93,7 @@ impl<'a> Checker<'a> {
                 checker.builder_symbols.insert(head.name.span.start, symbol);
                 symbol
             });
-            let variable = checker.bind(symbol, items.and_then(|items| item_type(items.value_type)), false);
+            let variable = checker.bind(symbol, items.and_then(|items| items.value_type.item()), false);
             let filters = checker.each(filters, |checker, filter| checker.lower_as(filter, Type::Truth, "if"));
             Some(Level { variable: variable?, items: items?, filters: filters? })
         })
@@ -121,21 +103,24 @@ impl<'a> Checker<'a> {
         let list = body.value_type;
         levels.into_iter().rfold(body, |body, level| {
             let body = level.filters.into_iter().rfold(body, |body, filter| {
-                let nothing = self.add(Operator::List, &[], list, span);
-                self.add(Operator::If, &[filter, body, nothing], list, span)
+                let nothing = self.add(Operator::List(Vec::new()), list, span);
+                self.add(Operator::If { condition: filter.node, then: body.node, otherwise: nothing.node }, list, span)
             });
-            self.add(Operator::Each(level.variable), &[level.items, body], list, span)
+            self.add(Operator::Each { variable: level.variable, items: level.items.node, body: body.node }, list, span)
         })
     }
 
     /// Whether a node is `[]`, or only rearranges lists that could have items of any type.
-    pub fn stays_open(&self, operator: &Operator, operands: &[Value], value_type: Type) -> bool {
+    pub fn stays_open(&self, operator: &Operator, value_type: Type) -> bool {
         use Operator::{Concatenate, Distinct, If, List, Reverse, Sort, Take};
-        let is_open = |operand: &Value| operand.value_type != value_type || self.is_open(*operand);
-        value_type == Type::List(Item::Number)
-            && match operator {
-                List => operands.is_empty(),
-                If | Concatenate | Sort | Reverse | Distinct | Take => operands.iter().all(is_open),
+        let is_open = |list: NodeId| self.facts[list.index()].is_open;
+        value_type == Type::List(Item::NUMBER)
+            && match *operator {
+                List(ref items) => items.is_empty(),
+                If { then: left, otherwise: right, .. } | Concatenate { left, right } => {
+                    is_open(left) && is_open(right)
+                }
+                Sort(list) | Reverse(list) | Distinct(list) | Take { list, .. } => is_open(list),
                 _ => false,
             }
     }
@@ -146,19 +131,21 @@ impl<'a> Checker<'a> {
 
     /// Gives an open list its item type. A variable in it keeps that type for the next pass.
     pub fn settle(&mut self, list: Value, item: Item) -> Option<Value> {
-        let node = self.is_open(list).then(|| self.program.graph[list.node].clone())?;
+        let mut node = self.is_open(list).then(|| self.program.graph[list.node].clone())?;
         self.spend(list.span)?;
         match node.operator {
-            Operator::Sort if matches!(item, Item::Region | Item::Field) => return None,
+            Operator::Sort(_) if matches!(item, Item::REGION | Item::FIELD) => return None,
             Operator::Variable(variable) => {
                 self.list_items.entry(self.program.variables[variable.index()].span.start).or_insert(item);
             }
             _ => {}
         }
-        let operands = self.each(node.operands, |checker, operand| {
-            let value = Value { node: operand, value_type: checker.program.graph[operand].value_type, span: list.span };
+        let operands = self.each(node.operator.operands(), |checker, operand| {
+            let value = checker.value(operand).at(list.span);
             if checker.is_open(value) { with_stack(|| checker.settle(value, item)) } else { Some(value) }
         })?;
-        Some(self.add(node.operator, &operands, Type::List(item), node.span).at(list.span))
+        let mut settled = operands.iter();
+        node.operator.for_each_operand_mut(|operand| *operand = settled.next().map_or(*operand, |value| value.node));
+        Some(self.add(node.operator, Type::List(item), node.span).at(list.span))
     }
 }

@@ -1,8 +1,7 @@
 //! `x[...]` and `x.name`.
 
 use super::builtins;
-use super::checker::{Checker, Value};
-use super::lists::item_type;
+use super::checker::{Checker, Value, nodes};
 use super::names::Meaning;
 use super::symbols::Namespace;
 use crate::diagnostics::{Clue, NameProblem, TypeProblem, Wanted, WorldProblem};
@@ -41,12 +40,12 @@ impl<'a> Checker<'a> {
         let (target, indices) = (self.expression(target), self.each(indices, Self::expression));
         let (target, indices) = (self.code_points(target?), indices?);
         let brackets = Span::new(target.span.end, span.end);
-        if let Some(item) = item_type(target.value_type) {
+        if let Some(item) = target.value_type.item() {
             let &[index] = indices.as_slice() else {
                 return self.mismatch(target, "an index of several numbers", Wanted::Described("a field or a region"));
             };
             let index = self.fit(index, Type::Number, "a list's index")?;
-            return Some(self.add(Operator::Item, &[target, index], item, span));
+            return Some(self.add(Operator::Item { list: target.node, index: index.node }, item, span));
         }
         let result = match target.value_type {
             Type::Field => Type::Number,
@@ -59,10 +58,10 @@ impl<'a> Checker<'a> {
                 self.one_an_axis(indices.len(), "an index", brackets)?;
                 let coordinates =
                     self.each(indices, |checker, index| checker.fit(index, Type::Number, "a coordinate"))?;
-                self.add(Operator::At, &coordinates, Type::Region, span)
+                self.add(Operator::At(nodes(&coordinates)), Type::Region, span)
             }
         };
-        Some(self.add(Operator::AtCell, &[target, cell], result, span))
+        Some(self.add(Operator::AtCell { layer: target.node, cell: cell.node }, result, span))
     }
 
     pub fn member(
@@ -89,15 +88,15 @@ impl<'a> Checker<'a> {
         let (part, result) = match (target.value_type, member) {
             (Type::Route, "found") => (RoutePart::Found, Type::Truth),
             (Type::Route, "cost") => (RoutePart::Cost, Type::Number),
-            (Type::Route, "cells") => (RoutePart::Cells, Type::List(Item::Region)),
-            (Type::Route, "moves") => (RoutePart::Moves, Type::List(Item::Number)),
+            (Type::Route, "cells") => (RoutePart::Cells, Type::List(Item::REGION)),
+            (Type::Route, "moves") => (RoutePart::Moves, Type::List(Item::NUMBER)),
             (Type::Route, _) => return self.unknown_member("a route", ROUTE_MEMBERS, name, arguments.is_some()),
             (found, _) => {
                 let function = builtins::find(Namespace::Function, name.text).map(|builtin| builtin.name);
                 return self.fail(name.span, TypeProblem::NoMembers { target: target.span, found, function });
             }
         };
-        Some(self.add(Operator::RoutePart(part), &[target], result, span))
+        Some(self.add(Operator::RoutePart { part, route: target.node }, result, span))
     }
 
     fn unknown_member(&mut self, owner: &str, members: &[Member], name: Name<'_>, is_called: bool) -> Option<Value> {
@@ -112,7 +111,7 @@ impl<'a> Checker<'a> {
     fn move_member(&mut self, name: Name<'a>, arguments: Option<&'a [Expression<'a>]>, span: Span) -> Option<Value> {
         let axis = match (name.text, arguments) {
             ("index", None) => {
-                return self.dimensions(span).map(|_| self.add(Operator::MoveIndex, &[], Type::Field, span));
+                return self.dimensions(span).map(|_| self.add(Operator::MoveIndex, Type::Field, span));
             }
             ("row" | "col" | "layer", None) => self.named_axis(name.text, span),
             ("axis", Some([axis])) => self.expression(axis).and_then(|axis| self.numbered_axis(axis, span)),
@@ -123,7 +122,7 @@ impl<'a> Checker<'a> {
             }
             _ => self.unknown_member("`move`", MOVE_MEMBERS, name, arguments.is_some()),
         }?;
-        Some(self.add(Operator::MoveOffset, &[axis], Type::Field, span))
+        Some(self.add(Operator::MoveOffset { axis: axis.node }, Type::Field, span))
     }
 
     fn history_member(&mut self, index: usize, member: &str, name: Name<'a>, span: Span) -> Option<Value> {

@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
                 Some(value)
             }
             Meaning::Argument(argument) => Some(argument),
-            Meaning::Kind(kind) => Some(self.add(Operator::Kind(kind), &[], Type::Region, span)),
+            Meaning::Kind(kind) => Some(self.add(Operator::Kind(kind), Type::Region, span)),
             Meaning::Definition(definition) => self.expand(symbol, definition, &[], span),
             Meaning::History(_) => self.fail(span, NameProblem::BareHistory),
             Meaning::Unknown | Meaning::Neighborhood(_) => None,
@@ -126,6 +126,6 @@ impl<'a> Checker<'a> {
     }
 
     pub fn variable(&mut self, variable: VariableId, span: Span) -> Value {
-        self.add(Operator::Variable(variable), &[], self.program.variables[variable.index()].value_type, span)
+        self.add(Operator::Variable(variable), self.program.variables[variable.index()].value_type, span)
     }
 }

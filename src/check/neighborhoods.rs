@@ -1,7 +1,7 @@
 //! Neighbourhoods and axes, which must fit the grid's dimensions.
 
 use super::builtins::{self, Lowering};
-use super::checker::{Checker, Value};
+use super::checker::{Checker, Value, nodes};
 use super::names::Meaning;
 use super::symbols::Namespace;
 use crate::diagnostics::WorldProblem;
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                     checker.offset_parts(offset).filter(|_| fits)
                 })?;
                 Some(Offsets::Listed(
-                    self.add(Operator::List, &numbers.concat(), Type::List(Item::Number), *span),
+                    self.add(Operator::List(nodes(&numbers.concat())), Type::List(Item::NUMBER), *span),
                     None,
                 ))
             }
@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
     /// The neighbourhood as a list of numbers.
     pub fn offsets(&mut self, offsets: Offsets, span: Span) -> Value {
         match offsets {
-            Offsets::Builtin(builtin) => self.add(Operator::Offsets(builtin), &[], Type::List(Item::Number), span),
+            Offsets::Builtin(builtin) => self.add(Operator::Offsets(builtin), Type::List(Item::NUMBER), span),
             Offsets::Listed(_, Some(variable)) if self.is_shaped() => self.variable(variable, span),
             Offsets::Listed(list, _) => list,
         }

@@ -1,6 +1,6 @@
 //! Literals and operators.
 
-use super::checker::{Checker, Value, with_stack};
+use super::checker::{Checker, Value, nodes, with_stack};
 use crate::diagnostics::{SyntaxProblem, TypeProblem, Wanted};
 use crate::ir::{Item, Operator, Type};
 use crate::limits::MAX_EXPANDED_DEPTH;
@@ -34,12 +34,12 @@ impl<'a> Checker<'a> {
                 let operand = self.expression(operand).and_then(|operand| self.numeric(operand, "-"))?;
                 Some(match self.literal(operand).filter(|&number| number != INF) {
                     Some(number) => self.number(-number, span),
-                    None => self.cell_by_cell(Operator::Negate, &[operand], Type::Number, span),
+                    None => self.cell_by_cell(Operator::Negate(operand.node), Type::Number, span),
                 })
             }
             ExpressionKind::Not(operand) => {
                 let operand = self.expression(operand).and_then(|operand| self.logical(operand, "not"))?;
-                Some(self.cell_by_cell(Operator::Not, &[operand], Type::Truth, span))
+                Some(self.cell_by_cell(Operator::Not(operand.node), Type::Truth, span))
             }
             ExpressionKind::Binary { operator, sign, left, right } => {
                 let operands = [self.expression(left), self.expression(right)];
@@ -52,7 +52,11 @@ impl<'a> Checker<'a> {
                     checker.compare(*comparison, std::mem::replace(&mut left, right)?, right?)
                 })?;
                 comparisons.into_iter().reduce(|all, next| {
-                    self.cell_by_cell(Operator::And, &[all, next], Type::Truth, all.span.to(next.span))
+                    self.cell_by_cell(
+                        Operator::And { left: all.node, right: next.node },
+                        Type::Truth,
+                        all.span.to(next.span),
+                    )
                 })
             }
             ExpressionKind::If { condition, then, otherwise } => {
@@ -79,13 +83,22 @@ impl<'a> Checker<'a> {
     }
 
     /// `plain` is the result's type unless an operand has something in every cell.
-    pub fn cell_by_cell(&mut self, operator: Operator, operands: &[Value], plain: Type, span: Span) -> Value {
+    pub fn cell_by_cell(&mut self, operator: Operator, plain: Type, span: Span) -> Value {
         let result = match plain {
-            _ if !operands.iter().any(|operand| operand.value_type.is_cellwise()) => plain,
+            _ if !operator.operands().iter().any(|&operand| self.value(operand).value_type.is_cellwise()) => plain,
             Type::Number => Type::Field,
             _ => Type::Region,
         };
-        self.add(operator, operands, result, span)
+        self.add(operator, result, span)
+    }
+
+    pub fn arithmetic(&mut self, operator: Arithmetic, left: Value, right: Value, span: Span) -> Value {
+        self.cell_by_cell(Operator::Arithmetic { operator, left: left.node, right: right.node }, Type::Number, span)
+    }
+
+    /// A comparison of two values that are known to allow it.
+    pub fn comparison(&mut self, comparison: Comparison, left: Value, right: Value, span: Span) -> Value {
+        self.cell_by_cell(Operator::Compare { comparison, left: left.node, right: right.node }, Type::Truth, span)
     }
 
     fn binary(&mut self, operator: Binary, sign: &str, operands: [Option<Value>; 2], span: Span) -> Option<Value> {
@@ -97,18 +110,20 @@ impl<'a> Checker<'a> {
         {
             return self.fail(span, TypeProblem::RegionArithmetic { sign, words, operands: [left.span, right.span] });
         }
-        let (operator, plain) = match operator {
+        let plain = match operator {
             Binary::Arithmetic(Arithmetic::Add) if operands.into_iter().flatten().any(is_joinable) => {
                 let (left, right) = self.make_alike(operands[0]?, operands[1]?, "+")?;
-                return Some(self.add(Operator::Concatenate, &[left, right], left.value_type, span));
+                return Some(self.add(
+                    Operator::Concatenate { left: left.node, right: right.node },
+                    left.value_type,
+                    span,
+                ));
             }
             Binary::Otherwise if operands.into_iter().flatten().any(is_text) => {
                 return self.otherwise_text(operands[0]?, operands[1]?, span);
             }
-            Binary::Arithmetic(arithmetic) => (Operator::Arithmetic(arithmetic), Type::Number),
-            Binary::Otherwise => (Operator::Otherwise, Type::Number),
-            Binary::And => (Operator::And, Type::Truth),
-            Binary::Or => (Operator::Or, Type::Truth),
+            Binary::Arithmetic(_) | Binary::Otherwise => Type::Number,
+            Binary::And | Binary::Or => Type::Truth,
         };
         let check = if plain == Type::Number { Self::numeric } else { Self::logical };
         let mut failed = false;
@@ -118,7 +133,14 @@ impl<'a> Checker<'a> {
             failed = checked.is_none();
             checked
         });
-        Some(self.cell_by_cell(operator, &[left?, right?], plain, span))
+        let (left, right) = (left?.node, right?.node);
+        let operator = match operator {
+            Binary::Arithmetic(operator) => Operator::Arithmetic { operator, left, right },
+            Binary::Otherwise => Operator::Otherwise { value: left, fallback: right },
+            Binary::And => Operator::And { left, right },
+            Binary::Or => Operator::Or { left, right },
+        };
+        Some(self.cell_by_cell(operator, plain, span))
     }
 
     fn otherwise_text(&mut self, left: Value, right: Value, span: Span) -> Option<Value> {
@@ -127,7 +149,7 @@ impl<'a> Checker<'a> {
         }
         let left = self.fit(left, Type::Number, "`otherwise` with a text")?;
         let infinity = self.number(INF, span);
-        let no_way = self.add(Operator::Compare(Comparison::Equal), &[left, infinity], Type::Truth, span);
+        let no_way = self.comparison(Comparison::Equal, left, infinity, span);
         self.choose(no_way, right, left, span)
     }
 
@@ -142,21 +164,33 @@ impl<'a> Checker<'a> {
             self.numeric(left, user)?;
             self.numeric(right, user)?;
         }
-        Some(self.cell_by_cell(Operator::Compare(comparison), &[left, right], Type::Truth, left.span.to(right.span)))
+        Some(self.comparison(comparison, left, right, left.span.to(right.span)))
     }
 
     fn choose(&mut self, condition: Value, then: Value, otherwise: Value, span: Span) -> Option<Value> {
         if then.is_numeric() && otherwise.is_numeric() || then.is_logical() && otherwise.is_logical() {
             let plain = if then.is_numeric() { Type::Number } else { Type::Truth };
-            return Some(self.cell_by_cell(Operator::If, &[condition, then, otherwise], plain, span));
+            return Some(self.cell_by_cell(
+                Operator::If { condition: condition.node, then: then.node, otherwise: otherwise.node },
+                plain,
+                span,
+            ));
         }
         let (then, otherwise) = match (then.value_type, otherwise.value_type) {
-            (Type::Text, Type::Number) => (then, self.add(Operator::Format, &[otherwise], Type::Text, otherwise.span)),
-            (Type::Number, Type::Text) => (self.add(Operator::Format, &[then], Type::Text, then.span), otherwise),
+            (Type::Text, Type::Number) => {
+                (then, self.add(Operator::Format(vec![otherwise.node]), Type::Text, otherwise.span))
+            }
+            (Type::Number, Type::Text) => {
+                (self.add(Operator::Format(vec![then.node]), Type::Text, then.span), otherwise)
+            }
             _ => self.make_alike(then, otherwise, "if")?,
         };
         let condition = self.fit(condition, Type::Truth, "a choice between whole values")?;
-        Some(self.add(Operator::If, &[condition, then, otherwise], then.value_type, span))
+        Some(self.add(
+            Operator::If { condition: condition.node, then: then.node, otherwise: otherwise.node },
+            then.value_type,
+            span,
+        ))
     }
 
     fn make_alike(&mut self, left: Value, right: Value, user: &str) -> Option<(Value, Value)> {
@@ -177,21 +211,21 @@ impl<'a> Checker<'a> {
             TextPart::Literal(text) => {
                 // A copy costs as much as its length in nodes.
                 checker.work += text.len() / size_of::<crate::ir::Node>();
-                Some(checker.add(Operator::Text(text.clone()), &[], Type::Text, span))
+                Some(checker.add(Operator::Text(text.clone()), Type::Text, span))
             }
             TextPart::Hole(hole) => checker.expression(hole).and_then(|hole| checker.inline(hole)),
         })?;
         Some(match parts {
-            [] => self.add(Operator::Text(String::new()), &[], Type::Text, span),
+            [] => self.add(Operator::Text(String::new()), Type::Text, span),
             [TextPart::Literal(_)] => values[0],
-            _ => self.add(Operator::Format, &values, Type::Text, span),
+            _ => self.add(Operator::Format(nodes(&values)), Type::Text, span),
         })
     }
 
     /// The value, if it can be shown within a line.
     pub fn inline(&mut self, value: Value) -> Option<Value> {
         match value.value_type {
-            Type::Number | Type::Truth | Type::Text | Type::List(Item::Number | Item::Truth | Item::Text) => {
+            Type::Number | Type::Truth | Type::Text | Type::List(Item::NUMBER | Item::TRUTH | Item::TEXT) => {
                 Some(value)
             }
             found => self.fail(value.span, TypeProblem::NotPrintable(found)),

@@ -38,8 +38,8 @@ impl<'a> Checker<'a> {
                 let (value_type, start) = match (target.is_word, target.count.is_some()) {
                     (false, false) => (Type::Number, last.span.end),
                     (true, false) => (Type::Text, last.span.end),
-                    (false, true) => (Type::List(Item::Number), span.end),
-                    (true, true) => (Type::List(Item::Text), span.end),
+                    (false, true) => (Type::List(Item::NUMBER), span.end),
+                    (true, true) => (Type::List(Item::TEXT), span.end),
                 };
                 if let Some(earlier) = self.earlier_in(target, span) {
                     let problem =

@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, Value};
 use crate::diagnostics::{NameProblem, WorldProblem};
-use crate::ir::{Item, Measure, Operator, Type};
+use crate::ir::{Item, LinkClauses, Measure, Operator, Type, Way};
 use crate::span::Span;
 use crate::syntax::tree::{Clause, ClauseOperand, Search, SearchKind};
 
@@ -23,14 +23,22 @@ impl<'a> Checker<'a> {
                 let (region, clauses) =
                     (self.lower_as(region, Type::Region, "`components of`"), self.clauses(&search.clauses));
                 let links = self.links(&clauses?, span)?;
-                Some(self.add(Operator::Components, &[region?, links], Type::List(Item::Region), span))
+                Some(self.add(
+                    Operator::Components { region: region?.node, links: links.node },
+                    Type::List(Item::REGION),
+                    span,
+                ))
             }
             SearchKind::Flood { region, from } => {
                 let (region, from) =
                     (self.lower_as(region, Type::Region, "flood"), self.lower_as(from, Type::Region, "from"));
                 let links = self.clauses(&search.clauses).and_then(|clauses| self.links(&clauses, span))?;
                 self.refuse_disjoint(region?, from?, true);
-                Some(self.add(Operator::Flood, &[region?, from?, links], Type::Region, span))
+                Some(self.add(
+                    Operator::Flood { region: region?.node, seeds: from?.node, links: links.node },
+                    Type::Region,
+                    span,
+                ))
             }
             SearchKind::Way { measure, from } => {
                 let (from, clauses) = (self.lower_as(from, Type::Region, "from"), self.clauses(&search.clauses));
@@ -42,25 +50,24 @@ impl<'a> Checker<'a> {
 
     fn way(&mut self, measure: Measure, from: Value, clauses: &Clauses<'_>, span: Span) -> Option<Value> {
         let links = self.links(clauses, span)?;
-        let through = clauses.get("through").unwrap_or_else(|| self.add(Operator::Cells, &[], Type::Region, span));
+        let through = clauses.get("through").unwrap_or_else(|| self.add(Operator::Cells, Type::Region, span));
         let cost = clauses.get("cost").unwrap_or_else(|| {
             let cost = self.number(clauses.get("toll").is_none().into(), span);
             self.spread(cost)
         });
-        let (operator, is_route) = (Operator::Search(measure), measure == Measure::Route);
-        match clauses.get("to") {
-            Some(to) => {
-                self.refuse_disjoint(through, to, false);
-                Some(self.add(
-                    operator,
-                    &[from, through, cost, links, to],
-                    if is_route { Type::Route } else { Type::Number },
-                    span,
-                ))
-            }
-            None if is_route => self.fail(span, WorldProblem::RouteWithoutTarget),
-            None => Some(self.add(operator, &[from, through, cost, links], Type::Field, span)),
+        let to = clauses.get("to");
+        let result = match (to, measure) {
+            (Some(_), Measure::Route) => Type::Route,
+            (Some(_), _) => Type::Number,
+            (None, Measure::Route) => return self.fail(span, WorldProblem::RouteWithoutTarget),
+            (None, _) => Type::Field,
+        };
+        if let Some(to) = to {
+            self.refuse_disjoint(through, to, false);
         }
+        let to = to.map(|to| to.node);
+        let way = Way { measure, from: from.node, through: through.node, cost: cost.node, links: links.node, to };
+        Some(self.add(Operator::Search(way), result, span))
     }
 
     fn refuse_disjoint(&mut self, region: Value, end: Value, is_flood: bool) {
@@ -100,18 +107,19 @@ impl<'a> Checker<'a> {
 
     pub fn links_along(&mut self, offsets: Value, clauses: &Clauses<'_>, span: Span) -> Value {
         let mut clause = |word, absent: Operator, plain| {
-            clauses.get(word).unwrap_or_else(|| {
-                let absent = self.add(absent, &[], plain, span);
+            let given = clauses.get(word).unwrap_or_else(|| {
+                let absent = self.add(absent, plain, span);
                 self.spread(absent)
-            })
+            });
+            given.node
         };
-        let operands = [
-            offsets,
-            clause("stride", Operator::Number(1), Type::Number),
-            clause("past", Operator::Truth(false), Type::Truth),
-            clause("where", Operator::Truth(true), Type::Truth),
-            clause("toll", Operator::Number(0), Type::Number),
-        ];
-        self.add(Operator::Links, &operands, Type::Links, span)
+        let clauses = LinkClauses {
+            offsets: offsets.node,
+            stride: clause("stride", Operator::Number(1), Type::Number),
+            past: clause("past", Operator::Truth(false), Type::Truth),
+            keep: clause("where", Operator::Truth(true), Type::Truth),
+            toll: clause("toll", Operator::Number(0), Type::Number),
+        };
+        self.add(Operator::Links(clauses), Type::Links, span)
     }
 }

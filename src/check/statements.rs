@@ -2,7 +2,6 @@
 
 use super::builtins;
 use super::checker::{Checker, with_stack};
-use super::lists::{item_type, list_type};
 use super::names::Meaning;
 use super::symbols::{Namespace, Symbol};
 use super::world::{World, shape_word};
@@ -64,7 +63,7 @@ impl<'a> Checker<'a> {
                 span = head.span;
                 let items = self.items(head);
                 let symbol = self.declare(head.name, Role::LoopVariable, body.span, Meaning::Unknown);
-                let variable = self.bind(symbol, items.and_then(|items| item_type(items.value_type)), false);
+                let variable = self.bind(symbol, items.and_then(|items| items.value_type.item()), false);
                 let body = self.loop_body(body);
                 ir::StatementKind::For { variable: variable?, items: self.root(items?), body }
             }
@@ -143,7 +142,7 @@ impl<'a> Checker<'a> {
         }
         let Meaning::Variable { variable, .. } = self.meanings[symbol] else { return None };
         let (current, value) = (self.value_of(symbol, name.span)?, value?);
-        let holds_cells = item_type(current.value_type).is_some_and(Type::is_cellwise);
+        let holds_cells = current.value_type.item().is_some_and(Type::is_cellwise);
         if holds_cells && matches!(self.world, World::Live(grid) if grid.block_end < scope.end) {
             return self.fail(name.span, WorldProblem::OutlivesGrid { declared });
         }
@@ -157,9 +156,11 @@ impl<'a> Checker<'a> {
                 .or_else(|| self.fail(value.span, TypeProblem::ChangesType { declared, kept, found }))?;
             return Some(ir::StatementKind::Assign { variable, value: self.root(value) });
         };
-        let item = item_type(current.value_type)
+        let item = current
+            .value_type
+            .item()
             .or_else(|| self.mismatch(current, "setting an item", Wanted::Described("a list")))?;
-        if let Some(list) = list_type(value.value_type) {
+        if let Some(list) = value.value_type.listed() {
             self.convert(current, list);
         }
         let index = self.fit(index?, Type::Number, "a list's index")?;

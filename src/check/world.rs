@@ -218,7 +218,7 @@ impl<'a> Checker<'a> {
             if self.program.legend.iter().flat_map(|legend| &legend.kinds).any(|kind| kind.name == name.text));
         self.world = if is_name { World::Assumed } else { World::Absent };
         let value = self.cell_value(expression)?;
-        if value.value_type == Type::List(Item::Number) { Some(value) } else { self.fit(value, Type::Number, "filled") }
+        if value.value_type == Type::List(Item::NUMBER) { Some(value) } else { self.fit(value, Type::Number, "filled") }
     }
 
     fn outside(&mut self, value: &'a Expression<'a>, padding: Option<&'a Expression<'a>>) -> Option<Outside> {
@@ -250,7 +250,11 @@ impl<'a> Checker<'a> {
         let mut offsets = self.neighborhood(neighborhood);
         let graph = &self.program.graph;
         if let Some(Offsets::Listed(list, stored @ None)) = &mut offsets
-            && !graph[list.node].operands.iter().all(|&part| matches!(graph[part].operator, Operator::Number(_)))
+            && !graph[list.node]
+                .operator
+                .operands()
+                .iter()
+                .all(|&part| matches!(graph[part].operator, Operator::Number(_)))
         {
             let variable =
                 self.new_variable(name.map_or("neighbors", |name| name.text).to_owned(), list.value_type, span);

@@ -8,7 +8,7 @@ use crate::grid::{Interval, Kind, Offsets};
 use crate::ir::{Node, NodeId, Operator, Type};
 use crate::kernels::cellwise::{Expression, TermId};
 use crate::number::{Comparison, INF};
-use crate::plan::{is_fused, precedes_stencil};
+use crate::plan::{is_fused, is_stencil, precedes_stencil};
 
 pub struct Binding {
     pub expression: Expression,
@@ -37,7 +37,19 @@ struct LinkContext {
     reach: Interval,
 }
 
+impl Binding {
+    /// The expression, for adding terms whose faults belong to this node.
+    fn at(&mut self, id: NodeId) -> &mut Expression {
+        self.expression.origin = id.0;
+        &mut self.expression
+    }
+}
+
 impl Context {
+    fn under_guard(self) -> Self {
+        Self { guarded: true, ..self }
+    }
+
     pub const GUARDED: Self = Self { guarded: true, shifted: false, link: None };
 
     /// For a clause of a `Links` node. It is judged only on links that exist, and there may be none.
@@ -61,7 +73,7 @@ impl Engine<'_> {
         let node = &self.plan.graph[id];
         let key = (id, context.shifted, context.link.map(|link| link.links));
         let is_shared =
-            self.plan.facts[id.index()].users > 1 && !matches!(node.operator, Operator::Number(_) | Operator::Value);
+            self.plan.usage[id.index()].users > 1 && !matches!(node.operator, Operator::Number(_) | Operator::Value);
         if is_shared && let Some(&term) = binding.bound.get(&key) {
             return Ok(term);
         }
@@ -84,7 +96,7 @@ impl Engine<'_> {
         if !node.value_type.is_cellwise() {
             return Ok(binding.expression.constant(self.number(id)?));
         }
-        let is_stencil = matches!(node.operator, Operator::Neighbors | Operator::Peek);
+        let is_stencil = is_stencil(&node.operator);
         if is_fused(self.plan, id) && !(is_stencil && context.shifted) {
             let term = self.bind_root(binding, id, context)?;
             // Guards do not reach into a stencil, so one that may fault is computed whole.
@@ -104,93 +116,106 @@ impl Engine<'_> {
     pub(super) fn bind_root(&mut self, binding: &mut Binding, id: NodeId, context: Context) -> Outcome<TermId> {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
         let link = || context.link.expect("the checker allows `move` only in a link");
-        Ok(match (&node.operator, &*node.operands) {
-            (Operator::Value, _) => self.bind_value(binding),
-            (&Operator::Kind(kind), _) => {
+        #[expect(clippy::wildcard_enum_match_arm, reason = "what is not fused is bound as an input")]
+        Ok(match node.operator {
+            Operator::Value => self.bind_value(binding),
+            Operator::Kind(kind) => {
                 let value = self.bind_value(binding);
                 membership(&mut binding.expression, value, std::slice::from_ref(&self.legend().kinds[kind]))
             }
-            (Operator::Cells, _) => binding.expression.cells(),
-            (Operator::Spread, &[operand]) => self.bind(binding, operand, context)?,
-            (Operator::Coordinate, &[axis]) => binding.expression.coordinate(self.axis(axis, node.span)?),
-            (Operator::MoveOffset, &[axis]) => {
-                binding.expression.move_offset(self.axis(axis, node.span)?, link().reach)
-            }
-            (Operator::MoveIndex, _) => binding.expression.move_index(link().offsets),
-            (Operator::Next, &[operand]) => {
+            Operator::Cells => binding.expression.cells(),
+            Operator::Spread(operand) => self.bind(binding, operand, context)?,
+            Operator::Coordinate { axis } => binding.expression.coordinate(self.axis(axis, node.span)?),
+            Operator::MoveOffset { axis } => binding.expression.move_offset(self.axis(axis, node.span)?, link().reach),
+            Operator::MoveIndex => binding.expression.move_index(link().offsets),
+            Operator::Next(operand) => {
                 let term = self.bind(binding, operand, Context { shifted: true, ..context })?;
                 if context.shifted { term } else { binding.expression.next(term) }
             }
-            (Operator::And | Operator::Or | Operator::If | Operator::Otherwise, _) => {
-                self.bind_guard(binding, node, context)?
+            Operator::And { left, right } => self.bind_unless(binding, [left, right], 1, Expression::and, context)?,
+            Operator::Or { left, right } => self.bind_unless(binding, [left, right], 0, Expression::or, context)?,
+            Operator::Otherwise { value, fallback } => {
+                self.bind_unless(binding, [value, fallback], INF, Expression::otherwise, context)?
             }
-            (Operator::Peek, &[operand, ref offset @ ..]) => {
+            Operator::If { condition, then, otherwise } => {
+                let condition = self.bind(binding, condition, context)?;
+                // Where the condition is the same in every cell, only what it lets through is evaluated.
+                if let Some(holds) = binding.expression.as_constant(condition) {
+                    return self.bind(binding, if holds != 0 { then } else { otherwise }, context);
+                }
+                let then = self.bind(binding, then, context.under_guard())?;
+                let otherwise = self.bind(binding, otherwise, context.under_guard())?;
+                binding.expression.choose(condition, then, otherwise)
+            }
+            Operator::Peek { operand, ref offset } => {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offset: Vec<i64> =
                     offset.iter().map(|&by| self.amount(by, "an offset", None, node.span)).collect::<Outcome<_>>()?;
-                binding.expression.peek(
-                    term,
-                    Offsets::new(offset.len(), offset),
-                    if node.value_type == Type::Region { 0 } else { INF },
-                )
+                let nothing = if node.value_type == Type::Region { 0 } else { INF };
+                binding.expression.peek(term, Offsets::new(offset.len(), offset), nothing)
             }
-            (Operator::Neighbors, &[operand, links]) => {
-                let (term, offsets) = (self.bind_stencil_operand(binding, operand)?, self.offsets(links)?);
-                let keep = self.bind(binding, plan.graph[links].operands[3], Context::link(links, &offsets, true))?;
-                binding.expression.origin = id.0;
-                binding.expression.neighbors(term, keep, offsets)
+            Operator::Neighbors { operand, links } => {
+                let term = self.bind_stencil_operand(binding, operand)?;
+                let offsets = self.offsets(links)?;
+                let keep = self.bind(binding, plan.graph.clauses(links).keep, Context::link(links, &offsets, true))?;
+                binding.at(id).neighbors(term, keep, offsets)
             }
-            (operator, operands) => {
-                let left = self.bind(binding, operands[0], context)?;
-                let right = operands.get(1).map_or(Ok(left), |&right| self.bind(binding, right, context))?;
-                let expression = &mut binding.expression;
-                expression.origin = id.0;
-                match *operator {
-                    Operator::Negate => expression.negate(left),
-                    Operator::Abs => expression.abs(left),
-                    Operator::Not => expression.not(left),
-                    Operator::Arithmetic(operator) => expression.arithmetic(operator, left, right),
-                    Operator::Compare(comparison) => expression.compare(comparison, left, right),
-                    _ => {
-                        let allowed = match self.legend() {
-                            legend if legend.closed => membership(expression, left, &legend.kinds),
-                            _ if expression.interval(left).infinite => {
-                                expression.compare_to(Comparison::NotEqual, left, INF)
-                            }
-                            _ => return Ok(left),
-                        };
-                        expression.writable(left, allowed)
-                    }
-                }
+            Operator::Negate(operand) => {
+                let operand = self.bind(binding, operand, context)?;
+                binding.at(id).negate(operand)
             }
+            Operator::Abs(operand) => {
+                let operand = self.bind(binding, operand, context)?;
+                binding.at(id).abs(operand)
+            }
+            Operator::Not(operand) => {
+                let operand = self.bind(binding, operand, context)?;
+                binding.at(id).not(operand)
+            }
+            Operator::Arithmetic { operator, left, right } => {
+                let left = self.bind(binding, left, context)?;
+                let right = self.bind(binding, right, context)?;
+                binding.at(id).arithmetic(operator, left, right)
+            }
+            Operator::Compare { comparison, left, right } => {
+                let left = self.bind(binding, left, context)?;
+                let right = self.bind(binding, right, context)?;
+                binding.at(id).compare(comparison, left, right)
+            }
+            Operator::Writable(operand) => {
+                let value = self.bind(binding, operand, context)?;
+                let expression = binding.at(id);
+                let allowed = if self.legend().closed {
+                    membership(expression, value, &self.legend().kinds)
+                } else if expression.interval(value).infinite {
+                    expression.compare_to(Comparison::NotEqual, value, INF)
+                } else {
+                    return Ok(value);
+                };
+                expression.writable(value, allowed)
+            }
+            _ => binding.expression.input(self.layer(id)?),
         })
     }
 
-    /// Where the first operand is the same in every cell, only what it lets through is evaluated.
-    fn bind_guard(&mut self, binding: &mut Binding, node: &Node, context: Context) -> Outcome<TermId> {
-        let first = self.bind(binding, node.operands[0], context)?;
-        let known = binding.expression.as_constant(first);
-        let context = Context { guarded: context.guarded || known.is_none(), ..context };
-        let mut operand = |binding: &mut Binding, place: usize| self.bind(binding, node.operands[place], context);
-        Ok(match (&node.operator, known) {
-            (Operator::If, Some(holds)) => operand(binding, if holds != 0 { 1 } else { 2 })?,
-            (Operator::And, Some(1)) | (Operator::Or, Some(0)) | (Operator::Otherwise, Some(INF)) => {
-                operand(binding, 1)?
+    /// An operator whose result is its first operand unless that is `unsettled`, and only then needs the second.
+    fn bind_unless(
+        &mut self,
+        binding: &mut Binding,
+        [first, second]: [NodeId; 2],
+        unsettled: i64,
+        combine: fn(&mut Expression, TermId, TermId) -> TermId,
+        context: Context,
+    ) -> Outcome<TermId> {
+        let first = self.bind(binding, first, context)?;
+        match binding.expression.as_constant(first) {
+            Some(known) if known == unsettled => self.bind(binding, second, context),
+            Some(_) => Ok(first),
+            None => {
+                let second = self.bind(binding, second, context.under_guard())?;
+                Ok(combine(&mut binding.expression, first, second))
             }
-            (_, Some(_)) => first,
-            (Operator::If, _) => {
-                let (then, otherwise) = (operand(binding, 1)?, operand(binding, 2)?);
-                binding.expression.choose(first, then, otherwise)
-            }
-            (operator, _) => {
-                let second = operand(binding, 1)?;
-                match operator {
-                    Operator::And => binding.expression.and(first, second),
-                    Operator::Or => binding.expression.or(first, second),
-                    _ => binding.expression.otherwise(first, second),
-                }
-            }
-        })
+        }
     }
 
     fn bind_stencil_operand(&mut self, binding: &mut Binding, id: NodeId) -> Outcome<TermId> {

@@ -4,9 +4,10 @@
 use super::value::Value;
 use crate::grid::Offsets;
 use crate::ir::NodeId;
+use crate::ir::Slot;
 use crate::kernels::cellwise::Evaluator;
 use crate::kernels::flood::RepeatedFlood;
-use crate::plan::{Plan, Slot};
+use crate::plan::Plan;
 
 pub struct Cache {
     clock: u64,
@@ -59,8 +60,8 @@ impl Cache {
     pub fn forget_grid(&mut self, plan: &Plan) {
         self.touch(Slot::SHAPE);
         self.touch(Slot::CONTENTS);
-        for (entry, facts) in self.entries.iter_mut().zip(&plan.facts) {
-            if facts.reads.contains(&Slot::SHAPE) {
+        for (entry, usage) in self.entries.iter_mut().zip(&plan.usage) {
+            if usage.reads.contains(&Slot::SHAPE) {
                 (entry.value, entry.flood) = (None, None);
             }
         }

@@ -4,10 +4,11 @@ use super::binding::{Binding, Context};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Body, Cell, Encoding, Layer};
+use crate::ir::Slot;
 use crate::ir::{NodeId, Type, VariableId};
 use crate::kernels::Stop;
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
-use crate::plan::{Slot, last_resort};
+use crate::plan::last_resort;
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -16,12 +17,12 @@ impl Engine<'_> {
         let mut binding = self.binding();
         let root = self.bind_root(&mut binding, id, Context::default())?;
         let mut layer = stale.unwrap_or_else(Layer::empty);
-        let facts = &self.plan.facts[id.index()];
+        let usage = &self.plan.usage[id.index()];
         let update = Update {
             root,
             encoding: self.encoding_of(id),
             unchanged: None,
-            repeats: facts.repeats && facts.kept,
+            repeats: usage.repeats && usage.kept,
             feeds_itself: false,
         };
         self.update(id, binding, update, &mut layer)?;
@@ -40,7 +41,7 @@ impl Engine<'_> {
         // An update by rules leaves the outside alone, as the grid's must.
         let outside = unchanged.map(|_| binding.expression.outside(root));
         let mut layer = self.take(variable).into_layer();
-        let update = Update { root, encoding, unchanged, repeats: self.plan.facts[id.index()].repeats, feeds_itself };
+        let update = Update { root, encoding, unchanged, repeats: self.plan.usage[id.index()].repeats, feeds_itself };
         let outcome = self.update(id, binding, update, &mut layer);
         layer.outside = outside.unwrap_or(layer.outside);
         self.set(variable, layer.into());
@@ -61,7 +62,7 @@ impl Engine<'_> {
             root,
             encoding: &plan.encoding,
             unchanged,
-            repeats: plan.facts[id.index()].repeats,
+            repeats: plan.usage[id.index()].repeats,
             feeds_itself: false,
         };
         let mut cells = std::mem::replace(&mut self.world.cells, Layer::empty());
@@ -84,7 +85,7 @@ impl Engine<'_> {
 
     /// A node that may be asked for again keeps its evaluator, with the kernel and all that it remembers.
     pub(super) fn with_evaluator<T>(&mut self, id: NodeId, work: impl FnOnce(&mut Evaluator) -> T) -> T {
-        if self.plan.facts[id.index()].repeats {
+        if self.plan.usage[id.index()].repeats {
             work(self.cache.entry(id).evaluator.get_or_insert_default())
         } else {
             work(&mut Evaluator::default())

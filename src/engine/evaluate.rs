@@ -2,23 +2,24 @@
 
 use super::value::Value;
 use super::{Engine, Outcome, placed};
-use crate::budget;
 use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer};
 use crate::ir::{Node, NodeId, Operator, Type};
+use crate::kernels::regions;
 use crate::number::{Arithmetic, Comparison, INF};
 use crate::plan::{is_fused, operator_name};
 use crate::span::Span;
 
 impl Engine<'_> {
     pub(super) fn value(&mut self, id: NodeId) -> Outcome<Value> {
-        let (plan, node) = (self.plan, &self.plan.graph[id]);
+        let plan = self.plan;
+        let node = &plan.graph[id];
         if let Operator::Variable(variable) = node.operator {
             return Ok(self.variables[variable.index()].clone());
         }
-        let facts = &plan.facts[id.index()];
-        if facts.kept
-            && let Some(value) = self.cache.current(id, &facts.reads)
+        let usage = &plan.usage[id.index()];
+        if usage.kept
+            && let Some(value) = self.cache.current(id, &usage.reads)
         {
             return Ok(value.clone());
         }
@@ -31,22 +32,20 @@ impl Engine<'_> {
             self.observed_node(id)?;
         }
         // Keeping a layer that is really the grid's or a variable's would make each change to that one a copy.
-        let is_alias = matches!(&value, Value::Layer(layer) if layer.is_borrowed() && node.operator != Operator::Flood);
-        if facts.kept && !is_alias {
+        let is_alias = matches!(&value, Value::Layer(layer) if layer.is_borrowed())
+            && !matches!(node.operator, Operator::Flood { .. });
+        if usage.kept && !is_alias {
             self.cache.keep(id, value.clone());
         }
         Ok(value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn number(&mut self, id: NodeId) -> Outcome<i64> {
-        let node = &self.plan.graph[id];
-        match node.operator {
-            Operator::Number(number) => Ok(number),
-            Operator::Variable(variable) => Ok(self.variables[variable.index()].number()),
-            _ if self.plan.facts[id.index()].kept => self.number_of_value(id),
-            _ => self.scalar(id, node),
+        if let Operator::Number(number) = self.plan.graph[id].operator {
+            return Ok(number);
         }
+        Ok(self.value(id)?.number())
     }
 
     pub(super) fn truth(&mut self, id: NodeId) -> Outcome<bool> {
@@ -71,7 +70,8 @@ impl Engine<'_> {
     }
 
     pub(super) fn axis(&mut self, id: NodeId, span: Span) -> Outcome<usize> {
-        let (axis, dimensions) = (self.number(id)?, self.world.shape.dimensions());
+        let axis = self.number(id)?;
+        let dimensions = self.world.shape.dimensions();
         usize::try_from(axis)
             .ok()
             .filter(|&axis| axis < dimensions)
@@ -85,79 +85,112 @@ impl Engine<'_> {
             return Ok(self.cellwise(id, stale.map(super::Value::into_layer))?.into());
         }
         drop(stale);
-        match node.operator {
-            If if !matches!(node.value_type, Type::Number | Type::Truth) => {
-                let side = if self.truth(node.operands[0])? { 1 } else { 2 };
-                self.value(node.operands[side])
-            }
-            Number(_) | Truth(_) | Eof | Negate | Abs | Arithmetic(_) | Compare(_) | Not | And | Or | If
-            | Otherwise | AtCell => self.scalar(id, node).map(super::Value::Number),
-            Neighbors | Links | Components | CountComponents | Flood | Search(_) | RoutePart(_) | Perimeter => {
-                self.search(id, node)
-            }
-            Border | Size | At | Box | ReduceCells(_) | Values | First | Bounds | Picture | Union | Label | Paint => {
-                self.whole(id, node)
-            }
-            _ => self.listing(id, node),
-        }
-    }
+        let span = node.span;
+        Ok(match node.operator {
+            Number(number) => number.into(),
+            Truth(truth) => truth.into(),
+            Text(ref literal) => super::texts::literal(literal)?,
+            Variable(variable) => self.variables[variable.index()].clone(),
+            Eof => self.source.at_end(span)?.into(),
 
-    #[inline(never)]
-    fn number_of_value(&mut self, id: NodeId) -> Outcome<i64> {
-        Ok(self.value(id)?.number())
-    }
-
-    /// The operators on numbers and truths, without the detour through a `Value`. The commonest have a function to
-    /// themselves, which is quick to enter and leave because it needs so few registers.
-    fn scalar(&mut self, id: NodeId, node: &Node) -> Outcome<i64> {
-        match (&node.operator, &*node.operands) {
-            (&Operator::Arithmetic(operator), &[left, right]) => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
-                apply(operator, left, right, node)
+            Negate(operand) => apply(crate::number::Arithmetic::Subtract, 0, self.number(operand)?, span)?.into(),
+            Abs(operand) => self.number(operand)?.abs().into(),
+            Arithmetic { operator, left, right } => {
+                apply(operator, self.number(left)?, self.number(right)?, span)?.into()
             }
-            (Operator::Item, &[list, index]) if let Operator::Variable(list) = self.plan.graph[list].operator => {
-                let index = self.number(index)?;
-                let list = self.variables[list.index()].list();
-                list.number(index).ok_or_else(|| Fault::NoItem { index, length: list.len() }.at(node.span))
-            }
-            (Operator::AtCell, &[layer, cell]) => self.at_cell(layer, cell, node.span),
-            _ => self.rarer_scalar(id, node),
-        }
-    }
-
-    #[inline(never)]
-    fn rarer_scalar(&mut self, id: NodeId, node: &Node) -> Outcome<i64> {
-        Ok(match (&node.operator, &*node.operands) {
-            (&Operator::Number(number), _) => number,
-            (&Operator::Truth(truth), _) => truth.into(),
-            (Operator::Eof, _) => self.source.at_end(node.span)?.into(),
-            (Operator::Negate, &[operand]) => apply(Arithmetic::Subtract, 0, self.number(operand)?, node)?,
-            (Operator::Abs, &[operand]) => self.number(operand)?.abs(),
-            (&Operator::Compare(comparison), &[left, right]) if self.plan.graph[left].value_type == Type::Text => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
-                budget::spend(left.text().len())?;
-                ((left.text() == right.text()) == (comparison == Comparison::Equal)).into()
-            }
-            (&Operator::Compare(comparison), &[left, right]) => {
-                comparison.holds(self.number(left)?, self.number(right)?).into()
-            }
-            (Operator::Not, &[operand]) => (!self.truth(operand)?).into(),
-            (Operator::And, &[left, right]) => (self.truth(left)? && self.truth(right)?).into(),
-            (Operator::Or, &[left, right]) => (self.truth(left)? || self.truth(right)?).into(),
-            (Operator::If, &[condition, then, otherwise]) => {
+            Compare { comparison, left, right } => self.compare(comparison, left, right)?.into(),
+            Not(operand) => (!self.truth(operand)?).into(),
+            And { left, right } => (self.truth(left)? && self.truth(right)?).into(),
+            Or { left, right } => (self.truth(left)? || self.truth(right)?).into(),
+            If { condition, then, otherwise } => {
                 let side = if self.truth(condition)? { then } else { otherwise };
-                self.number(side)?
+                self.value(side)?
             }
-            (Operator::Otherwise, &[value, fallback]) => match self.number(value)? {
-                INF => self.number(fallback)?,
-                finite => finite,
+            Otherwise { value, fallback } => match self.number(value)? {
+                INF => self.value(fallback)?,
+                finite => finite.into(),
             },
-            _ => self.number_of_value(id)?,
+
+            Offsets(builtin) => self.offset_list(builtin)?,
+            Links(_) => self.judged_links(id)?,
+            Neighbors { operand, links } => self.along_rays(operand, links, span)?.into(),
+            Components { region, links } => self.components(region, links, span)?,
+            CountComponents { region, links } => self.count_components(region, links, span)?.into(),
+            Flood { region, seeds, links } => self.flood(id, region, seeds, links)?.into(),
+            Search(way) => self.way(id, way)?,
+            RoutePart { part, route } => self.route_part(part, route)?,
+            Perimeter { region, links } => {
+                (regions::perimeter(&self.layer(region)?, &*self.links(links)?)? as i64).into()
+            }
+
+            Border => regions::border(&self.world.shape)?.into(),
+            Size { axis } => self.size(axis, span)?.into(),
+            At(ref coordinates) => self.at(coordinates, span)?.into(),
+            Box { ref one, ref other } => self.between(one, other)?.into(),
+            AtCell { layer, cell } => self.at_cell(layer, cell, span)?.into(),
+            ReduceCells { reduction, operand, within } => self.reduce_cells(id, reduction, operand, within)?.into(),
+            Values { field, within } => self.values_within(id, field, within)?,
+            First(region) => self.first(region)?.into(),
+            Bounds(region) => self.bounds(region)?.into(),
+            Picture { around } => self.picture(around)?,
+            Union(regions) => self.union(regions)?.into(),
+            Label(regions) | Paint(regions) => self.paint(regions)?.into(),
+
+            List(_) | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => self.collect(id)?,
+            Item { list, index } => self.item(list, index, span)?,
+            Length(list) => (self.length(list)? as i64).into(),
+            ReduceList { reduction, list } if node.value_type == Type::Field => {
+                self.reduce_fields(id, reduction, list)?.into()
+            }
+            ReduceList { reduction, list } => self.reduce(reduction, list, span)?.into(),
+            Sort(list) => self.value(list)?.list().sorted()?.into(),
+            Reverse(list) => self.value(list)?.reversed()?,
+            Distinct(list) => self.value(list)?.list().distinct(&self.world.shape, node.value_type)?.into(),
+            Take { list, count } => {
+                let whole = self.value(list)?;
+                whole.slice(0, self.count(count, span)?)?
+            }
+            Concatenate { left, right } if node.value_type == Type::Text => self.format(&[left, right])?,
+            Concatenate { left, right } => self.value(left)?.list().followed_by(self.value(right)?.list())?.into(),
+            Join { list, separator } => self.join(list, separator)?,
+            Format(ref parts) => self.format(parts)?,
+            Character(code) => super::texts::character(self.number(code)?, span)?,
+
+            Kind(_)
+            | Value
+            | Cells
+            | Spread(_)
+            | Coordinate { .. }
+            | Next(_)
+            | MoveOffset { .. }
+            | MoveIndex
+            | Peek { .. }
+            | Writable(_) => unreachable!("it is always fused"),
+            Append(_) => unreachable!("its assignment carries it out"),
         })
+    }
+
+    fn compare(&mut self, comparison: Comparison, left: NodeId, right: NodeId) -> Outcome<bool> {
+        let left = self.value(left)?;
+        let right = self.value(right)?;
+        if let (&Value::Number(left), &Value::Number(right)) = (&left, &right) {
+            return Ok(comparison.holds(left, right));
+        }
+        crate::budget::spend(left.length())?;
+        Ok(left.same(&right, &self.world.shape, false) == (comparison == Comparison::Equal))
+    }
+
+    /// How many items to take. `inf` is all of them.
+    fn count(&mut self, id: NodeId, span: Span) -> Outcome<usize> {
+        let value = self.number(id)?;
+        if value < 0 {
+            return Err(Fault::BadAmount { what: "a count", value, least: Some(0) }.at(span));
+        }
+        Ok(usize::try_from(value).unwrap_or(usize::MAX))
     }
 }
 
 #[inline(always)]
-fn apply(operator: Arithmetic, left: i64, right: i64, node: &Node) -> Outcome<i64> {
-    operator.apply(left, right).map_err(|why| Fault::Arithmetic { operator, left, right, why }.at(node.span))
+pub fn apply(operator: Arithmetic, left: i64, right: i64, span: Span) -> Outcome<i64> {
+    operator.apply(left, right).map_err(|why| Fault::Arithmetic { operator, left, right, why }.at(span))
 }

@@ -1,6 +1,6 @@
 //! The sum, product, least or greatest of a list of fields, cell by cell.
 
-use super::lists::finish_product;
+use super::builders::finish_product;
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::Fault;

@@ -4,7 +4,7 @@ use super::Outcome;
 use super::value::Value;
 use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::diagnostics::TooLong;
-use crate::grid::{Body, Journal, Layer, Narrow, Numbers, Word, with_numbers};
+use crate::grid::{Body, Journal, Layer, Numbers, Word};
 use crate::kernels::components::Parts;
 use crate::limits::MAX_LIST_LENGTH;
 
@@ -67,13 +67,6 @@ impl List {
             Items::Components(parts) => parts.get(index).into(),
             Items::Values(values) => values[index].clone(),
         }
-    }
-
-    /// The item of a list of numbers or truths, if it has one there.
-    #[inline(always)]
-    pub fn number(&self, index: i64) -> Option<i64> {
-        let Items::Numbers(numbers) = &self.items else { return None };
-        with_numbers!(numbers, items => items.get(usize::try_from(index).ok()?).map(|item| item.widen()))
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> {

@@ -53,7 +53,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn run_loop(&mut self, statement: &Loop, span: Span) -> Outcome {
-        let plan = &self.plan.loops[&span];
+        let plan = &self.plan.loops[&statement.id];
         let count = match statement.schedule {
             Schedule::Times(count) => Some(self.amount(count, "a count of rounds", None, span)?.max(0) as u64),
             _ => None,
@@ -62,17 +62,22 @@ impl Engine<'_> {
         let spreading = plan.spreading.filter(|_| self.observer.is_none() && count.is_none_or(|count| count > 1));
         if !spreading.map_or(Ok(false), |spreading| self.spread(spreading, count, &mut record, span))? {
             let stops_when_idle = matches!(statement.schedule, Schedule::UntilStable | Schedule::Until(_));
-            let mut tracker =
-                (stops_when_idle || record.follows_rounds()).then(|| self.resume_tracker(plan, span)).transpose()?;
+            let mut tracker = (stops_when_idle || record.follows_rounds())
+                .then(|| self.resume_tracker(plan, statement.id))
+                .transpose()?;
             self.run_rounds(statement, count, &mut tracker, &mut record, span)?;
-            self.trackers
-                .extend(tracker.filter(|_| plan.nested && !plan.effects.makes_grid()).map(|tracker| (span, tracker)));
+            if let Some(tracker) = tracker
+                && plan.nested
+                && !plan.effects.makes_grid()
+            {
+                self.trackers.insert(statement.id, tracker);
+            }
         }
         self.publish(record, span)
     }
 
-    fn resume_tracker(&mut self, plan: &LoopPlan, span: Span) -> Outcome<Tracker> {
-        let Some(mut tracker) = self.trackers.remove(&span) else { return Ok(self.tracker(plan)) };
+    fn resume_tracker(&mut self, plan: &LoopPlan, id: usize) -> Outcome<Tracker> {
+        let Some(mut tracker) = self.trackers.remove(&id) else { return Ok(self.tracker(plan)) };
         self.catch_up(plan, &mut tracker)?;
         Ok(tracker)
     }
@@ -85,7 +90,7 @@ impl Engine<'_> {
         record: &mut Record,
         span: Span,
     ) -> Outcome {
-        let (plan, schedule) = (&self.plan.loops[&span], statement.schedule);
+        let (plan, schedule) = (&self.plan.loops[&statement.id], statement.schedule);
         let is_searched = schedule != Schedule::UntilRepeated && (count.is_none() || plan.effects.is_silent());
         let mut cycle = is_searched.then(|| CycleSearch::after(0));
         let mut past = Past::default();

@@ -1,15 +1,20 @@
 //! Runs a plan. It knows nothing of syntax, files or terminals.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod binding;
+mod builders;
 mod cache;
 mod cellwise;
-mod columns;
+mod rearranging;
+mod texts;
+
 mod cycles;
 mod evaluate;
 mod fields;
 mod history;
 mod list;
-mod lists;
+
 mod loops;
 mod observer;
 mod output;
@@ -36,10 +41,11 @@ use self::value::Value;
 use self::world::World;
 use crate::diagnostics::Diagnostic;
 use crate::input::Source;
+use crate::ir::Slot;
 use crate::ir::VariableId;
 use crate::kernels::Threads;
 use crate::kernels::cellwise::Setting;
-use crate::plan::{Plan, Slot};
+use crate::plan::Plan;
 use crate::span::Span;
 
 type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
@@ -73,7 +79,7 @@ struct Engine<'a> {
     variables: Vec<Value>,
     cache: Cache,
     /// What nested loops knew of the state when they last ended, so that starting again costs only what changed.
-    trackers: FxHashMap<Span, Tracker>,
+    trackers: FxHashMap<usize, Tracker>,
     rounds_run: u64,
     warnings: Vec<Diagnostic>,
     profile: Option<Profile>,

@@ -12,10 +12,10 @@ use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget::{Budget, Buffer, Exhausted, Timestamp};
 use crate::grid::{Cell, Layer, Shape, Word};
+use crate::ir::Slot;
 use crate::ir::{Measure, Node, NodeId, Operator, Statement, VariableId};
 use crate::kernels::components;
 use crate::kernels::search::Search;
-use crate::plan::Slot;
 
 /// What one question may cost. It can be about something that the run itself never computes.
 const INSPECTION_BYTES: usize = 1 << 31;
@@ -96,7 +96,7 @@ impl Inspector<'_, '_> {
     /// Evaluates with a cache and a budget that are not the run's.
     fn aside<T>(&mut self, id: NodeId, work: impl FnOnce(&mut Engine<'_>) -> Outcome<T>) -> Result<T, Unknown> {
         let engine = &mut *self.0;
-        if engine.plan.facts[id.index()].reads.contains(&Slot::INPUT) {
+        if engine.plan.usage[id.index()].reads.contains(&Slot::INPUT) {
             return Err(Unknown::Undefined);
         }
         let cache = std::mem::replace(&mut engine.cache, Cache::new(engine.plan));
@@ -136,30 +136,33 @@ impl Engine<'_> {
     #[cold]
     pub(super) fn observed_node(&mut self, id: NodeId) -> Result<(), Exhausted> {
         use Operator::*;
-        match self.plan.graph[id].operator {
-            Components | CountComponents | Flood | Search(_) => self.tell_observer(Event::Searched(id)),
-            _ => Ok(()),
+        if matches!(self.plan.graph[id].operator, Components { .. } | CountComponents { .. } | Flood { .. } | Search(_))
+        {
+            self.tell_observer(Event::Searched(id))?;
         }
+        Ok(())
     }
 
     fn findings(&mut self, node: &Node) -> Outcome<Findings> {
-        let operands = &*node.operands;
-        let first = self.layer(operands[0])?;
-        let (starts, through, cost, links) = match node.operator {
-            Operator::Flood => {
-                let seeds = self.layer(operands[1])?;
-                let inside = seeds.words().map(|word| Word { bits: word.bits & first.word(word.index), ..word });
-                (Layer::sparse(Buffer::collect(inside)?), first, Layer::uniform(1), operands[2])
-            }
-            Operator::Search(_) => (first, self.layer(operands[1])?, self.layer(operands[2])?, operands[3]),
-            _ => {
-                let parts = components::label(&first, &*self.links(operands[1])?);
-                return Ok(Findings::Components(parts.map_err(|stop| self.explain(stop, &[], node.span))?));
-            }
+        if let Operator::Components { region, links } | Operator::CountComponents { region, links } = node.operator {
+            let parts = components::label(&self.layer(region)?, &*self.links(links)?);
+            return Ok(Findings::Components(parts.map_err(|stop| self.explain(stop, &[], node.span))?));
+        }
+        let mut targets = None;
+        let mut bottleneck = false;
+        let (starts, through, cost, links) = if let Operator::Search(way) = node.operator {
+            targets = way.to.map(|targets| self.layer(targets)).transpose()?;
+            bottleneck = way.measure == Measure::Bottleneck;
+            (self.layer(way.from)?, self.layer(way.through)?, self.layer(way.cost)?, way.links)
+        } else if let Operator::Flood { region, seeds, links } = node.operator {
+            let region = self.layer(region)?;
+            let seeds = self.layer(seeds)?;
+            let inside = seeds.words().map(|word| Word { bits: word.bits & region.word(word.index), ..word });
+            (Layer::sparse(Buffer::collect(inside)?), region, Layer::uniform(1), links)
+        } else {
+            unreachable!("only searches are announced")
         };
         let links = self.links(links)?;
-        let targets = operands.get(4).map(|&targets| self.layer(targets)).transpose()?;
-        let bottleneck = node.operator == Operator::Search(Measure::Bottleneck);
         let search =
             Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck, repeats: false };
         let explain = |stop| self.explain(stop, &[], node.span);

@@ -59,7 +59,7 @@ pub fn spell(value: &Value, value_type: Type, separator: &[char], emit: &mut dyn
         _ => {
             let mut digits = itoa::Buffer::new();
             let word = match value_type {
-                Type::Truth | Type::List(Item::Truth) => ["false", "true"][value.number() as usize],
+                Type::Truth | Type::List(Item::TRUTH) => ["false", "true"][value.number() as usize],
                 _ => number_text(value.number(), &mut digits),
             };
             let mut characters = [' '; 20];

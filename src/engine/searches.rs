@@ -8,76 +8,73 @@ use super::value::{Route, Value};
 use super::{Engine, Outcome};
 use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer, Offsets};
-use crate::ir::{Builtin, Measure, Node, NodeId, Operator, RoutePart};
+use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Way};
 use crate::kernels::cellwise::Link;
 use crate::kernels::flood::flood;
 use crate::kernels::search::Search;
-use crate::kernels::{Clauses, Links, Stop, Total, components, regions, sight};
+use crate::kernels::{Clauses, Links, Stop, Total, components, sight};
 use crate::number::INF;
+use crate::span::Span;
 
 impl Engine<'_> {
-    pub(super) fn search(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
-        let operands = &*node.operands;
-        let outcome = match node.operator {
-            Operator::Links => return Ok(Value::Links(Rc::new(self.judge_links(id, false)?.0))),
-            Operator::RoutePart(part) => {
-                let Value::Route(route) = self.value(operands[0])? else {
-                    unreachable!("only a route has these parts")
-                };
-                return Ok(match part {
-                    RoutePart::Found => (route.cost != INF).into(),
-                    RoutePart::Cost => Value::Number(route.cost),
-                    RoutePart::Cells => route.cells.clone(),
-                    RoutePart::Moves => route.moves.clone(),
-                });
-            }
-            Operator::Neighbors => {
-                let operand = self.layer(operands[0])?;
-                let (links, kept_outside) = self.judge_links(operands[1], self.world.has_outside)?;
-                let mut outside = Total::default();
-                outside.add(operand.outside, kept_outside);
-                sight::sum_over_links(&operand, &links)
-                    .map(|sums| sums.with_outside(outside.sum().unwrap_or(INF)).into())
-            }
-            Operator::Flood => {
-                let (region, seeds, links) =
-                    (self.layer(operands[0])?, self.layer(operands[1])?, self.links(operands[2])?);
-                let flooded = if self.plan.optimized && self.plan.facts[id.index()].repeats {
-                    self.cache.entry(id).flood.get_or_insert_default().flood(&region, &seeds, &links)
-                } else {
-                    flood(&region, &seeds, &links)
-                };
-                flooded.map(|flooded| flooded.with_outside(region.outside & seeds.outside).into())
-            }
-            Operator::Search(measure) => return self.measure(id, measure, node),
-            _ => {
-                let (region, links) = (self.layer(operands[0])?, self.links(operands[1])?);
-                match node.operator {
-                    Operator::Components => {
-                        components::label(&region, &links).map(|parts| List::of_components(parts).into())
-                    }
-                    Operator::CountComponents => {
-                        components::count(&region, &links, self.threads).map(|count| Value::Number(count as i64))
-                    }
-                    _ => Ok(Value::Number(regions::perimeter(&region, &links)? as i64)),
-                }
-            }
-        };
-        outcome.map_err(|stop| self.explain(stop, &[], node.span))
+    pub(super) fn route_part(&mut self, part: RoutePart, route: NodeId) -> Outcome<Value> {
+        let Value::Route(route) = self.value(route)? else { unreachable!("only a route has these parts") };
+        Ok(match part {
+            RoutePart::Found => (route.cost != INF).into(),
+            RoutePart::Cost => Value::Number(route.cost),
+            RoutePart::Cells => route.cells.clone(),
+            RoutePart::Moves => route.moves.clone(),
+        })
     }
 
-    fn measure(&mut self, id: NodeId, measure: Measure, node: &Node) -> Outcome<Value> {
-        let operands = &*node.operands;
-        let (from, through, cost) = (self.layer(operands[0])?, self.layer(operands[1])?, self.layer(operands[2])?);
-        let links = self.links(operands[3])?;
-        let targets = operands.get(4).map(|&targets| self.layer(targets)).transpose()?;
+    /// `neighbors` with a `stride` or a `past`.
+    pub(super) fn along_rays(&mut self, operand: NodeId, links: NodeId, span: Span) -> Outcome<Layer> {
+        let operand = self.layer(operand)?;
+        let (links, kept_outside) = self.judge_links(links, self.world.has_outside)?;
+        let mut outside = Total::default();
+        outside.add(operand.outside, kept_outside);
+        let sums = sight::sum_over_links(&operand, &links).map_err(|stop| self.explain(stop, &[], span))?;
+        Ok(sums.with_outside(outside.sum().unwrap_or(INF)))
+    }
+
+    pub(super) fn flood(&mut self, id: NodeId, region: NodeId, seeds: NodeId, links: NodeId) -> Outcome<Layer> {
+        let region = self.layer(region)?;
+        let seeds = self.layer(seeds)?;
+        let links = self.links(links)?;
+        let flooded = if self.plan.optimized && self.plan.usage[id.index()].repeats {
+            self.cache.entry(id).flood.get_or_insert_default().flood(&region, &seeds, &links)
+        } else {
+            flood(&region, &seeds, &links)
+        };
+        let flooded = flooded.map_err(|stop| self.explain(stop, &[], self.plan.graph[id].span))?;
+        Ok(flooded.with_outside(region.outside & seeds.outside))
+    }
+
+    pub(super) fn components(&mut self, region: NodeId, links: NodeId, span: Span) -> Outcome<Value> {
+        let parts = components::label(&self.layer(region)?, &*self.links(links)?);
+        Ok(List::of_components(parts.map_err(|stop| self.explain(stop, &[], span))?).into())
+    }
+
+    pub(super) fn count_components(&mut self, region: NodeId, links: NodeId, span: Span) -> Outcome<i64> {
+        let count = components::count(&self.layer(region)?, &*self.links(links)?, self.threads);
+        Ok(count.map_err(|stop| self.explain(stop, &[], span))? as i64)
+    }
+
+    pub(super) fn way(&mut self, id: NodeId, way: Way) -> Outcome<Value> {
+        let node = &self.plan.graph[id];
+        let measure = way.measure;
+        let from = self.layer(way.from)?;
+        let through = self.layer(way.through)?;
+        let cost = self.layer(way.cost)?;
+        let links = self.links(way.links)?;
+        let targets = way.to.map(|targets| self.layer(targets)).transpose()?;
         let search = Search {
             from: &from,
             through: &through,
             cost: &cost,
             links: &links,
             bottleneck: measure == Measure::Bottleneck,
-            repeats: self.plan.optimized && self.plan.facts[id.index()].repeats,
+            repeats: self.plan.optimized && self.plan.usage[id.index()].repeats,
         };
         let (shape, explain) = (&*self.world.shape, |stop| self.explain(stop, &[], node.span));
         let Some(targets) = targets else { return Ok(search.field().map_err(explain)?.into()) };
@@ -101,6 +98,15 @@ impl Engine<'_> {
         Ok(links)
     }
 
+    pub(super) fn judged_links(&mut self, id: NodeId) -> Outcome<Value> {
+        Ok(Value::Links(Rc::new(self.judge_links(id, false)?.0)))
+    }
+
+    pub(super) fn offset_list(&mut self, builtin: Builtin) -> Outcome<Value> {
+        let offsets = built_in(builtin, self.world.shape.dimensions());
+        Ok(List::collect(offsets.iter().flatten().copied().map(Value::Number))?.into())
+    }
+
     /// Also gives how many links a cell far outside keeps, if links reach outside.
     fn judge_links(&mut self, id: NodeId, reach_outside: bool) -> Outcome<(Links, u64)> {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
@@ -109,9 +115,11 @@ impl Engine<'_> {
             return Ok((links, 0));
         }
         let (mut binding, context) = (self.binding(), Context::link(id, &links.offsets, plan.are_steps(id)));
-        let stride = self.bind(&mut binding, node.operands[1], Context::default())?;
-        let mut clause = |place: usize| self.bind(&mut binding, node.operands[place], context);
-        let (past, keep, toll) = (clause(2)?, clause(3)?, clause(4)?);
+        let clauses = plan.graph.clauses(id);
+        let stride = self.bind(&mut binding, clauses.stride, Context::default())?;
+        let past = self.bind(&mut binding, clauses.past, context)?;
+        let keep = self.bind(&mut binding, clauses.keep, context)?;
+        let toll = self.bind(&mut binding, clauses.toll, context)?;
 
         let (expression, mut kept_outside) = (binding.expression, 0);
         let times = expression.outside(stride);
@@ -128,7 +136,7 @@ impl Engine<'_> {
     /// The neighbourhood of a `Links` node.
     pub(super) fn offsets(&mut self, links: NodeId) -> Outcome<Offsets> {
         let (node, dimensions) = (&self.plan.graph[links], self.world.shape.dimensions());
-        let id = node.operands[0];
+        let id = self.plan.graph.clauses(links).offsets;
         if let Operator::Offsets(builtin) = self.plan.graph[id].operator {
             return Ok(self.cache.entry(id).offsets.get_or_insert_with(|| built_in(builtin, dimensions)).clone());
         }

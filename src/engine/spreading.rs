@@ -24,16 +24,15 @@ impl Engine<'_> {
         let Some(corners) = Wave::suits(&links) else { return Ok(false) };
         let (graph, shape) = (&self.plan.graph, &*links.shape);
         let mut free = None;
-        if let Some(flood) = spreading.flood {
+        if let Some(flood) = spreading.flood
+            && let Operator::Flood { region, seeds, .. } = graph[flood].operator
+        {
             let Ok(flooded) = self.layer(flood) else { return Ok(false) };
             // A cell that only the outside touches joins the flood only if it is a seed, as the border is.
-            if self.world.has_outside
-                && flooded.outside != 0
-                && graph[graph[flood].operands[1]].operator != Operator::Border
-            {
+            if self.world.has_outside && flooded.outside != 0 && graph[seeds].operator != Operator::Border {
                 return Ok(false);
             }
-            let region = self.layer(graph[flood].operands[0])?;
+            let region = self.layer(region)?;
             free = Some(self.without(region, flooded, span)?);
         }
         let (first, eroding) = (self.layer(spreading.first)?, self.layer(spreading.eroding)?);

@@ -154,7 +154,7 @@ impl Engine<'_> {
         for variable in &plan.effects.assigned {
             budget::spend(self.variables[variable.index()].weight(shape))?;
             let is_field =
-                matches!(self.plan.variables[variable.index()].value_type, Type::Field | Type::List(Item::Field));
+                matches!(self.plan.variables[variable.index()].value_type, Type::Field | Type::List(Item::FIELD));
             self.variables[variable.index()].fingerprint(shape, is_field, &mut hasher);
         }
         if plan.effects.changes_grid() {

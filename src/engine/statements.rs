@@ -2,16 +2,18 @@
 
 use smallvec::SmallVec;
 
+use super::builders::place;
 use super::list::List;
-use super::lists::{extend_text, place};
+use super::texts::extend_text;
 use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget;
 use crate::diagnostics::{TooLong, requirement_failed};
 use crate::input::{Place, Request};
+use crate::ir::Slot;
 use crate::ir::{NodeId, Operator, ReadTarget, Statement, StatementKind, Type, Unit, VariableId};
 use crate::limits::MAX_LIST_LENGTH;
-use crate::plan::{Slot, is_fused};
+use crate::plan::is_fused;
 use crate::span::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,8 +79,8 @@ impl Engine<'_> {
 
     fn assign(&mut self, variable: VariableId, id: NodeId, span: Span) -> Outcome {
         let (plan, node) = (self.plan, &self.plan.graph[id]);
-        if matches!(node.operator, Operator::Append) {
-            return self.append(variable, &node.operands);
+        if let Operator::Append(parts) = &node.operator {
+            return self.append(variable, parts);
         }
         if plan.optimized && is_fused(plan, id) {
             return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));

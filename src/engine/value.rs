@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Outcome;
+use super::builders::place;
 use super::list::List;
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::TooLong;
@@ -11,6 +12,7 @@ use crate::grid::{Difference, Layer, Shape};
 use crate::kernels::Links;
 use crate::kernels::regions::Extent;
 use crate::limits::MAX_TEXT_LENGTH;
+use crate::span::Span;
 
 /// Types are checked beforehand, so a truth is just the number 0 or 1, and a region just a layer of those.
 #[derive(Clone, Debug)]
@@ -104,8 +106,14 @@ impl Value {
         match self {
             Self::List(list) => list.len(),
             Self::Text(text) => text.len(),
-            _ => 0,
+            Self::Number(_) | Self::Layer(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) => 0,
         }
+    }
+
+    /// An item of a list, or a code point of a text.
+    pub fn item(&self, index: i64, span: Span) -> Outcome<Self> {
+        let place = place(index, self.length(), span)?;
+        Ok(if let Self::Text(text) = self { Self::Number(text[place] as i64) } else { self.list().get(place) })
     }
 
     /// About the work of comparing it with another, for [`budget::spend`].
@@ -146,6 +154,12 @@ impl Value {
             Self::Route(route) => route.cells.fingerprint(shape, false, hasher),
             Self::Picture(_) | Self::Links(_) => {}
         }
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Number(number)
     }
 }
 

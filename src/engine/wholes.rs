@@ -3,131 +3,142 @@
 use std::rc::Rc;
 
 use super::binding::{Binding, Context};
+use super::builders::finish_product;
 use super::list::List;
 use super::value::{Picture, Value};
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::Fault;
 use crate::grid::{Body, Canvas, Cell, Encoding, Layer};
-use crate::ir::{Node, NodeId, Operator, Reduction};
+use crate::ir::{NodeId, Operator, Reduction};
 use crate::kernels::Product;
 use crate::kernels::cellwise::TermId;
 use crate::kernels::regions::{self, Extent, Union};
-use crate::limits::MAX_DIMENSIONS;
+
 use crate::number::{INF, LARGEST};
 use crate::span::Span;
 
 impl Engine<'_> {
-    pub(super) fn whole(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
-        let shape = &*self.world.shape.clone();
-        Ok(match (&node.operator, &*node.operands) {
-            (Operator::Border, _) => regions::border(shape)?.into(),
-            (Operator::Size, &[axis]) => Value::Number(shape.sizes()[self.axis(axis, node.span)?] as i64),
-            (Operator::At, _) => Layer::one_cell(shape, self.cell(node)?).into(),
-            (Operator::Box, corners) => {
-                let corners = self.numbers(corners)?;
-                let (one, other) = corners.split_at(shape.dimensions());
-                let spans = one.iter().zip(other).zip(shape.sizes()).map(|((&one, &other), &size)| {
-                    let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;
-                    clip(one.min(other))..clip(one.max(other).saturating_add(1))
-                });
-                regions::filled_box(shape, &spans.collect())?.into()
-            }
-            (&Operator::ReduceCells(reduction), &[region]) => {
-                let count = self.layer(region)?.count()?;
-                match reduction {
-                    Reduction::Count => Value::Number(count as i64),
-                    Reduction::Any => (count > 0).into(),
-                    _ => (count == shape.cells() as u64).into(),
+    pub(super) fn size(&mut self, axis: NodeId, span: Span) -> Outcome<i64> {
+        let axis = self.axis(axis, span)?;
+        Ok(self.world.shape.sizes()[axis] as i64)
+    }
+
+    pub(super) fn at(&mut self, coordinates: &[NodeId], span: Span) -> Outcome<Layer> {
+        let cell = self.cell(coordinates, span)?;
+        Ok(Layer::one_cell(&self.world.shape, cell))
+    }
+
+    pub(super) fn between(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Layer> {
+        let one = self.numbers(one)?;
+        let other = self.numbers(other)?;
+        let shape = &*self.world.shape;
+        let spans = one.iter().zip(&other).zip(shape.sizes()).map(|((&one, &other), &size)| {
+            let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;
+            clip(one.min(other))..clip(one.max(other).saturating_add(1))
+        });
+        Ok(regions::filled_box(shape, &spans.collect())?)
+    }
+
+    pub(super) fn reduce_cells(
+        &mut self,
+        id: NodeId,
+        reduction: Reduction,
+        operand: NodeId,
+        within: Option<NodeId>,
+    ) -> Outcome<i64> {
+        let Some(within) = within else {
+            let count = self.layer(operand)?.count()?;
+            return Ok(match reduction {
+                Reduction::Any => (count > 0).into(),
+                Reduction::All => (count == self.world.shape.cells() as u64).into(),
+                Reduction::Count | Reduction::Sum | Reduction::Product | Reduction::Min | Reduction::Max => {
+                    count as i64
                 }
-            }
-            (Operator::ReduceCells(Reduction::Product), &[field, within]) => {
-                let mut product = Product::default();
-                self.each_value(id, field, within, |factor| {
-                    product.multiply(factor);
-                    Ok(())
-                })?;
-                Value::Number(super::lists::finish_product(product).map_err(|fault| fault.at(node.span))?)
-            }
-            (&Operator::ReduceCells(reduction), &[field, within]) => {
-                Value::Number(self.total(id, reduction, field, within)?)
-            }
-            (Operator::Values, &[field, within]) => {
-                let mut values = List::new();
-                self.each_value(id, field, within, |number| values.push(Value::Number(number)))?;
-                values.into()
-            }
-            (Operator::First, &[region]) => self
-                .layer(region)?
-                .cells(shape)
-                .next()
-                .map_or_else(Layer::empty, |cell| Layer::one_cell(shape, cell))
-                .into(),
-            (Operator::Bounds, &[region]) => match regions::extent(shape, &self.layer(region)?)? {
-                Some(extent) => regions::filled_box(shape, &extent)?.into(),
-                None => Layer::empty().into(),
-            },
-            (Operator::Picture, region) => {
-                let extent = match region.first() {
-                    Some(&region) => regions::extent(shape, &self.layer(region)?)?,
-                    None => Some(shape.sizes().iter().map(|&size| 0..size).collect::<Extent>()),
-                };
-                Value::Picture(Rc::new(Picture {
-                    shape: self.world.shape.clone(),
-                    cells: self.world.cells.clone(),
-                    extent,
-                }))
-            }
-            (Operator::Union, &[regions]) => {
-                let mut union = Union::new(shape);
-                self.each_item(regions, &mut |_, region| Ok(union.add(region.layer())?))?;
-                union.finish().into()
-            }
-            (operator, operands) => {
-                let (mut canvas, mut position) = (Canvas::filled(shape, Encoding::Array, 0)?, 0);
-                self.each_item(operands[0], &mut |_, item| {
-                    position += 1;
-                    let (region, number) = match operator {
-                        Operator::Label => (item, position),
-                        _ => (item.list().get(0), item.list().get(1).number()),
-                    };
-                    budget::visit(region.layer().stored_words() * 64)?;
-                    Ok(region.layer().cells(shape).try_for_each(|cell| canvas.set(cell, number))?)
-                })?;
-                canvas.finish().into()
-            }
-        })
+            });
+        };
+        if reduction != Reduction::Product {
+            return self.total(id, reduction, operand, within);
+        }
+        let mut product = Product::default();
+        self.each_value(id, operand, within, |factor| {
+            product.multiply(factor);
+            Ok(())
+        })?;
+        finish_product(product).map_err(|fault| fault.at(self.plan.graph[id].span))
     }
 
-    /// The cell of an `At` node.
-    fn cell(&mut self, at: &Node) -> Outcome<Cell> {
-        let mut coordinates = [0; MAX_DIMENSIONS];
-        let coordinates = &mut coordinates[..at.operands.len()];
-        for (coordinate, &operand) in coordinates.iter_mut().zip(&at.operands) {
-            *coordinate = self.number(operand)?;
-        }
+    pub(super) fn values_within(&mut self, id: NodeId, field: NodeId, within: NodeId) -> Outcome<Value> {
+        let mut values = List::new();
+        self.each_value(id, field, within, |number| values.push(Value::Number(number)))?;
+        Ok(values.into())
+    }
+
+    pub(super) fn first(&mut self, region: NodeId) -> Outcome<Layer> {
+        let region = self.layer(region)?;
+        let shape = &*self.world.shape;
+        Ok(region.cells(shape).next().map_or_else(Layer::empty, |cell| Layer::one_cell(shape, cell)))
+    }
+
+    fn extent(&mut self, region: NodeId) -> Outcome<Option<Extent>> {
+        let region = self.layer(region)?;
+        Ok(regions::extent(&self.world.shape, &region)?)
+    }
+
+    pub(super) fn bounds(&mut self, region: NodeId) -> Outcome<Layer> {
+        let Some(extent) = self.extent(region)? else { return Ok(Layer::empty()) };
+        Ok(regions::filled_box(&self.world.shape, &extent)?)
+    }
+
+    pub(super) fn picture(&mut self, around: Option<NodeId>) -> Outcome<Value> {
+        let extent = match around {
+            Some(region) => self.extent(region)?,
+            None => Some(self.world.shape.sizes().iter().map(|&size| 0..size).collect()),
+        };
+        Ok(Value::Picture(Rc::new(Picture {
+            shape: self.world.shape.clone(),
+            cells: self.world.cells.clone(),
+            extent,
+        })))
+    }
+
+    pub(super) fn union(&mut self, regions: NodeId) -> Outcome<Layer> {
+        let shape = self.world.shape.clone();
+        let mut union = Union::new(&shape);
+        self.each_item(regions, &mut |_, region| Ok(union.add(region.layer())?))?;
+        Ok(union.finish())
+    }
+
+    /// Each item is a stroke, or a region that gets its position as its number.
+    pub(super) fn paint(&mut self, items: NodeId) -> Outcome<Layer> {
+        let shape = &*self.world.shape.clone();
+        let mut canvas = Canvas::filled(shape, Encoding::Array, 0)?;
+        let mut position = 0;
+        self.each_item(items, &mut |_, item| {
+            position += 1;
+            let (region, number) = if let Value::List(stroke) = &item {
+                (stroke.get(0), stroke.get(1).number())
+            } else {
+                (item, position)
+            };
+            budget::visit(region.layer().stored_words() * 64)?;
+            Ok(region.layer().cells(shape).try_for_each(|cell| canvas.set(cell, number))?)
+        })?;
+        Ok(canvas.finish())
+    }
+
+    fn cell(&mut self, coordinates: &[NodeId], span: Span) -> Outcome<Cell> {
+        let coordinates = self.numbers(coordinates)?;
         let shape = &self.world.shape;
-        shape.cell_at(coordinates).ok_or_else(|| {
-            Fault::OffGrid { coordinates: coordinates.to_vec(), sizes: shape.sizes().to_vec() }.at(at.span)
-        })
-    }
-
-    /// A layer at one cell, if it can be read straight from a variable or the grid.
-    #[inline(always)]
-    pub(super) fn stored_at(&self, layer: NodeId, cell: Cell) -> Option<i64> {
-        let (shape, cells) = (&*self.world.shape, &self.world.cells);
-        match self.plan.graph[layer].operator {
-            Operator::Variable(variable) => Some(self.variables[variable.index()].layer().get(shape, cell)),
-            Operator::Value => Some(cells.get(shape, cell)),
-            Operator::Kind(kind) => Some(self.legend().kinds[kind].holds(cells.get(shape, cell)).into()),
-            _ => None,
-        }
+        shape
+            .cell_at(&coordinates)
+            .ok_or_else(|| Fault::OffGrid { coordinates: coordinates.to_vec(), sizes: shape.sizes().to_vec() }.at(span))
     }
 
     pub(super) fn at_cell(&mut self, layer: NodeId, index: NodeId, span: Span) -> Outcome<i64> {
         let graph = &self.plan.graph;
-        let cell = if matches!(graph[index].operator, Operator::At) {
-            self.cell(&graph[index])?
+        let cell = if let Operator::At(coordinates) = &graph[index].operator {
+            self.cell(coordinates, graph[index].span)?
         } else {
             let region = self.layer(index)?;
             match (region.count()?, region.cells(&self.world.shape).next()) {
@@ -135,14 +146,13 @@ impl Engine<'_> {
                 (cells, _) => return Err(Fault::NotOneCell(cells).at(span)),
             }
         };
-        if let Some(number) = self.stored_at(layer, cell) {
-            return Ok(number);
-        }
+        let shape = &*self.world.shape.clone();
+        #[expect(clippy::wildcard_enum_match_arm, reason = "the last arm serves any layer")]
         Ok(match graph[layer].operator {
-            Operator::Coordinate => {
-                let axis = self.axis(graph[layer].operands[0], graph[layer].span)?;
-                self.world.shape.coordinate(cell, axis) as i64
-            }
+            Operator::Variable(variable) => self.variables[variable.index()].layer().get(shape, cell),
+            Operator::Value => self.world.cells.get(shape, cell),
+            Operator::Kind(kind) => self.legend().kinds[kind].holds(self.world.cells.get(shape, cell)).into(),
+            Operator::Coordinate { axis } => shape.coordinate(cell, self.axis(axis, graph[layer].span)?) as i64,
             _ => {
                 // A layer that changes with a loop's variable would be computed whole for each cell that is asked for.
                 let mut binding = self.binding();

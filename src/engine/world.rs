@@ -8,10 +8,10 @@ use super::{Engine, Outcome};
 use crate::diagnostics::{Fault, too_many_cells};
 use crate::grid::{Axes, Canvas, Contents, Encoding, Layer, Legend, Shape};
 use crate::input::GridRequest;
+use crate::ir::Slot;
 use crate::ir::{GridStatement, Item, NodeId, Outside, Type};
 use crate::kernels::reshape;
 use crate::number::INF;
-use crate::plan::Slot;
 use crate::span::Span;
 
 pub struct World {
@@ -73,7 +73,7 @@ impl<'a> Engine<'a> {
         for (variable, value) in self.plan.variables.iter().zip(&mut self.variables) {
             match variable.value_type {
                 Type::Field | Type::Region | Type::Route => *value = Value::Number(0),
-                Type::List(Item::Field | Item::Region) => *value = List::new().into(),
+                Type::List(Item::FIELD | Item::REGION) => *value = List::new().into(),
                 _ => {}
             }
         }

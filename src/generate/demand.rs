@@ -76,10 +76,10 @@ pub fn limits_on<'a>(
     is_subject: impl Fn(&Node) -> bool,
 ) -> Option<(&'a Node, Limits)> {
     let node = facts.resolve(condition);
-    let Operator::Compare(comparison) = node.operator else { return None };
+    let Operator::Compare { comparison, left, right } = node.operator else { return None };
     [0, 1].into_iter().find_map(|side| {
-        let subject = Some(facts.resolve(node.operands[side])).filter(|&subject| is_subject(subject))?;
-        let other = facts.evaluate(node.operands[1 - side], None)?;
+        let subject = Some(facts.resolve([left, right][side])).filter(|&subject| is_subject(subject))?;
+        let other = facts.evaluate([right, left][side], None)?;
         let holds = |subject: i64| if side == 0 { comparison.holds(subject, 0) } else { comparison.holds(0, subject) };
         let gap = i64::from(!holds(0));
         let least = if holds(-1) { i64::MIN } else { other.saturating_add(gap) };
@@ -105,28 +105,37 @@ pub fn cell_limits(facts: &Facts<'_>) -> Limits {
 }
 
 fn is_count(node: &Node) -> bool {
-    node.operator == Operator::ReduceCells(Reduction::Count)
+    matches!(node.operator, Operator::ReduceCells { reduction: Reduction::Count, .. })
 }
 
 impl Demand {
     /// One part of a `require` on the grid.
     pub fn of(facts: &Facts<'_>, condition: NodeId) -> Self {
         let (mut node, mut holds) = (facts.resolve(condition), true);
-        while node.operator == Operator::Not {
-            (node, holds) = (facts.resolve(node.operands[0]), !holds);
+        while let Operator::Not(operand) = node.operator {
+            node = facts.resolve(operand);
+            holds = !holds;
         }
-        let cells_of =
-            |node: &Node, truth| Test::Is { region: node.operands[0], truth, within: node.operands.get(1).copied() };
         let some = |wanted: bool| if wanted { (1, i64::MAX) } else { (0, 0) };
-        let (test, limits) = match (
-            &node.operator,
-            limits_on(facts, condition, |node| matches!(node.operator, Operator::ReduceCells(_))),
-        ) {
-            (Operator::ReduceCells(Reduction::Any), _) => (cells_of(node, true), some(holds)),
-            (Operator::ReduceCells(Reduction::All), _) => (cells_of(node, false), some(!holds)),
-            (_, Some((subject, limits))) if is_count(subject) => (cells_of(subject, true), limits),
-            (_, Some((subject, (least, most)))) if let Some(limits) = extreme_limits(subject, least, most) => {
-                (Test::Beyond { field: subject.operands[0], limits, within: subject.operands[1] }, some(false))
+        let total = limits_on(facts, condition, |node| matches!(node.operator, Operator::ReduceCells { .. }));
+        let (test, limits) = match (&node.operator, total) {
+            (&Operator::ReduceCells { reduction: Reduction::Any, operand: region, within }, _) => {
+                (Test::Is { region, truth: true, within }, some(holds))
+            }
+            (&Operator::ReduceCells { reduction: Reduction::All, operand: region, within }, _) => {
+                (Test::Is { region, truth: false, within }, some(!holds))
+            }
+            (_, Some((subject, limits)))
+                if let Operator::ReduceCells { reduction: Reduction::Count, operand: region, within } =
+                    subject.operator =>
+            {
+                (Test::Is { region, truth: true, within }, limits)
+            }
+            (_, Some((subject, (least, most))))
+                if let Operator::ReduceCells { operand: field, within: Some(within), .. } = subject.operator
+                    && let Some(limits) = extreme_limits(subject, least, most) =>
+            {
+                (Test::Beyond { field, limits, within }, some(false))
             }
             // What is left is about single cells, or is beyond the evaluator and so passes nowhere.
             _ => (Test::Is { region: condition, truth: false, within: None }, some(false)),
@@ -143,8 +152,8 @@ impl Demand {
 /// What limits on a field's `min` or `max` mean for each of its cells.
 fn extreme_limits(subject: &Node, least: i64, most: i64) -> Option<Limits> {
     match subject.operator {
-        Operator::ReduceCells(Reduction::Min) => Some((least, i64::MAX)),
-        Operator::ReduceCells(Reduction::Max) => Some((i64::MIN, most)),
+        Operator::ReduceCells { reduction: Reduction::Min, .. } => Some((least, i64::MAX)),
+        Operator::ReduceCells { reduction: Reduction::Max, .. } => Some((i64::MIN, most)),
         _ => None,
     }
 }

@@ -57,11 +57,12 @@ impl Inventor<'_> {
         let (survey, facts) = (&self.generator.survey, self.generator.facts(&[]));
         let site = survey.site_at(request.span)?;
         let Sentinel::When(condition, _) = site.sentinel? else { return None };
-        let word =
-            facts.resolve(condition).operands.iter().find_map(|&operand| match &facts.resolve(operand).operator {
+        let word = facts.resolve(condition).operator.operands().iter().find_map(|&operand| {
+            match &facts.resolve(operand).operator {
                 Operator::Text(text) => Some(text.chars().collect()),
                 _ => None,
-            })?;
+            }
+        })?;
         self.loop_is_over(site.span, site.starts_case).then_some(word)
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Facts<'a> {
         let (mut pending, mut parts) = (vec![condition], Vec::new());
         while let Some(part) = pending.pop().filter(|_| parts.len() < MOST_STEPS as usize) {
             match self.resolve(part) {
-                Node { operator: Operator::And, operands, .. } => pending.extend(operands),
+                &Node { operator: Operator::And { left, right }, .. } => pending.extend([left, right]),
                 _ => parts.push(part),
             }
         }
@@ -76,41 +76,44 @@ impl Evaluation<'_> {
     fn value(&self, id: NodeId, here: Option<Here<'_>>) -> Option<i64> {
         self.steps.set(Some(self.steps.get() + 1).filter(|&steps| steps <= MOST_STEPS)?);
         let node = self.facts.resolve(id);
-        let operand = |place: usize| self.value(node.operands[place], here);
-        let axis = || usize::try_from(operand(0)?).ok();
+        let operand = |operand: NodeId| self.value(operand, here);
+        let axis_of = |axis: NodeId| usize::try_from(operand(axis)?).ok();
         Some(match node.operator {
             Operator::Number(number) => number,
             Operator::Truth(truth) => truth.into(),
             Operator::Variable(variable) => self.facts.numbers[variable.index()]?,
-            Operator::Size => *self.facts.sizes.get(axis()?)? as i64,
-            Operator::Spread => operand(0)?,
-            Operator::Negate => operand(0)?.checked_neg()?,
-            Operator::Abs => operand(0)?.checked_abs()?,
-            Operator::Arithmetic(operator) => operator.apply(operand(0)?, operand(1)?).ok()?,
-            Operator::Compare(comparison) => comparison.holds(operand(0)?, operand(1)?).into(),
-            Operator::Not => 1 - operand(0)?,
-            Operator::And | Operator::Or => {
-                let deciding = i64::from(node.operator == Operator::Or);
-                match (operand(0), operand(1)) {
+            Operator::Size { axis } => *self.facts.sizes.get(axis_of(axis)?)? as i64,
+            Operator::Spread(plain) => operand(plain)?,
+            Operator::Negate(number) => Arithmetic::Subtract.apply(0, operand(number)?).ok()?,
+            Operator::Abs(number) => operand(number)?.abs(),
+            Operator::Arithmetic { operator, left, right } => operator.apply(operand(left)?, operand(right)?).ok()?,
+            Operator::Compare { comparison, left, right } => comparison.holds(operand(left)?, operand(right)?).into(),
+            Operator::Not(truth) => 1 - operand(truth)?,
+            Operator::And { left, right } | Operator::Or { left, right } => {
+                let deciding = i64::from(matches!(node.operator, Operator::Or { .. }));
+                match (operand(left), operand(right)) {
                     (left, right) if left == Some(deciding) || right == Some(deciding) => deciding,
                     (left, right) => left.and(right)?,
                 }
             }
-            Operator::If => operand(if operand(0)? == 1 { 1 } else { 2 })?,
+            Operator::If { condition, then, otherwise } => {
+                operand(if operand(condition)? == 1 { then } else { otherwise })?
+            }
             Operator::Cells => 1,
             Operator::Value => here?.value,
             Operator::Kind(kind) => self.facts.program.legend.as_ref()?.kinds[kind].holds(here?.value).into(),
-            Operator::Coordinate => *here?.coordinates.get(axis()?)? as i64,
+            Operator::Coordinate { axis } => *here?.coordinates.get(axis_of(axis)?)? as i64,
             Operator::Border => self.is_border(here?.coordinates).into(),
-            Operator::At | Operator::Box => self.is_inside(&node.operands, here?.coordinates)?.into(),
-            Operator::AtCell => match here {
-                Some(_) => operand(1).filter(|&is_here| is_here == 1).and_then(|_| operand(0))?,
-                None => self.look_up(node.operands[0], self.facts.resolve(node.operands[1]))?,
+            Operator::At(ref cell) => self.is_inside(cell, cell, here?.coordinates)?.into(),
+            Operator::Box { ref one, ref other } => self.is_inside(one, other, here?.coordinates)?.into(),
+            Operator::AtCell { layer, cell } => match here {
+                Some(_) => operand(cell).filter(|&is_here| is_here == 1).and_then(|_| operand(layer))?,
+                None => self.look_up(layer, self.facts.resolve(cell))?,
             },
-            Operator::ReduceCells(Reduction::Count)
-                if self.facts.resolve(node.operands[0]).operator == Operator::Cells =>
+            Operator::ReduceCells { reduction: Reduction::Count, operand, within: None }
+                if self.facts.resolve(operand).operator == Operator::Cells =>
             {
-                let sizes = Some(self.facts.sizes).filter(|sizes| !sizes.is_empty() && node.operands.len() == 1)?;
+                let sizes = Some(self.facts.sizes).filter(|sizes| !sizes.is_empty())?;
                 sizes.iter().try_fold(1, |cells, &size| Arithmetic::Multiply.apply(cells, size as i64).ok())?
             }
             _ => return None,
@@ -124,9 +127,7 @@ impl Evaluation<'_> {
         axes.any(|(axis, (&at, &size))| (at == 0 || at + 1 == size) && !wraps(axis))
     }
 
-    /// `corners` has the coordinates of one cell, or those of two.
-    fn is_inside(&self, corners: &[NodeId], coordinates: &[usize]) -> Option<bool> {
-        let opposite = &corners[corners.len() - coordinates.len()..];
+    fn is_inside(&self, corners: &[NodeId], opposite: &[NodeId], coordinates: &[usize]) -> Option<bool> {
         for ((&one, &other), &at) in corners.iter().zip(opposite).zip(coordinates) {
             let (one, other) = (self.value(one, None)?, self.value(other, None)?);
             if !(one.min(other)..=one.max(other)).contains(&(at as i64)) {
@@ -137,9 +138,10 @@ impl Evaluation<'_> {
     }
 
     fn look_up(&self, subject: NodeId, cell: &Node) -> Option<i64> {
-        let grid = self.facts.grid.filter(|_| cell.operator == Operator::At && self.facts.outside().1 == 0)?;
+        let Operator::At(cell) = &cell.operator else { return None };
+        let grid = self.facts.grid.filter(|_| self.facts.outside().1 == 0)?;
         let (mut coordinates, mut index) = (Vec::new(), 0);
-        for (&node, &size) in cell.operands.iter().zip(&grid.sizes) {
+        for (&node, &size) in cell.iter().zip(&grid.sizes) {
             let at = usize::try_from(self.value(node, None)?).ok().filter(|&at| at < size)?;
             coordinates.push(at);
             index = index * size + at;

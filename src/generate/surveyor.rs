@@ -15,14 +15,17 @@ pub fn survey(program: &Program) -> Survey {
         changed: false,
     };
     for node in &program.graph.nodes {
-        if let Operator::Each(variable) = node.operator {
-            surveyor.origins.insert(variable, node.operands[0]);
+        if let Operator::Each { variable, items, .. } = node.operator {
+            surveyor.origins.insert(variable, items);
         }
     }
     surveyor.block(&program.body, &Context::default());
-    for node in program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::At | Operator::Box)) {
+    for node in
+        program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::At(_) | Operator::Box { .. }))
+    {
         let dimensions = program.legend.as_ref().map_or(1, |legend| legend.dimensions);
-        node.operands
+        node.operator
+            .operands()
             .iter()
             .zip((0..dimensions).cycle())
             .for_each(|(&operand, axis)| surveyor.coordinate(operand, axis));
@@ -98,7 +101,11 @@ impl Surveyor<'_> {
             }
             StatementKind::For { variable, items, body } => {
                 self.origins.insert(*variable, *items);
-                let last = self.program.graph[*items].operands.last().map(|&last| &self.program.graph[last].operator);
+                let last = self.program.graph[*items]
+                    .operator
+                    .operands()
+                    .last()
+                    .map(|&last| &self.program.graph[last].operator);
                 self.enter_loop(Some(*items).filter(|_| last != Some(&Operator::Number(INF))), body);
             }
             StatementKind::Loop(repeat) => match repeat.schedule {
@@ -152,8 +159,8 @@ impl Surveyor<'_> {
         let mut seen = FxHashSet::default();
         while let Some(part) = parts.pop() {
             let node = &self.program.graph[part];
-            if node.operator == Operator::And {
-                parts.extend(node.operands.iter().rev().filter(|&&operand| seen.insert(operand)));
+            if let Operator::And { left, right } = node.operator {
+                parts.extend([right, left].into_iter().filter(|&operand| seen.insert(operand)));
                 continue;
             }
             let (sites, sees_cells) = self.sources(part);
@@ -202,7 +209,7 @@ impl Surveyor<'_> {
         let mut shift = 0i64;
         loop {
             let node = &self.program.graph[id];
-            let constant = |place: usize| match self.program.graph[node.operands[place]].operator {
+            let constant = |operand: NodeId| match self.program.graph[operand].operator {
                 Operator::Number(number) => Some(number),
                 _ => None,
             };
@@ -211,12 +218,14 @@ impl Surveyor<'_> {
                     Some(site) => return Some((site, shift)),
                     None => (*self.origins.get(&variable)?, 0),
                 },
-                Operator::Item | Operator::Spread => (node.operands[0], 0),
-                Operator::Arithmetic(Arithmetic::Add) => match constant(0) {
-                    Some(number) => (node.operands[1], number),
-                    None => (node.operands[0], constant(1).unwrap_or(0)),
+                Operator::Item { list: operand, .. } | Operator::Spread(operand) => (operand, 0),
+                Operator::Arithmetic { operator: Arithmetic::Add, left, right } => match constant(left) {
+                    Some(number) => (right, number),
+                    None => (left, constant(right).unwrap_or(0)),
                 },
-                Operator::Arithmetic(Arithmetic::Subtract) => (node.operands[0], -constant(1).unwrap_or(0)),
+                Operator::Arithmetic { operator: Arithmetic::Subtract, left, right } => {
+                    (left, -constant(right).unwrap_or(0))
+                }
                 _ => return None,
             };
             (id, shift) = (next, shift.saturating_add(added));
@@ -250,7 +259,7 @@ impl Surveyor<'_> {
                     pending.extend(self.origins.get(&variable));
                 }
                 Operator::Kind(_) | Operator::Value => sees_cells = true,
-                _ => pending.extend(&node.operands),
+                _ => pending.extend(node.operator.operands()),
             }
         }
         sites.sort_unstable();
@@ -259,10 +268,5 @@ impl Surveyor<'_> {
 }
 
 fn contains(statements: &[Statement], wanted: &impl Fn(&StatementKind) -> bool) -> bool {
-    statements.iter().any(|statement| match &statement.kind {
-        StatementKind::If { then, otherwise, .. } => contains(then, wanted) || contains(otherwise, wanted),
-        StatementKind::For { body, .. } => contains(body, wanted),
-        StatementKind::Loop(repeat) => contains(&repeat.body, wanted),
-        other => wanted(other),
-    })
+    crate::ir::flatten(statements).iter().any(|statement| wanted(&statement.kind))
 }

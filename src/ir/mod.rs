@@ -2,14 +2,23 @@
 //!
 //! The checker builds it, the planner rewrites it, and the engine runs the result.
 
-mod node;
-mod statement;
-mod walk;
+#![deny(clippy::wildcard_enum_match_arm)]
 
-pub use node::{Builtin, Graph, Item, Measure, Node, NodeId, Operator, Reduction, RoutePart, Type};
+mod effects;
+mod node;
+mod operands;
+mod operator;
+mod statement;
+mod types;
+
+pub use effects::{Effects, Slot};
+pub use node::{Graph, Node, NodeId};
+pub use operator::{Builtin, LinkClauses, Measure, Operator, Reduction, RoutePart, Way};
 pub use statement::{
-    GridStatement, History, Loop, Outside, ReadTarget, Rule, Schedule, Size, Statement, StatementKind, Unit,
+    GridStatement, History, Loop, Outside, ReadTarget, Rule, Schedule, Size, Statement, StatementKind, Unit, flatten,
+    for_each_statement,
 };
+pub use types::{Item, Type};
 
 use crate::grid::Legend;
 use crate::span::Span;

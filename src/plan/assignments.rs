@@ -5,14 +5,15 @@ use crate::number::Arithmetic;
 
 pub fn rewritten(graph: &mut Graph, variable: VariableId, value: NodeId) -> NodeId {
     match appended(graph, variable, value) {
-        Some(parts) => graph.add(Operator::Append, &parts, graph[value].value_type, graph[value].span),
+        Some(parts) => graph.add(Operator::Append(parts), graph[value].value_type, graph[value].span),
         None => as_rule(graph, variable, value).unwrap_or(value),
     }
 }
 
 /// The `x` that ends `x = if R then A else if S then B else x`, which is to a variable what a step is to the grid.
 pub fn last_resort(graph: &Graph, variable: VariableId, value: NodeId) -> Option<NodeId> {
-    let otherwise = |&id: &NodeId| (graph[id].operator == Operator::If).then(|| graph[id].operands[2]);
+    let otherwise =
+        |&id: &NodeId| if let Operator::If { otherwise, .. } = graph[id].operator { Some(otherwise) } else { None };
     let last = std::iter::successors(otherwise(&value), otherwise).last()?;
     (graph[last].operator == Operator::Variable(variable) && graph[last].value_type.is_cellwise()).then_some(last)
 }
@@ -20,10 +21,11 @@ pub fn last_resort(graph: &Graph, variable: VariableId, value: NodeId) -> Option
 /// The `a` and `b` of `x = x + a + b` or `x = "{x}{a}{b}"`.
 fn appended(graph: &Graph, variable: VariableId, value: NodeId) -> Option<Vec<NodeId>> {
     let (mut start, mut parts) = (&graph[value], Vec::new());
-    while matches!(start.operator, Operator::Concatenate | Operator::Format)
+    while matches!(start.operator, Operator::Concatenate { .. } | Operator::Format(_))
         && start.value_type == graph[value].value_type
     {
-        let (&first, rest) = start.operands.split_first()?;
+        let operands = start.operator.operands();
+        let (&first, rest) = operands.split_first()?;
         parts.extend(rest.iter().rev());
         start = &graph[first];
     }
@@ -33,12 +35,14 @@ fn appended(graph: &Graph, variable: VariableId, value: NodeId) -> Option<Vec<No
 
 /// `x + (if R then A else 0)` as `if R then x + A else x`.
 fn as_rule(graph: &mut Graph, variable: VariableId, value: NodeId) -> Option<NodeId> {
-    let parts = |id: NodeId| (&graph[id].operator, &*graph[id].operands);
-    let (&Operator::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract)), &[own, term]) = parts(value)
+    let Operator::Arithmetic { operator: operator @ (Arithmetic::Add | Arithmetic::Subtract), left: own, right: term } =
+        graph[value].operator
     else {
         return None;
     };
-    let (Operator::If, &[region, amount, elsewhere]) = parts(term) else { return None };
+    let Operator::If { condition: region, then: amount, otherwise: elsewhere } = graph[term].operator else {
+        return None;
+    };
     if graph[own].operator != Operator::Variable(variable)
         || graph[region].value_type != Type::Region
         || graph[elsewhere].operator != Operator::Number(0)
@@ -46,6 +50,6 @@ fn as_rule(graph: &mut Graph, variable: VariableId, value: NodeId) -> Option<Nod
         return None;
     }
     let span = graph[value].span;
-    let changed = graph.add(Operator::Arithmetic(operator), &[own, amount], Type::Field, span);
-    Some(graph.add(Operator::If, &[region, changed, own], Type::Field, span))
+    let changed = graph.add(Operator::Arithmetic { operator, left: own, right: amount }, Type::Field, span);
+    Some(graph.add(Operator::If { condition: region, then: changed, otherwise: own }, Type::Field, span))
 }

@@ -4,10 +4,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::loops::Effects;
-use super::{Plan, Slot, is_fused, operator_name, precedes_stencil};
+use super::{Plan, is_fused, is_stencil, operator_name, precedes_stencil};
 use crate::grid::Encoding;
-use crate::ir::{Measure, NodeId, Operator, Reduction, Type, VariableId};
+use crate::ir::{Effects, Measure, NodeId, Operator, Reduction, Slot, Type, VariableId};
 use crate::number::Comparison;
 
 /// A loop or list builder.
@@ -50,18 +49,19 @@ impl Rounds {
 
     pub fn over(plan: &Plan, variable: VariableId, items: NodeId, effects: Effects) -> Self {
         let mut items = &plan.graph[items];
-        while matches!(items.operator, Operator::Reverse | Operator::Distinct | Operator::Take) {
-            items = &plan.graph[items.operands[0]];
+        while let Operator::Reverse(list) | Operator::Distinct(list) | Operator::Take { list, .. } = items.operator {
+            items = &plan.graph[list];
         }
         Self {
             effects,
             variable: Some(variable),
-            is_sparse: items.value_type == Type::List(crate::ir::Item::Region) && items.operator != Operator::List,
+            is_sparse: items.value_type == Type::List(crate::ir::Item::REGION)
+                && !matches!(items.operator, Operator::List(_)),
         }
     }
 
     fn changes(&self, plan: &Plan, id: NodeId) -> bool {
-        plan.facts[id.index()]
+        plan.usage[id.index()]
             .reads
             .iter()
             .any(|&slot| self.effects.writes(slot) || self.variable.map(Slot::of) == Some(slot))
@@ -82,16 +82,15 @@ impl Plan {
             let node = &self.graph[id];
             if !seen.insert(id) {
                 continue;
-            } else if !(is_fused(self, id) || (node.operator == Operator::Links && self.are_steps(id))) {
+            } else if !(is_fused(self, id) || (matches!(node.operator, Operator::Links(_)) && self.are_steps(id))) {
                 parts.operands.push(id);
                 continue;
             }
-            let is_stencil = matches!(node.operator, Operator::Neighbors | Operator::Peek);
+            let is_stencil = is_stencil(&node.operator);
             parts.has_stencil |= is_stencil;
-            parts.is_link_clause |=
-                !in_stencil && matches!(node.operator, Operator::Next | Operator::MoveOffset | Operator::MoveIndex);
-            let (earlier, fused) =
-                node.operands.split_at(usize::from(is_stencil && precedes_stencil(self, node.operands[0])));
+            parts.is_link_clause |= !in_stencil && node.operator.needs_link();
+            let operands = node.operator.operands();
+            let (earlier, fused) = operands.split_at(usize::from(is_stencil && precedes_stencil(self, operands[0])));
             parts.operands.extend(earlier);
             pending.extend(fused.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
         }
@@ -100,7 +99,7 @@ impl Plan {
 
     /// Whether a chain of rules names only small regions.
     pub(super) fn is_poke(&self, mut next: NodeId, rounds: &[Rounds]) -> bool {
-        while let (Operator::If, &[region, _, rest]) = (&self.graph[next].operator, &*self.graph[next].operands) {
+        while let Operator::If { condition: region, otherwise: rest, .. } = self.graph[next].operator {
             if !self.is_sparse(region, rounds, 0) {
                 return false;
             }
@@ -114,23 +113,26 @@ impl Plan {
         /// Shared operands could make a deeper look take exponential time.
         const DEEPEST: usize = 12;
         let node = &self.graph[id];
-        let is_sparse = |&operand: &NodeId| depth < DEEPEST && self.is_sparse(operand, rounds, depth + 1);
-        let is_uniform = |operand: &NodeId| !self.graph[*operand].value_type.is_cellwise();
-        match (&node.operator, &*node.operands) {
-            (Operator::At | Operator::Box | Operator::First | Operator::Union, _) => true,
-            (&Operator::Variable(variable), _) => {
+        let is_sparse = |operand: NodeId| depth < DEEPEST && self.is_sparse(operand, rounds, depth + 1);
+        let is_uniform = |operand: NodeId| !self.graph[operand].value_type.is_cellwise();
+        let is_coordinate = |operand: NodeId| matches!(self.graph[operand].operator, Operator::Coordinate { .. });
+        #[expect(clippy::wildcard_enum_match_arm, reason = "any other operator is rightly taken to cover the grid")]
+        match node.operator {
+            Operator::At(_) | Operator::Box { .. } | Operator::First(_) | Operator::Union(_) => true,
+            Operator::Variable(variable) => {
                 rounds.iter().any(|rounds| rounds.is_sparse && rounds.variable == Some(variable))
             }
-            (Operator::And, operands) => operands.iter().any(is_sparse),
-            (Operator::Or, operands) => operands.iter().all(is_sparse),
-            (Operator::Neighbors | Operator::Peek | Operator::Bounds, [operand, ..]) => is_sparse(operand),
-            (Operator::If, [condition, _, otherwise]) => is_sparse(condition) && is_uniform(otherwise),
-            (Operator::Compare(Comparison::Equal), operands) => {
-                operands.iter().any(is_uniform)
-                    && operands.iter().any(|&operand| self.graph[operand].operator == Operator::Coordinate)
+            Operator::And { left, right } => is_sparse(left) || is_sparse(right),
+            Operator::Or { left, right } => is_sparse(left) && is_sparse(right),
+            Operator::Neighbors { operand, .. } | Operator::Peek { operand, .. } | Operator::Bounds(operand) => {
+                is_sparse(operand)
             }
-            (Operator::Compare(Comparison::GreaterOrEqual | Comparison::Greater), [count, bound]) => {
-                is_sparse(count) && is_uniform(bound)
+            Operator::If { condition, otherwise, .. } => is_sparse(condition) && is_uniform(otherwise),
+            Operator::Compare { comparison: Comparison::Equal, left, right } => {
+                is_uniform(left) && is_coordinate(right) || is_coordinate(left) && is_uniform(right)
+            }
+            Operator::Compare { comparison: Comparison::GreaterOrEqual | Comparison::Greater, left, right } => {
+                is_sparse(left) && is_uniform(right)
             }
             _ => false,
         }
@@ -140,7 +142,7 @@ impl Plan {
     pub(super) fn cost(&self, id: NodeId, rounds: &[Rounds]) -> Option<Cost> {
         let (innermost, node) = (rounds.last().filter(|rounds| !rounds.effects.makes_grid())?, &self.graph[id]);
         let changing = |operand: &&NodeId| innermost.changes(self, **operand);
-        if operator_name(self, id) == Some("list") || matches!(node.operator, Operator::Union) {
+        if operator_name(self, id) == Some("list") || matches!(node.operator, Operator::Union(_)) {
             return None;
         } else if !self.optimized {
             return Some(Cost::Unoptimized);
@@ -150,40 +152,44 @@ impl Plan {
         let is_sparse = |id: &NodeId| self.is_sparse(*id, rounds, 0);
         let is_followed = |id: &NodeId| {
             let is_variable = matches!(self.graph[*id].operator, Operator::Variable(variable) if Some(variable) != innermost.variable);
-            self.graph[*id].operator == Operator::Flood
+            matches!(self.graph[*id].operator, Operator::Flood { .. })
                 || is_fused(self, *id)
                 || is_sparse(id)
                 || (is_variable && self.graph[*id].value_type.is_cellwise())
         };
         let unless = |cause: Option<&NodeId>, cost| cause.map_or(cost, |&cause| Cost::WholeGrid(Cause(cause)));
-        Some(match (&node.operator, &*node.operands) {
+        let operands = node.operator.operands();
+        let first_changing = Cause(*operands.iter().find(changing).unwrap_or(&id));
+        #[expect(clippy::wildcard_enum_match_arm, reason = "any other operator is redone whole")]
+        Some(match &node.operator {
             _ if is_fused(self, id) && is_sparse(&id) => Cost::PerComponent,
             _ if is_fused(self, id) => unless(
                 self.fused_parts(id).operands.iter().filter(changing).find(|operand| !is_followed(operand)),
                 Cost::Frontier,
             ),
-            (Operator::ReduceCells(_) | Operator::Values, operands) if operands.iter().any(is_sparse) => {
+            Operator::ReduceCells { .. } | Operator::Values { .. } if operands.iter().any(is_sparse) => {
                 Cost::PerComponent
             }
-            (
-                Operator::Perimeter
-                | Operator::Bounds
-                | Operator::First
-                | Operator::Components
-                | Operator::CountComponents,
-                [region, ..],
-            ) if is_sparse(region) => Cost::PerComponent,
-            (Operator::ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => Cost::KeptUp,
-            (Operator::ReduceCells(Reduction::Sum), &[field, within])
+            Operator::Perimeter { region, .. }
+            | Operator::Bounds(region)
+            | Operator::First(region)
+            | Operator::Components { region, .. }
+            | Operator::CountComponents { region, .. }
+                if is_sparse(region) =>
+            {
+                Cost::PerComponent
+            }
+            Operator::ReduceCells { reduction: Reduction::Count | Reduction::Any | Reduction::All, .. } => Cost::KeptUp,
+            &Operator::ReduceCells { reduction: Reduction::Sum, operand, within: Some(within) }
                 if self.encoding == Encoding::Array
-                    && (&self.graph[field].operator, &self.graph[within].operator)
-                        == (&Operator::Value, &Operator::Cells) =>
+                    && self.graph[operand].operator == Operator::Value
+                    && self.graph[within].operator == Operator::Cells =>
             {
                 Cost::KeptUp
             }
-            (Operator::Flood, [region, seeds, links]) => {
+            Operator::Flood { region, seeds, links } => {
                 let is_item = |id: &&NodeId| {
-                    innermost.variable.is_some_and(|item| self.facts[id.index()].reads.contains(&Slot::of(item)))
+                    innermost.variable.is_some_and(|item| self.usage[id.index()].reads.contains(&Slot::of(item)))
                 };
                 let are_redone = |links: &&NodeId| changing(links) || !self.are_steps(**links);
                 let cost = match [region, seeds].into_iter().find(is_item) {
@@ -192,12 +198,12 @@ impl Plan {
                 };
                 unless(Some(links).filter(are_redone), cost)
             }
-            (Operator::Search(Measure::Distance | Measure::Bottleneck), operands @ [from, _, _, links, ..])
-                if is_sparse(from) && self.are_steps(*links) =>
+            Operator::Search(way)
+                if way.measure != Measure::Route && is_sparse(&way.from) && self.are_steps(way.links) =>
             {
-                Cost::Reached(Cause(*operands.iter().find(changing).unwrap_or(&id)))
+                Cost::Reached(first_changing)
             }
-            (_, operands) => Cost::WholeGrid(Cause(*operands.iter().find(changing).unwrap_or(&id))),
+            _ => Cost::WholeGrid(first_changing),
         })
     }
 }

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::cost::{Cost, Rounds};
-use super::loops::Effects;
+
 use super::strategy::algorithm;
 use super::{Plan, is_fused, last_resort, operator_name};
 use crate::grid::Encoding;
-use crate::ir::{Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::ir::{Effects, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
 use crate::lines::Lines;
 use crate::span::Span;
 
@@ -90,7 +90,19 @@ impl Describer<'_> {
             {
                 self.fused(value, Some("poke"), depth)
             }
-            _ => statement.for_each_node(|id| self.node(id, depth)),
+            StatementKind::Read { .. }
+            | StatementKind::Grid(_)
+            | StatementKind::Require { .. }
+            | StatementKind::Let { .. }
+            | StatementKind::Assign { .. }
+            | StatementKind::SetItem { .. }
+            | StatementKind::Print(_)
+            | StatementKind::If { .. }
+            | StatementKind::For { .. }
+            | StatementKind::Break
+            | StatementKind::Step(_)
+            | StatementKind::Slide { .. }
+            | StatementKind::Tile(_) => statement.for_each_node(|id| self.node(id, depth)),
         }
         let (name, details): (_, &[&str]) = match &statement.kind {
             StatementKind::Read { .. } => ("read", &[]),
@@ -102,40 +114,38 @@ impl Describer<'_> {
             StatementKind::Break => ("break", &[]),
             StatementKind::Slide { .. } => ("slide", &["one sweep along each line"]),
             StatementKind::Tile(_) => ("tile", &[]),
-            &StatementKind::Assign { value, .. } if self.plan.graph[value].operator == Operator::Append => {
+            &StatementKind::Assign { value, .. } if matches!(self.plan.graph[value].operator, Operator::Append(_)) => {
                 ("append", &["costs what it adds"])
             }
-            _ => ("set", &[]),
+            StatementKind::Let { .. } | StatementKind::Assign { .. } | StatementKind::SetItem { .. } => ("set", &[]),
+            StatementKind::Loop(_) | StatementKind::Write(_) | StatementKind::Step(_) => return,
         };
         let row = self.row(depth, name, span, details);
         self.rows[row].redoes = name == "slide";
-        match &statement.kind {
-            &StatementKind::For { variable, items, ref body } => {
-                self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
-                self.block(body, depth + 1);
-                self.end_loop(row);
+        if let StatementKind::For { variable, items, ref body } = statement.kind {
+            self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
+            self.block(body, depth + 1);
+            self.end_loop(row);
+        }
+        if let StatementKind::If { then, otherwise, .. } = &statement.kind {
+            self.block(then, depth + 1);
+            if let Some(first) = otherwise.first() {
+                let row = self.row(depth, "else", first.span, &[]);
+                self.rows[row].title.clear();
+                self.block(otherwise, depth + 1);
             }
-            StatementKind::If { then, otherwise, .. } => {
-                self.block(then, depth + 1);
-                if let Some(first) = otherwise.first() {
-                    let row = self.row(depth, "else", first.span, &[]);
-                    self.rows[row].title.clear();
-                    self.block(otherwise, depth + 1);
-                }
-            }
-            _ => {}
         }
     }
 
     fn storage(&self) -> &'static str {
         match &self.plan.encoding {
             Encoding::Coded(palette) => ["1 bit a cell", "2 bits a cell", "3 bits a cell"][palette.planes() - 1],
-            _ => "1 byte a cell, or more if its values need it",
+            Encoding::Region | Encoding::Array => "1 byte a cell, or more if its values need it",
         }
     }
 
     fn repetition(&mut self, repetition: &Loop, span: Span, depth: usize) {
-        let plan = &self.plan.loops[&span];
+        let plan = &self.plan.loops[&repetition.id];
         if let Schedule::Times(count) = repetition.schedule {
             self.node(count, depth);
         }
@@ -157,7 +167,7 @@ impl Describer<'_> {
             Schedule::UntilRepeated => {
                 details.push("keeps a copy of every round's state, to find the first repeat".to_owned())
             }
-            _ => {}
+            Schedule::Times(_) | Schedule::UntilBreak | Schedule::UntilStable | Schedule::Until(_) => {}
         }
     }
 
@@ -188,10 +198,10 @@ impl Describer<'_> {
         if is_fused(plan, id) {
             return self.fused(id, None, depth);
         }
-        if let (&Operator::Each(variable), &[items, body]) = (&node.operator, &*node.operands) {
+        if let Operator::Each { variable, items, body } = node.operator {
             return self.builder(id, variable, [items, body], depth);
         }
-        if let (Operator::AtCell, &[layer, cell]) = (&node.operator, &*node.operands)
+        if let Operator::AtCell { layer, cell } = node.operator
             && is_fused(plan, layer)
             && !is_trivial(&plan.graph[layer].operator)
         {
@@ -199,14 +209,18 @@ impl Describer<'_> {
             self.row(depth, "lookup", node.span, &["worked out in that one cell, or in all if any could fault"]);
             return;
         }
-        node.operands.iter().for_each(|&operand| self.node(operand, depth));
+        node.operator.operands().iter().for_each(|&operand| self.node(operand, depth));
         let Some(name) = operator_name(plan, id) else { return };
         let row = self.row(depth, name, node.span, &[algorithm(plan, id)]);
-        if let (Operator::Search(measure), Some(_)) = (&node.operator, node.operands.get(4)) {
-            let ending = match measure {
-                Measure::Route => "stops at the target, then a second BFS picks the way",
-                _ if plan.optimized => "stops at the target, and stores no distances",
-                _ => "finds every distance, and then the least in the target",
+        if let Operator::Search(way) = node.operator
+            && way.to.is_some()
+        {
+            let ending = if way.measure == Measure::Route {
+                "stops at the target, then a second BFS picks the way"
+            } else if plan.optimized {
+                "stops at the target, and stores no distances"
+            } else {
+                "finds every distance, and then the least in the target"
             };
             self.rows[row].details.push(ending.to_owned());
         }
@@ -246,8 +260,8 @@ impl Describer<'_> {
         if let Some(name) = plan.names.get(&id) {
             row.title = format!("{name} = {}", row.title);
         }
-        if plan.facts[id.index()].users > 1 && !is_fused(plan, id) {
-            row.details.push(format!("shared by {} uses", plan.facts[id.index()].users));
+        if plan.usage[id.index()].users > 1 && !is_fused(plan, id) {
+            row.details.push(format!("shared by {} uses", plan.usage[id.index()].users));
         }
         let Some(cost) = plan.cost(id, &self.rounds) else { return };
         row.redoes = matches!(cost, Cost::WholeGrid(_) | Cost::Unoptimized);
@@ -276,5 +290,8 @@ impl Describer<'_> {
 
 /// Whether a cell-by-cell operator is too slight for a row of its own.
 fn is_trivial(operator: &Operator) -> bool {
-    matches!(operator, Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread | Operator::Coordinate)
+    matches!(
+        operator,
+        Operator::Kind(_) | Operator::Value | Operator::Cells | Operator::Spread(_) | Operator::Coordinate { .. }
+    )
 }

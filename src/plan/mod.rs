@@ -1,6 +1,8 @@
 //! From a checked program to the plan that runs: equal subexpressions shared, rewrites applied, and each operator's
 //! and loop's dependencies worked out. Nothing here touches a cell.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod assignments;
 mod cost;
 mod dependencies;
@@ -14,20 +16,19 @@ mod strategy;
 use rustc_hash::FxHashMap;
 
 pub use assignments::last_resort;
-pub use dependencies::{Facts, Slot};
+pub use dependencies::Usage;
 pub use loops::LoopPlan;
 pub use spreading::Spreading;
-pub use strategy::{is_fused, operator_name, precedes_stencil};
+pub use strategy::{is_fused, is_stencil, operator_name, precedes_stencil};
 
 use crate::grid::{Encoding, Legend};
 use crate::ir::{self, Graph, NodeId, Operator, Statement, Variable};
-use crate::span::Span;
 
 #[derive(Debug)]
 pub struct Plan {
     pub graph: Graph,
     /// For each node.
-    pub facts: Vec<Facts>,
+    pub usage: Vec<Usage>,
     pub variables: Vec<Variable>,
     /// The nodes that parameterless `def`s name.
     pub names: FxHashMap<NodeId, String>,
@@ -35,8 +36,8 @@ pub struct Plan {
     /// How the grid is stored.
     pub encoding: Encoding,
     pub body: Vec<Statement>,
-    /// For each `Loop` statement, by its span.
-    pub loops: FxHashMap<Span, LoopPlan>,
+    /// For each `Loop` statement, by its id.
+    pub loops: FxHashMap<usize, LoopPlan>,
     pub optimized: bool,
 }
 
@@ -44,7 +45,7 @@ impl Plan {
     pub fn new(program: &ir::Program, optimized: bool) -> Self {
         let lowered = lower::lower(program, optimized);
         let mut plan = Self {
-            facts: dependencies::analyze(&lowered.graph, &lowered.body, optimized),
+            usage: dependencies::analyze(&lowered.graph, &lowered.body, optimized),
             encoding: palette::encoding(program.legend.as_ref(), &lowered.graph),
             graph: lowered.graph,
             variables: program.variables.clone(),
@@ -63,7 +64,7 @@ impl Plan {
         fn nesting(block: &[Statement]) -> usize {
             block.iter().flat_map(Statement::blocks).map(nesting).max().unwrap_or(0) + 1
         }
-        self.facts.iter().map(|facts| facts.depth).max().unwrap_or(0) + nesting(&self.body)
+        self.usage.iter().map(|usage| usage.depth).max().unwrap_or(0) + nesting(&self.body)
     }
 
     /// Whether the grid has two axes, and neither wraps.
@@ -81,23 +82,25 @@ impl Plan {
 
     /// The number or truth that a node is everywhere, if it is written as a literal.
     pub fn literal(&self, id: NodeId) -> Option<i64> {
-        match self.graph[id].operator {
-            Operator::Number(number) => Some(number),
-            Operator::Truth(truth) => Some(truth.into()),
-            Operator::Spread => self.literal(self.graph[id].operands[0]),
-            _ => None,
+        let operator = &self.graph[id].operator;
+        if let Operator::Spread(plain) = *operator {
+            return self.literal(plain);
         }
+        if let Operator::Truth(truth) = *operator {
+            return Some(truth.into());
+        }
+        if let Operator::Number(number) = *operator { Some(number) } else { None }
     }
 
     /// Whether a `Links` node has neither `stride` nor `past`.
     pub fn are_steps(&self, links: NodeId) -> bool {
-        let operands = &self.graph[links].operands;
-        self.literal(operands[1]) == Some(1) && self.literal(operands[2]) == Some(0)
+        let clauses = self.graph.clauses(links);
+        self.literal(clauses.stride) == Some(1) && self.literal(clauses.past) == Some(0)
     }
 
     /// Whether a `Links` node is its neighbourhood and nothing more.
     pub fn are_plain(&self, links: NodeId) -> bool {
-        let operands = &self.graph[links].operands;
-        self.are_steps(links) && self.literal(operands[3]) == Some(1) && self.literal(operands[4]) == Some(0)
+        let clauses = self.graph.clauses(links);
+        self.are_steps(links) && self.literal(clauses.keep) == Some(1) && self.literal(clauses.toll) == Some(0)
     }
 }

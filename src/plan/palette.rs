@@ -1,5 +1,6 @@
 //! Choosing how the grid is stored.
 
+use super::is_stencil;
 use crate::grid::{Encoding, Legend};
 use crate::ir::{Graph, Operator};
 
@@ -11,12 +12,17 @@ pub fn encoding(legend: Option<&Legend>, graph: &Graph) -> Encoding {
     };
     let demand = |value: i64| -> usize {
         let is_kind = |id: &&_| matches!(graph[**id].operator, Operator::Kind(kind) if legend.kinds[kind].holds(value));
-        let weight = |operator: &Operator| match operator {
-            Operator::And | Operator::Or | Operator::Not | Operator::If | Operator::Compare(_) => 0,
-            Operator::Neighbors | Operator::Peek | Operator::ReduceCells(_) => 1,
-            _ => 2,
+        let weight = |operator: &Operator| {
+            if operator.is_pointwise() {
+                0
+            } else if is_stencil(operator) || matches!(operator, Operator::ReduceCells { .. }) {
+                1
+            } else {
+                2
+            }
         };
-        graph.nodes.iter().map(|node| weight(&node.operator) * node.operands.iter().filter(is_kind).count()).sum()
+        let uses = |operator: &Operator| operator.operands().iter().filter(is_kind).count();
+        graph.nodes.iter().map(|node| weight(&node.operator) * uses(&node.operator)).sum()
     };
     if let [first, second] = *palette.0
         && demand(first) > demand(second)

@@ -5,8 +5,8 @@
 //! which cells of `b` that the flood had not reached are free. This needs the seeds and links to stay the same, and
 //! the flood to use the links that `touching` does.
 
-use super::{Plan, Slot};
-use crate::ir::{Loop, NodeId, Operator, Schedule, StatementKind};
+use super::Plan;
+use crate::ir::{Loop, NodeId, Operator, Schedule, Slot, StatementKind};
 use crate::number::Comparison;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,28 +22,37 @@ pub struct Spreading {
 
 impl Spreading {
     pub(super) fn recognize(plan: &Plan, candidate: &Loop) -> Option<Self> {
-        let parts = |id: NodeId| (&plan.graph[id].operator, &*plan.graph[id].operands);
-        let is_fixed = |id: NodeId| !plan.facts[id.index()].reads.contains(&Slot::CONTENTS);
+        let operator = |id: NodeId| &plan.graph[id].operator;
+        let is_fixed = |id: NodeId| !plan.usage[id.index()].reads.contains(&Slot::CONTENTS);
         let (Schedule::UntilStable | Schedule::Times(_), [statement]) = (candidate.schedule, &*candidate.body) else {
             return None;
         };
         let StatementKind::Write(next) = statement.kind else { return None };
-        let (Operator::If, &[first, written, rest]) = parts(next) else { return None };
-        let ((Operator::And, &[eroding, test]), (Operator::Value, _)) = (parts(first), parts(rest)) else {
+        let &Operator::If { condition: first, then: written, otherwise: rest } = operator(next) else { return None };
+        let (&Operator::And { left: eroding, right: test }, Operator::Value) = (operator(first), operator(rest)) else {
             return None;
         };
-        let (&Operator::Compare(comparison), &[count, bound]) = parts(test) else { return None };
+        let &Operator::Writable(written) = operator(written) else { return None };
+        let &Operator::Compare { comparison, left: count, right: bound } = operator(test) else { return None };
         let is_touching = matches!(
             (comparison, plan.literal(bound)?),
             (Comparison::GreaterOrEqual, 1) | (Comparison::Greater | Comparison::NotEqual, 0)
         );
-        let (Operator::Neighbors, &[touched, links]) = parts(count) else { return None };
-        let (spreading, flood) = match parts(touched) {
-            (Operator::Flood, &[region, seeds, same]) if same == links && is_fixed(seeds) => (region, Some(touched)),
-            _ => (touched, None),
+        let &Operator::Neighbors { operand: touched, links } = operator(count) else { return None };
+        let mut spreading = touched;
+        let mut flood = None;
+        if let &Operator::Flood { region, seeds, links: same } = operator(touched)
+            && same == links
+            && is_fixed(seeds)
+        {
+            spreading = region;
+            flood = Some(touched);
+        }
+        let (&Operator::Kind(old), &Operator::Kind(new)) = (operator(eroding), operator(spreading)) else {
+            return None;
         };
-        let (&Operator::Kind(old), &Operator::Kind(new)) = (parts(eroding).0, parts(spreading).0) else { return None };
-        let (kinds, value) = (&plan.legend.as_ref()?.kinds, plan.literal(plan.graph[written].operands[0])?);
+        let kinds = &plan.legend.as_ref()?.kinds;
+        let value = plan.literal(written)?;
         let are_links_fixed = plan.are_plain(links) && is_fixed(links);
         let is_sound = is_touching && are_links_fixed && kinds[new].holds(value) && !kinds[old].overlaps(&kinds[new]);
         is_sound.then_some(Self { first, eroding, flood, links, value })

@@ -2,49 +2,54 @@
 
 use super::Plan;
 use crate::grid::Encoding;
-use crate::ir::{Builtin, Measure, NodeId, Operator, Reduction, Type};
+use crate::ir::{Builtin, Measure, NodeId, Operator, Reduction, Type, Way};
 
 /// Whether a node is computed cell by cell, in one pass with its users.
 pub fn is_fused(plan: &Plan, id: NodeId) -> bool {
     use Operator::*;
     let node = &plan.graph[id];
-    match node.operator {
-        Neighbors => plan.are_steps(node.operands[1]),
-        Kind(_) | Value | Cells | Spread | Coordinate | Negate | Abs | Arithmetic(_) | Compare(_) | Not | And | Or
-        | If | Otherwise | Next | MoveOffset | MoveIndex | Peek | Writable => node.value_type.is_cellwise(),
-        _ => false,
+    if let Neighbors { links, .. } = node.operator {
+        return plan.are_steps(links);
     }
+    let is_term =
+        matches!(node.operator, Kind(_) | Value | Cells | Spread(_) | Coordinate { .. } | Peek { .. } | Writable(_));
+    (is_term || node.operator.is_pointwise() || node.operator.needs_link()) && node.value_type.is_cellwise()
+}
+
+/// Whether it reads its first operand in other cells.
+pub fn is_stencil(operator: &Operator) -> bool {
+    matches!(operator, Operator::Neighbors { .. } | Operator::Peek { .. })
 }
 
 /// Whether a stencil's operand gets a pass of its own first. It is read once for each offset, so all but the simplest do.
 pub fn precedes_stencil(plan: &Plan, operand: NodeId) -> bool {
-    let node = &plan.graph[operand];
-    let core = if node.operator == Operator::Not { node.operands[0] } else { operand };
-    match plan.graph[core].operator {
-        Operator::Kind(_) => plan.encoding == Encoding::Array,
-        Operator::Value | Operator::Cells => false,
-        _ => is_fused(plan, core),
+    let core = if let Operator::Not(core) = plan.graph[operand].operator { core } else { operand };
+    if let Operator::Kind(_) = plan.graph[core].operator {
+        return plan.encoding == Encoding::Array;
     }
+    is_fused(plan, core) && !matches!(plan.graph[core].operator, Operator::Value | Operator::Cells)
 }
 
 /// `None` for what is too slight to list.
 pub fn operator_name(plan: &Plan, id: NodeId) -> Option<&'static str> {
     use Operator::*;
     let node = &plan.graph[id];
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest are too slight to list")]
     Some(match node.operator {
-        Neighbors if !is_fused(plan, id) => "rays",
-        Neighbors | Peek => "stencil",
-        Value | Spread => return None,
+        Neighbors { .. } if !is_fused(plan, id) => "rays",
+        Neighbors { .. } | Peek { .. } => "stencil",
+        Value | Spread(_) => return None,
         _ if is_fused(plan, id) => "map",
-        Links if !plan.are_plain(id) => "links",
-        Components | CountComponents => "label",
-        Flood => "flood",
+        Links(_) if !plan.are_plain(id) => "links",
+        Components { .. } | CountComponents { .. } => "label",
+        Flood { .. } => "flood",
         Search(_) => "search",
-        ReduceCells(_) | Perimeter | Values | Bounds | First => "reduce",
-        Picture if !node.operands.is_empty() => "reduce",
-        Union | Label | Paint => "paint",
-        ReduceList(_) if node.value_type == Type::Field => "map",
-        ReduceList(_) | Each(_) | Sort | Distinct | Join => "list",
+        ReduceCells { .. } | Perimeter { .. } | Values { .. } | Bounds(_) | First(_) | Picture { around: Some(_) } => {
+            "reduce"
+        }
+        Union(_) | Label(_) | Paint(_) => "paint",
+        ReduceList { .. } if node.value_type == Type::Field => "map",
+        ReduceList { .. } | Each { .. } | Sort(_) | Distinct(_) | Join { .. } => "list",
         _ => return None,
     })
 }
@@ -53,42 +58,45 @@ pub fn operator_name(plan: &Plan, id: NodeId) -> Option<&'static str> {
 pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
     use Operator::*;
     let node = &plan.graph[id];
-    match (&node.operator, &*node.operands) {
-        (Neighbors, _) => {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest have only the one way")]
+    match node.operator {
+        Neighbors { .. } => {
             "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts"
         }
-        (Links, _) if plan.literal(node.operands[1]) != Some(1) => "each link judged as it is followed",
-        (Links, _) => "every link judged in advance, one bit plane for each direction",
-        (Components, _) => "union-find over runs; each component kept as a list of its own cells",
-        (CountComponents, _) => "union-find over runs, counted as runs less unions with no labels",
-        (Flood, &[_, _, links]) if plan.are_steps(links) => "fills whole runs, 64 cells at a time",
-        (Flood, _) => "cell by cell along the links",
-        (&Search(measure), operands) => search_algorithm(plan, measure, operands),
-        (ReduceCells(Reduction::Count | Reduction::Any | Reduction::All), _) => "counts bits",
-        (Perimeter, _) => "counts the links that stay inside, 64 cells at a time",
-        (Union | Label | Paint, _) => "writes each region's own cells",
-        (ReduceList(_), _) if node.value_type == Type::Field => {
+        Links(clauses) if plan.literal(clauses.stride) != Some(1) => "each link judged as it is followed",
+        Links(_) => "every link judged in advance, one bit plane for each direction",
+        Components { .. } => "union-find over runs; each component kept as a list of its own cells",
+        CountComponents { .. } => "union-find over runs, counted as runs less unions with no labels",
+        Flood { links, .. } if plan.are_steps(links) => "fills whole runs, 64 cells at a time",
+        Flood { .. } => "cell by cell along the links",
+        Search(way) => search_algorithm(plan, way),
+        ReduceCells { reduction: Reduction::Count | Reduction::Any | Reduction::All, .. } => "counts bits",
+        Perimeter { .. } => "counts the links that stay inside, 64 cells at a time",
+        Union(_) | Label(_) | Paint(_) => "writes each region's own cells",
+        ReduceList { .. } if node.value_type == Type::Field => {
             "folds the fields in one at a time, a sparse one at its own cost"
         }
-        (ReduceList(_), _) => "takes the items as they come, storing no list",
-        (Each(_), _) => "builds the items in order",
-        (Sort | Distinct, _) => "by sorting",
+        ReduceList { .. } => "takes the items as they come, storing no list",
+        Each { .. } => "builds the items in order",
+        Sort(_) | Distinct(_) => "by sorting",
         _ => "one pass",
     }
 }
 
-fn search_algorithm(plan: &Plan, measure: Measure, operands: &[NodeId]) -> &'static str {
-    let (cost, links) = (operands[2], operands[3]);
-    let counts_moves = plan.literal(cost) == Some(1) && plan.literal(plan.graph[links].operands[4]) == Some(0);
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other neighbourhood takes the general way")]
+fn search_algorithm(plan: &Plan, way: Way) -> &'static str {
+    let Way { measure, cost, links, .. } = way;
+    let clauses = plan.graph.clauses(links);
+    let counts_moves = plan.literal(cost) == Some(1) && plan.literal(clauses.toll) == Some(0);
     let is_flat = plan.is_flat() && plan.are_plain(links);
-    let is_cell = |id: &NodeId| plan.graph[*id].operator == Operator::At;
-    match plan.graph[plan.graph[links].operands[0]].operator {
+    let is_cell = |id: NodeId| matches!(plan.graph[id].operator, Operator::At(_));
+    match plan.graph[clauses.offsets].operator {
         _ if measure == Measure::Bottleneck || !counts_moves => {
             "0-1 BFS or buckets while no move costs over 255, otherwise Dijkstra"
         }
         _ if !plan.are_steps(links) => "BFS, cell by cell",
         Operator::Offsets(Builtin::Orthogonal)
-            if is_flat && plan.optimized && is_cell(&operands[0]) && operands.get(4).is_some_and(is_cell) =>
+            if is_flat && plan.optimized && is_cell(way.from) && way.to.is_some_and(is_cell) =>
         {
             "BFS by detours from the target's direction, on tiles of 8 by 8 cells"
         }

@@ -10,7 +10,7 @@ pub use self::table::BUILTINS;
 use super::checker::{Checker, Value};
 use super::searches::Clauses;
 use super::symbols::Namespace;
-use crate::ir::{self, Operator, Type};
+use crate::ir::{self, NodeId, Operator, Type};
 use crate::span::Span;
 
 pub struct Builtin {
@@ -28,10 +28,10 @@ pub(super) enum Lowering {
     /// A name for an operator without operands.
     Leaf(Operator, Type),
     /// A name for an operator on the axis that it is named after.
-    Axis(Operator, Type),
+    Axis(fn(NodeId) -> Operator, Type),
     Neighborhood(ir::Builtin),
-    /// A function that is one operator, with the types of its parameters and of its result.
-    Fixed(&'static [Type], Operator, Type),
+    /// A function that is one operator, with the types of its one parameter and of its result.
+    Fixed(Type, fn(NodeId) -> Operator, Type),
     Custom(Arity, Extra, fn(&mut Checker<'_>, &Arguments<'_>) -> Option<Value>),
     /// It takes a list builder apart instead of evaluating it.
     Paint,

@@ -42,7 +42,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The field of coordinates, from 0, along the third axis from the last.",
         example: "grid 2 by 1 by 3 filled 0\nprint layer",
         output: "0 0 0\n\n1 1 1",
-        lowering: Axis(Operator::Coordinate, Field),
+        lowering: Axis(|axis| Operator::Coordinate { axis }, Field),
     },
     Builtin {
         name: "row",
@@ -50,7 +50,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The field of coordinates, from 0, along the second axis from the last.",
         example: "print max(row in land)",
         output: "2",
-        lowering: Axis(Operator::Coordinate, Field),
+        lowering: Axis(|axis| Operator::Coordinate { axis }, Field),
     },
     Builtin {
         name: "col",
@@ -58,7 +58,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The field of coordinates, from 0, along the last axis.",
         example: "print count(land and col == 0)",
         output: "2",
-        lowering: Axis(Operator::Coordinate, Field),
+        lowering: Axis(|axis| Operator::Coordinate { axis }, Field),
     },
     Builtin {
         name: "axis",
@@ -67,7 +67,7 @@ pub static BUILTINS: &[Builtin] = &[
         example: "print values(axis(1) in land)",
         output: "0 1 0 3 3",
         lowering: Custom(Exactly(1), Extra::None, |checker, call| {
-            checker.along_axis(call, Operator::Coordinate, Field)
+            checker.along_axis(call, |axis| Operator::Coordinate { axis }, Field)
         }),
     },
     Builtin {
@@ -76,7 +76,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The grid's extent along `layer`.",
         example: "grid 2 by 1 by 3 filled 0\nprint depth",
         output: "2",
-        lowering: Axis(Operator::Size, Number),
+        lowering: Axis(|axis| Operator::Size { axis }, Number),
     },
     Builtin {
         name: "height",
@@ -84,7 +84,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The grid's extent along `row`.",
         example: "print height",
         output: "3",
-        lowering: Axis(Operator::Size, Number),
+        lowering: Axis(|axis| Operator::Size { axis }, Number),
     },
     Builtin {
         name: "width",
@@ -92,7 +92,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The grid's extent along `col`.",
         example: "print width",
         output: "4",
-        lowering: Axis(Operator::Size, Number),
+        lowering: Axis(|axis| Operator::Size { axis }, Number),
     },
     Builtin {
         name: "size",
@@ -100,7 +100,9 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The grid's extent along axis `k`. The outermost axis is 0.",
         example: "print size(0), size(1)",
         output: "3 4",
-        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.along_axis(call, Operator::Size, Number)),
+        lowering: Custom(Exactly(1), Extra::None, |checker, call| {
+            checker.along_axis(call, |axis| Operator::Size { axis }, Number)
+        }),
     },
     Builtin {
         name: "at",
@@ -108,9 +110,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The region of one cell, given one coordinate an axis. A cell off the grid is a fault.",
         example: "print land[at(1, 3)]",
         output: "true",
-        lowering: Custom(ByAxis { first: 0, each: 1 }, Extra::None, |checker, call| {
-            checker.by_coordinates(call, Operator::At)
-        }),
+        lowering: Custom(ByAxis { first: 0, each: 1 }, Extra::None, |checker, call| checker.at(call)),
     },
     Builtin {
         name: "box",
@@ -118,9 +118,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The region between two opposite corners, both included, clipped to the grid.",
         example: "print box(1, 1, 9, 2)",
         output: "....\n.##.\n.##.",
-        lowering: Custom(ByAxis { first: 0, each: 2 }, Extra::None, |checker, call| {
-            checker.by_coordinates(call, Operator::Box)
-        }),
+        lowering: Custom(ByAxis { first: 0, each: 2 }, Extra::None, |checker, call| checker.between_corners(call)),
     },
     Builtin {
         name: "neighbors",
@@ -271,7 +269,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The region of the first cell of `R` in reading order, or of no cell.",
         example: "print row[first(sea)], col[first(sea)]",
         output: "0 2",
-        lowering: Fixed(&[Region], Operator::First, Region),
+        lowering: Fixed(Region, Operator::First, Region),
     },
     Builtin {
         name: "bounds",
@@ -279,7 +277,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The smallest box around `R`, as a region.",
         example: "print bounds(land and col < 2)",
         output: "##..\n##..\n....",
-        lowering: Fixed(&[Region], Operator::Bounds, Region),
+        lowering: Fixed(Region, Operator::Bounds, Region),
     },
     Builtin {
         name: "perimeter",
@@ -296,7 +294,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The region of all the cells of a list of regions.",
         example: "print union(at(i, i) for i in 0 to 2)",
         output: "#...\n.#..\n..#.",
-        lowering: Fixed(&[List(Item::Region)], Operator::Union, Region),
+        lowering: Fixed(List(Item::REGION), Operator::Union, Region),
     },
     Builtin {
         name: "label",
@@ -304,7 +302,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "A field: the position, from 1, of the last region of the list that holds each cell, or 0.",
         example: "print label(components of land)",
         output: "1 1 0 0\n1 0 0 2\n0 0 0 2",
-        lowering: Fixed(&[List(Item::Region)], Operator::Label, Field),
+        lowering: Fixed(List(Item::REGION), Operator::Label, Field),
     },
     Builtin {
         name: "paint",
@@ -320,7 +318,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The picture of the whole grid, in its format.",
         example: "print grid",
         output: "##..\n#..#\n...#",
-        lowering: Leaf(Operator::Picture, Picture),
+        lowering: Leaf(Operator::Picture { around: None }, Picture),
     },
     Builtin {
         name: "crop",
@@ -328,7 +326,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The picture of the grid within `bounds(R)`. It has no rows if `R` is empty.",
         example: "print crop(land and col < 2)",
         output: "##\n#.",
-        lowering: Fixed(&[Region], Operator::Picture, Picture),
+        lowering: Fixed(Region, |region| Operator::Picture { around: Some(region) }, Picture),
     },
     Builtin {
         name: "values",
@@ -344,7 +342,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "A list of numbers, truths or texts in rising order.",
         example: "print sort([3, 1, 2])",
         output: "1 2 3",
-        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.of_list(call, Operator::Sort)),
+        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.rearranged(call, Operator::Sort)),
     },
     Builtin {
         name: "reverse",
@@ -352,7 +350,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "A list with its last item first.",
         example: "print reverse([3, 1, 2])",
         output: "2 1 3",
-        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.of_list(call, Operator::Reverse)),
+        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.rearranged(call, Operator::Reverse)),
     },
     Builtin {
         name: "distinct",
@@ -360,7 +358,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "A list with only the first occurrence of each item.",
         example: "print distinct([3, 1, 3, 2, 1])",
         output: "3 1 2",
-        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.of_list(call, Operator::Distinct)),
+        lowering: Custom(Exactly(1), Extra::None, |checker, call| checker.rearranged(call, Operator::Distinct)),
     },
     Builtin {
         name: "take",
@@ -368,7 +366,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The first `n` items of a list, or all if it has fewer.",
         example: "print take([3, 1, 2], 2)",
         output: "3 1",
-        lowering: Custom(Exactly(2), Extra::None, |checker, call| checker.of_list(call, Operator::Take)),
+        lowering: Custom(Exactly(2), Extra::None, |checker, call| checker.take(call)),
     },
     Builtin {
         name: "join",
@@ -376,7 +374,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "A text: the items of a list of numbers, truths or texts, with the given text between them.",
         example: "print join([3, 1, 2], \", \")",
         output: "3, 1, 2",
-        lowering: Custom(Exactly(2), Extra::None, |checker, call| checker.of_list(call, Operator::Join)),
+        lowering: Custom(Exactly(2), Extra::None, |checker, call| checker.join(call)),
     },
     Builtin {
         name: "char",
@@ -384,7 +382,7 @@ pub static BUILTINS: &[Builtin] = &[
         description: "The text of one code point.",
         example: "print char('a' + 2)",
         output: "c",
-        lowering: Fixed(&[Number], Operator::Character, Text),
+        lowering: Fixed(Number, Operator::Character, Text),
     },
     Builtin {
         name: "inf",

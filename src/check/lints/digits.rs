@@ -21,8 +21,9 @@ impl Linter<'_, '_> {
         if !written_values(statements).into_iter().all(keeps_sort) {
             return;
         }
-        for node in self.program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::Compare(_))) {
-            let (left, right) = (self.node(node.operands[0]), self.node(node.operands[1]));
+        for node in &self.program.graph.nodes {
+            let Operator::Compare { left, right, .. } = node.operator else { continue };
+            let (left, right) = (self.node(left), self.node(right));
             for (cell, literal) in [(left, right), (right, left)] {
                 let lint = match (self.source[literal.span.range()].as_bytes(), holds_characters) {
                     _ if !self.reads_cell(cell) => continue,
@@ -37,15 +38,18 @@ impl Linter<'_, '_> {
 
     fn stays_character(&self, value: NodeId) -> bool {
         let is_character = |node: NodeId| matches!(self.node(node).operator, Operator::Number(10..));
-        let Node { operator, operands, .. } = self.node(value);
-        let keeps_large = matches!(operator, Operator::Spread | Operator::If | Operator::Arithmetic(Arithmetic::Add));
-        is_character(value) || keeps_large && operands.iter().any(|&part| is_character(part))
+        let operator = &self.node(value).operator;
+        let keeps_large = matches!(
+            operator,
+            Operator::Spread(_) | Operator::If { .. } | Operator::Arithmetic { operator: Arithmetic::Add, .. }
+        );
+        is_character(value) || keeps_large && operator.operands().iter().any(|&part| is_character(part))
     }
 
     fn reads_cell(&self, node: &Node) -> bool {
         match node.operator {
-            Operator::Next | Operator::Peek | Operator::AtCell => {
-                self.node(node.operands[0]).operator == Operator::Value
+            Operator::Next(layer) | Operator::Peek { operand: layer, .. } | Operator::AtCell { layer, .. } => {
+                self.node(layer).operator == Operator::Value
             }
             _ => node.operator == Operator::Value,
         }

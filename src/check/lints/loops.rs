@@ -114,16 +114,19 @@ impl Linter<'_, '_> {
         for statement in body {
             let StatementKind::Assign { variable, value } = statement.kind else { continue };
             let (sum, declared) = (self.node(value), self.program.variables[variable.index()].span);
-            let is_counter = |&part: &NodeId| self.node(part).operator == Operator::Variable(variable);
-            let is_step = |&part: &NodeId| match self.node(part).operator {
+            let is_counter = |part: NodeId| self.node(part).operator == Operator::Variable(variable);
+            let is_step = |part: NodeId| match self.node(part).operator {
                 Operator::Number(number) => number != 0 && number != crate::number::INF,
-                Operator::List => !self.node(part).operands.is_empty(),
+                Operator::List(ref items) => !items.is_empty(),
                 _ => false,
             };
-            let counts = match (&sum.operator, sum.operands.as_slice()) {
-                (Operator::Arithmetic(Arithmetic::Subtract), [left, right]) => is_counter(left) && is_step(right),
-                (Operator::Arithmetic(Arithmetic::Add) | Operator::Concatenate, parts) => {
-                    parts.iter().any(is_counter) && parts.iter().any(is_step)
+            let counts = match sum.operator {
+                Operator::Arithmetic { operator: Arithmetic::Subtract, left, right } => {
+                    is_counter(left) && is_step(right)
+                }
+                Operator::Arithmetic { operator: Arithmetic::Add, left, right }
+                | Operator::Concatenate { left, right } => {
+                    is_counter(left) && is_step(right) || is_step(left) && is_counter(right)
                 }
                 _ => false,
             };

@@ -8,7 +8,7 @@ mod rules;
 pub use self::allow::Allowances;
 use super::symbols::Symbol;
 use crate::diagnostics::{Lint, Problems, Role};
-use crate::ir::{Node, NodeId, Operator, Program, Statement, StatementKind, Type};
+use crate::ir::{Node, NodeId, Operator, Program, Type, flatten};
 use crate::span::Span;
 
 pub struct Linter<'l, 's> {
@@ -37,22 +37,6 @@ pub fn lint<'s>(
     linter.loops(&statements);
 }
 
-/// Every statement of a body and of the bodies inside it.
-fn flatten(body: &[Statement]) -> Vec<&Statement> {
-    let mut all = Vec::new();
-    let mut pending: Vec<&Statement> = body.iter().rev().collect();
-    while let Some(statement) = pending.pop() {
-        all.push(statement);
-        match &statement.kind {
-            StatementKind::If { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise).rev()),
-            StatementKind::For { body, .. } => pending.extend(body.iter().rev()),
-            StatementKind::Loop(repeated) => pending.extend(repeated.body.iter().rev()),
-            _ => {}
-        }
-    }
-    all
-}
-
 impl<'l> Linter<'l, '_> {
     fn node(&self, node: NodeId) -> &'l Node {
         &self.program.graph[node]
@@ -71,7 +55,9 @@ impl<'l> Linter<'l, '_> {
         while let Some(node) = pending.pop().filter(|_| self.spend(1)) {
             if seen.insert(node) {
                 found.push(node);
-                pending.extend(self.node(node).operands.iter().rev().filter(|_| enter(self.node(node))));
+                if enter(self.node(node)) {
+                    pending.extend(self.node(node).operator.operands().into_iter().rev());
+                }
             }
         }
         found
@@ -97,14 +83,19 @@ impl<'l> Linter<'l, '_> {
             return;
         }
         let wants_region = |node: &&Node| {
-            node.value_type == Type::Region && matches!(node.operator, Operator::Spread | Operator::And | Operator::Or)
+            node.value_type == Type::Region
+                && matches!(node.operator, Operator::Spread(_) | Operator::And { .. } | Operator::Or { .. })
         };
-        let truths = program.graph.nodes.iter().filter(wants_region).flat_map(|node| node.operands.iter().copied());
+        let truths = program.graph.nodes.iter().filter(wants_region).flat_map(|node| node.operator.operands());
         let is_operator = |node: &Node| {
             !node.value_type.is_cellwise()
                 && matches!(
                     node.operator,
-                    Operator::And | Operator::Or | Operator::Not | Operator::Compare(_) | Operator::Arithmetic(_)
+                    Operator::And { .. }
+                        | Operator::Or { .. }
+                        | Operator::Not(_)
+                        | Operator::Compare { .. }
+                        | Operator::Arithmetic { .. }
                 )
         };
         let mut reported = Vec::new();

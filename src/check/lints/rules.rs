@@ -11,7 +11,7 @@ use crate::span::Span;
 impl<'l> Linter<'l, '_> {
     /// The conditions that must all hold for the rule to apply.
     fn conditions(&mut self, rule: &Rule) -> Vec<NodeId> {
-        let joins = |operator: &Operator| matches!(operator, Operator::And | Operator::Spread);
+        let joins = |operator: &Operator| matches!(operator, Operator::And { .. } | Operator::Spread(_));
         let mut conditions = self.reach([rule.region], |node| joins(&node.operator));
         conditions.retain(|&node| {
             let operator = &self.node(node).operator;
@@ -65,17 +65,12 @@ impl<'l> Linter<'l, '_> {
         let mut sources = conditions.iter().filter_map(|&condition| self.kind(condition));
         let (could_leave, could_enter) =
             (sources.clone().all(|source| source.overlaps(kind)), !sources.any(|source| contains(kind, source)));
-        let value = self.node(rule.value);
-        match value.operands.first().map(|&number| (&value.operator, &self.node(number).operator)) {
-            Some((Operator::Spread, &Operator::Number(number))) => {
-                if kind.holds(number) {
-                    could_enter
-                } else {
-                    could_leave
-                }
-            }
-            _ => true,
+        if let Operator::Spread(value) = self.node(rule.value).operator
+            && let Operator::Number(number) = self.node(value).operator
+        {
+            return if kind.holds(number) { could_enter } else { could_leave };
         }
+        true
     }
 }
 
@@ -91,8 +86,9 @@ fn equal_nodes(program: &Program) -> Vec<usize> {
     let mut first = FxHashMap::default();
     let mut classes: Vec<usize> = Vec::with_capacity(program.graph.nodes.len());
     for (index, node) in program.graph.nodes.iter().enumerate() {
-        let operands: Vec<usize> = node.operands.iter().map(|operand| classes[operand.index()]).collect();
-        classes.push(*first.entry((&node.operator, operands)).or_insert(index));
+        let mut operator = node.operator.clone();
+        operator.for_each_operand_mut(|operand| *operand = NodeId(classes[operand.index()] as u32));
+        classes.push(*first.entry(operator).or_insert(index));
     }
     classes
 }

@@ -62,11 +62,12 @@ pub fn described(value_type: Type) -> &'static str {
         Type::Picture => "a picture",
         Type::Route => "a route",
         Type::Links => "a set of links",
-        Type::List(Item::Number) => "a list of numbers",
-        Type::List(Item::Truth) => "a list of truths",
-        Type::List(Item::Text) => "a list of texts",
-        Type::List(Item::Region) => "a list of regions",
-        Type::List(Item::Field) => "a list of fields",
+        Type::List(Item::NUMBER) => "a list of numbers",
+        Type::List(Item::TRUTH) => "a list of truths",
+        Type::List(Item::TEXT) => "a list of texts",
+        Type::List(Item::REGION) => "a list of regions",
+        Type::List(Item::FIELD) => "a list of fields",
+        Type::List(_) => "a list of lists",
     }
 }
 
@@ -233,8 +234,8 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (_, Field) if user == "count" => {
             format!("count the cells that pass a test, as in `count({bare} > 0)`, or add them up with `sum`")
         }
-        (_, List(Item::Truth)) if user == "sum" => "`count` gives how many of the truths hold".to_owned(),
-        (_, List(Item::Region)) if matches!(user, "sum" | "product" | "min" | "max" | "sort") => {
+        (_, List(Item::TRUTH)) if user == "sum" => "`count` gives how many of the truths hold".to_owned(),
+        (_, List(Item::REGION)) if matches!(user, "sum" | "product" | "min" | "max" | "sort") => {
             format!("use their sizes: `{user}(count(p) for p in {text})`")
         }
         (_, Number) if user == "for" => format!("count with a range, both ends included: `0 to {bare} - 1`"),
@@ -256,16 +257,16 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         }
         (Exactly(Truth), Field) => format!("ask something of its cells, as in `any({bare} > 0)`"),
         (Exactly(Truth) | Logical, Number) => format!("numbers do not count as truths; compare it: `{bare} != 0`"),
-        (Exactly(Truth) | Logical, List(Item::Truth)) => format!("ask `any({text})` or `all({text})`"),
+        (Exactly(Truth) | Logical, List(Item::TRUTH)) => format!("ask `any({text})` or `all({text})`"),
         (Exactly(Truth), List(_) | Text) => format!("to ask whether it has items, write `count({text}) > 0`"),
         (Exactly(Region) | Logical, Field) => format!("compare it to get the cells that you mean, as in `{bare} > 0`"),
         (Exactly(Region), Number) => {
             format!("the cells that hold this value are `(value == {text})`; one cell is `at(r, c)`")
         }
-        (Exactly(Region) | Logical, List(Item::Region)) => {
+        (Exactly(Region) | Logical, List(Item::REGION)) => {
             format!("join them with `union({text})`, or take one: `{bare}[0]`")
         }
-        (Exactly(Region), List(Item::Number)) => "a cell is written `at(r, c)`".to_owned(),
+        (Exactly(Region), List(Item::NUMBER)) => "a cell is written `at(r, c)`".to_owned(),
         (Exactly(Number), Region) => format!("the number of its cells is `count({text})`"),
         (Exactly(Field) | Numeric, Region) => {
             format!(
@@ -287,7 +288,7 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (_, Text) if user == "%" => "put values into a text with braces: `\"Case {i}: {answer}\"`".to_owned(),
         (_, Text) => format!("a text's code points are `{bare}[0]` and so on, or as a list `[c for c in {text}]`"),
         (Exactly(Text), Number | Truth) => format!("turn it into a text with `\"{{{text}}}\"`"),
-        (Exactly(List(Item::Region)), Region) => format!("its connected parts are `components of {bare}`"),
+        (Exactly(List(Item::REGION)), Region) => format!("its connected parts are `components of {bare}`"),
         (_, Field) => format!("its numbers as a list are `values({text})`"),
         _ => return None,
     })

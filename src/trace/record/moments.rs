@@ -126,8 +126,9 @@ impl<'a> Moments<'a> {
             }
             Event::Searched(node) => {
                 let in_rule = self.running.last()?.is_rule;
-                let is_known =
-                    in_rule && self.plan.graph[node].operator == Operator::Flood && !self.flooded.insert(node);
+                let is_known = in_rule
+                    && matches!(self.plan.graph[node].operator, Operator::Flood { .. })
+                    && !self.flooded.insert(node);
                 (!is_known).then_some(Moment { subject: Subject::Search { node, in_rule }, span: self.span() })
             }
         }?;
@@ -168,7 +169,7 @@ impl<'a> Moments<'a> {
             StatementKind::Tile(_) => Subject::Tile,
             StatementKind::Print(_) => Subject::Print,
             &StatementKind::Let { variable, value } | &StatementKind::Assign { variable, value } => {
-                let is_search = matches!(self.plan.graph[value].operator, Operator::Flood | Operator::Search(_));
+                let is_search = matches!(self.plan.graph[value].operator, Operator::Flood { .. } | Operator::Search(_));
                 return self.shown_variable(variable, statement.span).filter(|_| !is_search);
             }
             _ => return change,

@@ -210,7 +210,7 @@ impl<'a> Recorder<'a> {
                 let name =
                     self.moments.variable_for(id).map(|variable| &plan.variables[variable.index()].name).or(defined);
                 name.inspect(|name| scene.frame.title += &format!(": {name}"));
-                if node.operator == Operator::Flood {
+                if matches!(node.operator, Operator::Flood { .. }) {
                     scene.frame.regions.push(name.map_or("flood", String::as_str).into());
                 }
                 let pace = (milliseconds * 5 / wave.frames() as u32).clamp(30, 120);

@@ -19,13 +19,13 @@ pub fn looked_at(plan: &Plan, rule: &Statement) -> Vec<(NodeId, String)> {
             // The legend shows these already.
             Operator::Kind(_) => None,
             Operator::Variable(variable) => Some(plan.variables[variable.index()].name.clone()),
-            Operator::Flood => Some(plan.names.get(&id).map_or("flood", String::as_str).to_owned()),
+            Operator::Flood { .. } => Some(plan.names.get(&id).map_or("flood", String::as_str).to_owned()),
             _ => plan.names.get(&id).cloned(),
         };
         regions.extend(name.filter(|_| node.value_type == Type::Region).map(|name| (id, name)));
         // A link's clauses and a list builder's body mean nothing outside them.
-        if !matches!(node.operator, Operator::Links | Operator::Each(_)) {
-            pending.extend(node.operands.iter().rev());
+        if !matches!(node.operator, Operator::Links(_) | Operator::Each { .. }) {
+            pending.extend(node.operator.operands().into_iter().rev());
         }
     }
     regions

@@ -35,7 +35,9 @@ impl Sampler {
     /// Each place in the program gets an equal share, and what a rare one leaves over goes to the others.
     pub fn new(census: &Census<'_>, plan: &Plan, frames: usize) -> Self {
         let is_wave = |moment: &Moment| match moment.subject {
-            Subject::Search { node, .. } => matches!(plan.graph[node].operator, Operator::Flood | Operator::Search(_)),
+            Subject::Search { node, .. } => {
+                matches!(plan.graph[node].operator, Operator::Flood { .. } | Operator::Search(_))
+            }
             _ => false,
         };
         let for_waves = if census.order.iter().any(is_wave) { (frames / 4).min(WAVE_FRAMES) } else { 0 };

@@ -4,7 +4,7 @@ use super::sampling::spread;
 use super::scene::{Scene, counted, ramp_key};
 use crate::engine::Ways;
 use crate::grid::{Cell, Shape};
-use crate::ir::{Measure, Operator};
+use crate::ir::{Measure, Operator, Way};
 use crate::number::INF;
 use crate::trace::board::Board;
 use crate::trace::look::Look;
@@ -38,11 +38,11 @@ pub struct Wave {
 
 impl Wave {
     pub fn new(scene: &mut Scene, shape: &Shape, operator: &Operator, ways: &Ways, frames: usize) -> Self {
-        let (board, is_flood) = (scene.frame.board.clone(), *operator == Operator::Flood);
+        let (board, is_flood) = (scene.frame.board.clone(), matches!(*operator, Operator::Flood { .. }));
         let (title, unit) = match operator {
-            Operator::Flood => ("Flood", "moves"),
-            Operator::Search(Measure::Bottleneck) => ("Bottleneck", "bottleneck"),
-            Operator::Search(Measure::Route) => ("Route", "distance"),
+            Operator::Flood { .. } => ("Flood", "moves"),
+            Operator::Search(Way { measure: Measure::Bottleneck, .. }) => ("Bottleneck", "bottleneck"),
+            Operator::Search(Way { measure: Measure::Route, .. }) => ("Route", "distance"),
             _ => ("Distance", "distance"),
         };
         let distances = board.sample(shape, &ways.distances);
@@ -76,7 +76,7 @@ impl Wave {
         };
         Self {
             is_flood,
-            is_route: *operator == Operator::Search(Measure::Route),
+            is_route: matches!(operator, Operator::Search(Way { measure: Measure::Route, .. })),
             is_cut_away,
             unit,
             backdrop: scene.looks.clone(),
