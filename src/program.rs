@@ -97,7 +97,11 @@ impl Program {
         let budget = Budget { bytes: options.max_memory.unwrap_or(usize::MAX), deadline };
         let run = || budget.apply(|| engine::run(plan, source, output, &options.settings, observer));
         let finished = with_stack_for(plan, || Cancellation::watch(options.cancellation.as_ref(), run));
-        (finished.outcome, finished.profile.map(|profile| profile.table(&self.source).to_string()))
+        let outcome = match finished.outcome {
+            Ok(warnings) => Ok(check::without_allowed(&self.source, warnings)),
+            Err(error) => Err(source.explain(error)),
+        };
+        (outcome, finished.profile.map(|profile| profile.table(&self.source).to_string()))
     }
 
     pub(crate) fn describe(&self, optimized: bool) -> String {

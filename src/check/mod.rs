@@ -22,6 +22,7 @@ mod world;
 use rustc_hash::FxHashMap;
 
 use self::checker::Checker;
+pub use self::lints::without_allowed;
 pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
 use self::symbols::Symbol;
 use crate::diagnostics::{Diagnostic, Problems, SyntaxProblem};

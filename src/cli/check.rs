@@ -47,7 +47,9 @@ pub fn run(arguments: Arguments) -> Outcome {
             None => check(&file.text).diagnostics,
         };
         let printed = report(&file, &diagnostics, arguments.format);
-        let fails = diagnostics.iter().any(|diagnostic| arguments.strict || diagnostic.severity() == Severity::Error);
+        let fails = diagnostics.iter().any(|diagnostic| {
+            diagnostic.severity() == Severity::Error || arguments.strict && diagnostic.fails_strict()
+        });
         if fails { Err(Status::Program) } else { printed }
     });
     outcomes.filter_map(Result::err).max().map_or(Ok(()), Err)

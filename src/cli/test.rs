@@ -143,7 +143,7 @@ impl Tester {
             Some(Objection::Rejected(remarks)) => details += &format!("the checker rejects it\n{}", abridged(remarks)),
         }
         Ok(Verdict {
-            passed: objection.is_none() && (report.warnings().is_empty() || !self.strict),
+            passed: objection.is_none() && !(self.strict && report.warnings().iter().any(Diagnostic::fails_strict)),
             fails_only_in_form: objection.is_some_and(|objection| objection.is_only_of_form()),
             time,
             details,

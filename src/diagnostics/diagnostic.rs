@@ -7,6 +7,9 @@ use super::printable;
 use crate::lines::Lines;
 use crate::span::Span;
 
+/// The warnings of release 1.0. A later one may be about a run that was right, and passed `--strict` then.
+const STRICT_WARNINGS: [&str; 9] = ["W0501", "W0502", "W0503", "W0504", "W0505", "W0506", "W0601", "W0602", "W0701"];
+
 /// Whether a diagnostic stops the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -116,6 +119,11 @@ impl Diagnostic {
     pub(crate) fn with_edit(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.edits.push(Edit { span, replacement: replacement.into() });
         self
+    }
+
+    /// Whether it fails a command under `--strict`.
+    pub(crate) fn fails_strict(&self) -> bool {
+        self.severity() == Severity::Error || STRICT_WARNINGS.contains(&self.code)
     }
 
     /// The stable code, such as `E0201`, that `gridlang explain` describes.

@@ -9,7 +9,7 @@ use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget;
 use crate::diagnostics::{TooLong, requirement_failed};
-use crate::input::{Place, Request};
+use crate::input::{Place, Record, Request};
 use crate::ir::Slot;
 use crate::ir::{NodeId, Operator, ReadTarget, Statement, StatementKind, Type, Unit, VariableId};
 use crate::limits::MAX_LIST_LENGTH;
@@ -127,7 +127,7 @@ impl Engine<'_> {
         targets.iter().for_each(|target| self.set(target.variable, List::new().into()));
         for record in 0..count {
             for (index, target) in targets.iter().enumerate() {
-                let item = self.read_one(targets, index, Some((record, count)))?;
+                let item = self.read_one(targets, index, Some(Record { index: record, count: Some(count) }))?;
                 self.variables[target.variable.index()].list_mut()?.push(item)?;
                 self.cache.touch(Slot::of(target.variable));
             }
@@ -135,14 +135,14 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn read_one(&mut self, targets: &[ReadTarget], index: usize, record: Option<(usize, usize)>) -> Outcome<Value> {
+    fn read_one(&mut self, targets: &[ReadTarget], index: usize, record: Option<Record>) -> Outcome<Value> {
         let target = &targets[index];
         let range = target.range.map(|(low, high)| Outcome::Ok(self.number(low)?..=self.number(high)?)).transpose()?;
         let (name, place) = (
             &self.plan.variables[target.variable.index()].name,
             Place { first: index == 0, last: index + 1 == targets.len() },
         );
-        let request = Request { name, span: target.span, range, record, place };
+        let request = Request { name, span: target.span, range, choices: None, record, place };
         self.cache.touch(Slot::INPUT);
         match target.unit {
             Unit::Number => self.source.number(&request).map(Value::Number),

@@ -173,7 +173,11 @@ impl<'a> Generator<'a> {
         let (mut reader, mut answer) = (Reader::new(input.as_bytes()), Capped::new(MOST_ANSWER_BYTES));
         let report = self.program.run_on(&mut reader, &mut answer, &self.options.clone().max_rounds(rounds), None)?;
         drop(reader);
-        match report.warnings().iter().find(|warning| warning.category() == diagnostics::Category::Input) {
+        match report
+            .warnings()
+            .iter()
+            .find(|warning| warning.category() == diagnostics::Category::Input && warning.fails_strict())
+        {
             Some(warning) => Err(Box::new(warning.clone())),
             None => Ok(Example { tape, input, answer: answer.bytes, rounds }),
         }

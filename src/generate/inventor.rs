@@ -93,7 +93,7 @@ impl<'a> Inventor<'a> {
         // A list of numbers is one line, but records of several names and words are a line each.
         let runs_on = matches!(item, Item::Number { .. })
             && request.place.first
-            && request.record.is_some_and(|(index, count)| index + 1 < count);
+            && request.record.is_some_and(|record| record.count.is_some_and(|count| record.index + 1 < count));
         self.tape.0.push(Entry { span: request.span, item, ends_line: request.place.last && !runs_on });
         self.weigh(ENTRY_WEIGHT, request.span)
     }

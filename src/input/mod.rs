@@ -1,25 +1,34 @@
 //! Input bytes to numbers, words and grids.
 
-mod decoder;
+// Until the engine asks for lines, patterns and forms.
+#![allow(dead_code, unused_imports)]
+
+mod decoding;
 mod layout;
+#[cfg(feature = "host")]
+mod mapping;
+mod matching;
 mod packing;
+mod pattern;
 mod plain_numbers;
 mod reader;
 mod row;
 mod rows;
 mod shortcuts;
 mod source;
+mod spacing;
 mod store;
 mod text;
 mod token;
 mod window;
 
-pub use decoder::{decode_bytes, decode_text};
+pub use decoding::{decode_bytes, decode_text};
+pub use pattern::{Hole, Part, Pattern};
 pub use reader::Reader;
 pub use row::spaces_are_cells;
 #[cfg(fuzzing)]
 pub use shortcuts::Shortcuts;
-pub use source::{GridRequest, Place, Request, Source};
+pub use source::{Form, GridRequest, Place, Record, RecordRequest, Request, Source};
 pub use store::Store;
 pub use token::parse_number;
 

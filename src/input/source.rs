@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Pattern;
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic, Excerpt};
 use crate::grid::{Contents, Legend, Palette, Shape};
@@ -14,8 +15,28 @@ pub trait Source {
 
     fn word(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>>;
 
+    /// The next line that is not blank, or what is left of this one.
+    fn line(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
+        Err(diagnostics::nothing_to_draw(request.name, request.span))
+    }
+
+    /// Starts on a line of this pattern. Each of its holes is then asked for in turn, by [`Self::number`],
+    /// [`Self::word`] or, for a text, [`Self::line`], so that a range may use the names before it.
+    fn pattern(&mut self, pattern: &Pattern, _record: Option<Record>) -> Result<(), Box<Diagnostic>> {
+        Err(diagnostics::nothing_to_draw("", pattern.span))
+    }
+
+    /// Whether a `read` with `[?]` has one more record. If not, the blank line that ends them is used up.
+    fn has_record(&mut self, request: &RecordRequest) -> Result<bool, Box<Diagnostic>> {
+        Err(diagnostics::nothing_to_draw("", request.span))
+    }
+
     /// The contents are coded if the request has a palette, and plain otherwise.
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>>;
+
+    fn grid_in(&mut self, _form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
+        self.grid(request)
+    }
 
     /// Whether only blanks and line ends are left. It uses up nothing that a later request could see.
     fn at_end(&mut self, span: Span) -> Result<bool, Box<Diagnostic>>;
@@ -28,9 +49,14 @@ pub trait Source {
         None
     }
 
-    /// Called when the program has ended: the warning about input that it left unread or never got, if any.
-    fn finish(&mut self) -> Result<Option<Diagnostic>, Box<Diagnostic>> {
-        Ok(None)
+    /// Called when the program has ended: the warnings about input that it may have misread, left unread or never got.
+    fn finish(&mut self) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
+        Ok(Vec::new())
+    }
+
+    /// Called when an error has stopped the program: that error, or one that names its cause in the input.
+    fn explain(&mut self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        error
     }
 }
 
@@ -41,9 +67,29 @@ pub struct Request<'a> {
     /// The name's place, which tells one `read` from another.
     pub span: Span,
     pub range: Option<RangeInclusive<i64>>,
-    /// For `read x[n]`: which record, from 0, of how many.
-    pub record: Option<(usize, usize)>,
+    /// The words that `read word w in [...]` allows.
+    pub choices: Option<&'a [&'a [char]]>,
+    pub record: Option<Record>,
     pub place: Place,
+}
+
+/// One round of a `read` into lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// From 0.
+    pub index: usize,
+    /// `None` for `[?]`.
+    pub count: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RecordRequest {
+    /// The statement's place.
+    pub span: Span,
+    /// The records that it has read so far.
+    pub index: usize,
+    /// Whether a record starts with a number, so that a line of only commas or semicolons is blank.
+    pub starts_with_number: bool,
 }
 
 /// A name's position in its `read` statement.
@@ -51,6 +97,21 @@ pub struct Request<'a> {
 pub struct Place {
     pub first: bool,
     pub last: bool,
+}
+
+/// How a grid is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// A row a line, or a nested list where that cannot be mistaken for rows.
+    #[default]
+    Rows,
+    /// As `Rows`, but `?` rows end at an empty line even if spaces are cells, and take that line.
+    UntilBlank,
+    List,
+    Rle,
+    Cells,
+    Image,
+    Npy,
 }
 
 pub struct GridRequest<'a> {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::token::{NO_BREAK_SPACE, is_line_end};
+use super::token::{NO_BREAK_SPACE, is_line_end, trimmed};
 use super::window::Window;
 
 use crate::diagnostics::{self, Diagnostic, Excerpt, InputLine};
@@ -169,6 +169,25 @@ impl<'a> Text<'a> {
                 return Ok((searched > 0).then_some(searched));
             }
         }
+    }
+
+    /// Brings more bytes into [`Self::ahead`], a final Ctrl-Z too, and tells whether there were any.
+    pub fn fill_bytes(&mut self) -> Result<bool, Box<Diagnostic>> {
+        Ok(self.fill()? || self.window.release_control_z())
+    }
+
+    /// Whether the input is known to have ended, with only blanks and line ends unread.
+    pub fn is_used_up(&self) -> bool {
+        self.ended && self.ahead().split(|&byte| is_line_end(byte)).all(|line| trimmed(line).is_empty())
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.window.has_timed_out()
+    }
+
+    /// Fails if the file was shortened under what has been read.
+    pub fn check_whole(&self) -> Result<(), Box<Diagnostic>> {
+        self.window.check_whole()
     }
 
     /// Runs `look`, and then goes back to where it began.

@@ -60,3 +60,11 @@ pub fn parse_number(token: &[u8]) -> Option<i64> {
     })?;
     (!digits.is_empty() && size <= LARGEST).then_some(sign * size)
 }
+
+/// The token without the quotes around it, if it has a pair.
+pub fn unquoted(token: &[u8]) -> &[u8] {
+    match token {
+        [b'"', inside @ .., b'"'] | [b'\'', inside @ .., b'\''] => inside,
+        _ => token,
+    }
+}

@@ -55,7 +55,8 @@ pub fn crop(cells: &Cells, sizes: &[usize], cuts: &[usize]) -> Option<Cells> {
 impl Source for Replay<'_> {
     fn number(&mut self, request: &Request<'_>) -> Result<i64, Box<Diagnostic>> {
         self.play(request.span, |entry| {
-            entry.ends_line |= request.place.last && request.record.is_some_and(|(index, count)| index + 1 == count);
+            entry.ends_line |=
+                request.place.last && request.record.is_some_and(|record| record.count == Some(record.index + 1));
             match entry.item {
                 Item::Number { value, .. } if request.range.as_ref().is_none_or(|range| range.contains(&value)) => {
                     Some(value)

@@ -1,5 +1,8 @@
 //! A snapshot of what each mistake in an input is told.
 
+use std::io::Read;
+use std::process::Stdio;
+
 use crate::support::{Folder, run};
 
 const MAP: &str = "read rows, cols\ngrid rows by cols { sea: '.', land: 'X' }\nprint count(land)\n";
@@ -28,13 +31,14 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("missing value", BITS, b"1 2\n0 N/A\n"),
     ("unit", POINTS, b"1\n4cm 2\n"),
     ("brackets", BITS, b"1 2\n[0, 1]\n"),
-    ("quotes", BITS, b"\"1\",\"2\"\n0 1\n"),
+    ("numbers among words", POINTS, b"1\np=0,4\n"),
+    ("empty input for a cell", "grid ? by ? of digits\nprint value[0, 0]", b""),
     ("typeset minus", POINTS, "1\n−4 2\n".as_bytes()),
     ("number too large", POINTS, b"1\n99999999999999999999 2\n"),
     ("out of range", POINTS, b"101\n"),
     ("empty field", POINTS, b"1\n4,,2\n"),
     ("empty cell", BITS, b"1 3\n0,,1\n"),
-    ("padded header", BITS, b"1,4,,\n0,1,1,0\n"),
+    ("gap in the header", BITS, b"1,4,,2\n0,1,1,0\n"),
     ("longer header", MAP, b"1 2 9\n.X\n"),
     ("swapped sizes", MAP, b"3 2\n..X\n.X.\n"),
     ("short row", MAP, b"2 5\n..X..\n.X.\n"),
@@ -82,4 +86,20 @@ fn each_mistake_is_told_its_likely_cause() {
 fn a_long_row_is_shown_as_a_window() {
     let input = format!("1 200000\n{}x{}\n", ".".repeat(149_999), ".".repeat(50_000));
     insta::assert_snapshot!(run(MAP, input).errors);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_shortened_during_the_run_is_a_diagnostic() {
+    let input = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&input, "123456\n".repeat(600_000)).unwrap();
+    let folder = Folder::new();
+    let arguments = ["run", "-e", "repeat until eof { read n; print n }", input.path().to_str().unwrap()];
+    let mut child = folder.command(&arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The run cannot get far ahead of its output, so it is now in the middle of the mapped part.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 100_000]).unwrap();
+    input.as_file().set_len(0).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("shortened while it was being read"));
 }

@@ -1,10 +1,10 @@
 //! `# allow(CODE)` comments.
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Problems};
 use crate::lines::Lines;
 use crate::span::Span;
-use crate::syntax::Parsed;
 use crate::syntax::tree::Block;
+use crate::syntax::{self, Parsed};
 
 /// Each allowed code, with the stretch of the program where it is allowed.
 pub struct Allowances<'a>(Vec<(&'a str, Span)>);
@@ -46,6 +46,16 @@ impl<'a> Allowances<'a> {
         let covers = |stretch: Span| warning.labels.iter().any(|label| stretch.range().contains(&label.span.start));
         self.0.iter().any(|&(code, stretch)| code.eq_ignore_ascii_case(warning.code) && covers(stretch))
     }
+}
+
+/// The warnings of a run that no comment in its program allows.
+pub fn without_allowed(source: &str, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    if !warnings.is_empty() && source.contains("allow(") {
+        let parsed = syntax::parse(source, &mut Problems::new(source));
+        let allowances = Allowances::new(source, &parsed);
+        warnings.retain(|warning| !allowances.cover(warning));
+    }
+    warnings
 }
 
 /// The first statement that starts after the offset, in the innermost block around it.

@@ -5,7 +5,7 @@ mod digits;
 mod loops;
 mod rules;
 
-pub use self::allow::Allowances;
+pub use self::allow::{Allowances, without_allowed};
 use super::symbols::Symbol;
 use crate::diagnostics::{Lint, Problems, Role};
 use crate::ir::{Node, NodeId, Operator, Program, Type, flatten};

@@ -3,6 +3,7 @@
 mod cell;
 mod grid;
 mod line;
+mod pattern;
 mod read;
 mod stream;
 mod token;
@@ -10,7 +11,12 @@ mod token;
 pub use cell::CellProblem;
 pub use grid::{GridProblem, GridReading};
 pub use line::InputLine;
-pub use read::{LastRead, ReadProblem, Reading, input_is_empty, input_left_over, more_before_grid};
+pub use pattern::{Expected, PatternReading, closing_quote};
+pub use read::{
+    LastRead, ReadProblem, Reading, failed_on_empty_input, input_is_empty, input_left_over, more_before_grid,
+};
+#[cfg(feature = "host")]
+pub use stream::input_was_shortened;
 pub use stream::{input_is_not_text, line_too_long, program_is_not_text, unreadable_input};
 
 use super::{Category, Diagnostic, Excerpt};

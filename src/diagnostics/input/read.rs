@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::token::{misplaced_separator, not_a_number, quoted};
+use super::token::{BY_PATTERN, misplaced_separator, not_a_number, quoted};
 use super::{SEND_INPUT, input_error};
-use crate::diagnostics::{Diagnostic, Excerpt};
+use crate::diagnostics::{Diagnostic, Excerpt, Label};
 use crate::number::Shown;
 use crate::span::Span;
 
@@ -13,6 +13,8 @@ pub enum LastRead {
     Nothing,
     Number,
     Word,
+    Line,
+    Pattern,
     /// If it has two dimensions or more: whether the program gave the number of rows, and where it speaks of that.
     Grid {
         rows: Option<(bool, Span)>,
@@ -23,6 +25,7 @@ impl LastRead {
     pub fn label(self, name: &str, excerpt: Excerpt) -> Excerpt {
         let label = match self {
             Self::Grid { .. } => "the grid ends with this row".into(),
+            Self::Pattern => "this line was the last thing read".into(),
             _ => format!("`{name}` was the last thing read"),
         };
         Excerpt { label, ..excerpt }
@@ -31,10 +34,21 @@ impl LastRead {
 
 #[derive(Clone, Copy)]
 pub enum ReadProblem<'a> {
-    Ended { word: bool },
+    Ended {
+        unit: &'static str,
+    },
+    /// A blank line or the end, in the middle of a record of a `[?]`.
+    Unfinished,
+    Unlisted {
+        word: &'a [char],
+        choices: &'a [&'a [char]],
+    },
     Separator,
     NotNumber(&'a [u8]),
-    OutOfRange { number: i64, range: &'a RangeInclusive<i64> },
+    OutOfRange {
+        number: i64,
+        range: &'a RangeInclusive<i64>,
+    },
 }
 
 /// One name of a `read`.
@@ -42,7 +56,7 @@ pub struct Reading<'a> {
     pub name: &'a str,
     pub span: Span,
     /// Which record, from 0, of how many.
-    pub record: Option<(usize, usize)>,
+    pub record: Option<(usize, Option<usize>)>,
     pub after: LastRead,
 }
 
@@ -52,8 +66,12 @@ impl Reading<'_> {
             Some((index, _)) => format!("`{}[{index}]`", self.name),
             None => format!("`{}`", self.name),
         };
-        let mut diagnostic = match problem {
-            ReadProblem::Ended { word } => self.ended(&wanted, word, excerpt),
+        let diagnostic = match problem {
+            ReadProblem::Ended { unit } => self.ended(&wanted, unit, excerpt),
+            ReadProblem::Unfinished => input_error("E0616", format!("the last record stops before {wanted}"))
+                .showing(excerpt, "the records end after this")
+                .with_help("complete the record, and check that each has one item for every name of the `read`"),
+            ReadProblem::Unlisted { word, choices } => unlisted(&wanted, word, choices, excerpt),
             ReadProblem::Separator => misplaced_separator(excerpt, &wanted),
             ReadProblem::NotNumber(token) => not_a_number(token, excerpt, &wanted, self.likely_cause(token)),
             ReadProblem::OutOfRange { number, range } => {
@@ -63,14 +81,10 @@ impl Reading<'_> {
                     .with_help("correct the input, or widen the range after `in`")
             }
         };
-        if let Some((index, count)) = self.record {
-            diagnostic = diagnostic.with_note(format!("in record {} of {count}", index + 1));
-        }
-        Box::new(diagnostic.with_label(self.span, "read here"))
+        Box::new(record_note(diagnostic, self.record).with_label(self.span, "read here"))
     }
 
-    fn ended(&self, wanted: &str, word: bool, excerpt: Option<Excerpt>) -> Diagnostic {
-        let unit = if word { "word" } else { "number" };
+    fn ended(&self, wanted: &str, unit: &str, excerpt: Option<Excerpt>) -> Diagnostic {
         if self.after == LastRead::Nothing {
             return input_error("E0601", format!("the input is empty, but {wanted} needs a {unit}"))
                 .with_help(SEND_INPUT);
@@ -84,22 +98,55 @@ impl Reading<'_> {
         let is_prose =
             String::from_utf8_lossy(token).chars().any(|character| character.is_alphabetic() && character != 'X')
                 || matches!(token, b"#" | b"//");
+        let has_digit = token.iter().any(u8::is_ascii_digit);
         match self.after {
+            _ if has_digit || token.ends_with(b":") || token.ends_with(b"=") => BY_PATTERN,
             LastRead::Nothing if is_prose => {
-                "if this line is a title or a comment, remove it: the input must start with what the program reads first"
+                "if this line is a title, skip it with `read line _`; if it holds the numbers, use a pattern: `read \"size {n}\"`"
             }
             LastRead::Nothing => "if the input starts with the grid itself, drop the `read` and write `grid ? by ?`",
             LastRead::Grid { .. } => "if this is one more row, the grid before it has more rows than its size says",
-            _ if is_prose => "remove the text from the input, or read it with `read word`",
+            _ if is_prose => {
+                "take the text with `read word`, or the whole line with a pattern, as in `read \"move {n} to {m}\"`"
+            }
             _ => "if this is a row of the grid, the lines before it hold fewer numbers than the program reads",
         }
     }
 }
 
+pub(super) fn record_note(diagnostic: Diagnostic, record: Option<(usize, Option<usize>)>) -> Diagnostic {
+    match record {
+        Some((index, Some(count))) => diagnostic.with_note(format!("in record {} of {count}", index + 1)),
+        Some((index, None)) => diagnostic.with_note(format!("in record {}", index + 1)),
+        None => diagnostic,
+    }
+}
+
+fn unlisted(wanted: &str, word: &[char], choices: &[&[char]], excerpt: Option<Excerpt>) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
+    let spelled = |word: &[char]| word.iter().take(64).collect::<String>();
+    let word = spelled(word);
+    let listed: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| quoted(&spelled(choice))).collect();
+    let allowed = match choices.len() {
+        0 => "the list allows no word".into(),
+        1..=MOST_LISTED => format!("must be one of {}", listed.join(", ")),
+        count => format!("must be one of {} and {} more", listed.join(", "), count - MOST_LISTED),
+    };
+    let mut spellings = choices.iter().map(|choice| spelled(choice));
+    let help = match spellings.find(|choice| choice.to_lowercase() == word.to_lowercase()) {
+        Some(choice) => format!("letter case matters: the list has {}", quoted(&choice)),
+        None if word.contains([',', ';']) => "a word runs to the next blank; a pattern can part words at commas".into(),
+        None => "correct the input, or add the word to the list after `in`".into(),
+    };
+    input_error("E0604", format!("{wanted} is {}, but {allowed}", quoted(&word)))
+        .showing(excerpt, "not in the list")
+        .with_help(help)
+}
+
 /// `rest` is the first token left on the line where `name` was read.
 pub fn more_before_grid(name: &str, rest: &[u8], excerpt: Excerpt, grid: Span) -> Box<Diagnostic> {
     let help = match rest {
-        [b',' | b';', ..] => "remove the extra separators, which a spreadsheet adds to make its lines equally long",
+        [b',' | b';', ..] => "remove the empty field, or fill it in and `read` the rest of the line",
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
             "if this line holds more numbers, `read` them too; if it is a row, the sizes are missing from the input"
         }
@@ -113,6 +160,18 @@ pub fn more_before_grid(name: &str, rest: &[u8], excerpt: Excerpt, grid: Span) -
 /// `asked` is the `?` or `eof` that let the program go on without any input.
 pub fn input_is_empty(asked: Span) -> Diagnostic {
     input_error("W0602", "the input is empty").with_label(asked, "this found nothing to read").with_help(SEND_INPUT)
+}
+
+/// A fault on a grid that got no input at all is that input's doing.
+pub fn failed_on_empty_input(error: Box<Diagnostic>, asked: Span) -> Box<Diagnostic> {
+    if !error.code.starts_with("E07") {
+        return error;
+    }
+    let mut diagnostic = input_error("E0601", "the input is empty, and the program cannot do without it")
+        .with_label(asked, "this found nothing to read")
+        .with_help(SEND_INPUT);
+    diagnostic.labels.extend(error.labels.first().map(|label| Label { span: label.span, text: error.message.clone() }));
+    Box::new(diagnostic)
 }
 
 /// `recent` is the last thing that was read.

@@ -32,6 +32,12 @@ pub fn unreadable_input(error: &io::Error) -> Box<Diagnostic> {
     Box::new(diagnostic.with_help("the input must be a file or a pipe that you may read"))
 }
 
+#[cfg(feature = "host")]
+pub fn input_was_shortened() -> Box<Diagnostic> {
+    let diagnostic = Diagnostic::new("E0614", Category::Io, "the input file was shortened while it was being read");
+    Box::new(diagnostic.with_help("let whatever writes the file finish first, and do not send the output to it"))
+}
+
 pub fn line_too_long(excerpt: Excerpt, looking_ahead: bool) -> Box<Diagnostic> {
     let limit = MAX_LINE_BYTES >> 20;
     let (message, help) = if looking_ahead {

@@ -10,6 +10,8 @@ const LONGEST_QUOTE: usize = 24;
 /// What spreadsheets and other programs write where they have no number, in lower case.
 const PLACEHOLDERS: [&str; 8] = ["nan", "na", "n/a", "#n/a", "null", "none", "inf", "infinity"];
 
+pub const BY_PATTERN: &str = "read numbers that stand among other text with a pattern, as in `read \"p={x},{y}\"`";
+
 /// A token in backquotes, cut short, with whatever cannot be seen spelled out.
 pub fn quoted(token: &str) -> String {
     let spell = |character: char| match character {
@@ -47,7 +49,7 @@ pub fn stray_character_help(text: &str) -> Option<String> {
         None if is_invisible(character) => {
             Some(format!("remove the invisible character U+{:04X}", u32::from(character)))
         }
-        None if character == '"' => Some("remove the quotes: save the data as plain text, without quoting".into()),
+        None if character == '\u{FFFD}' => Some("this stands for bytes that were lost: save the file again".into()),
         None => None,
     })
 }

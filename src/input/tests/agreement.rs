@@ -109,7 +109,7 @@ fn every_path_reads_what_was_written() {
         let random = &mut Rng::with_seed(seed);
         let sample = random_sample(random);
         for (shortcuts, piece) in ways(random) {
-            let expected = Ok((sample.grid.clone(), "None".into()));
+            let expected = Ok((sample.grid.clone(), "[]".into()));
             assert_eq!(outcome(&sample, shortcuts, piece), expected, "seed {seed}, {shortcuts:?}, pieces of {piece}");
         }
     }

@@ -1,6 +1,7 @@
 //! The reader's tests, and what they share.
 
 mod agreement;
+mod lines;
 mod rules;
 mod streaming;
 
@@ -37,7 +38,14 @@ fn characters(text: &str) -> Legend {
 }
 
 fn name() -> Request<'static> {
-    Request { name: "n", span: Span::default(), range: None, record: None, place: Place { first: true, last: true } }
+    Request {
+        name: "n",
+        span: Span::default(),
+        range: None,
+        choices: None,
+        record: None,
+        place: Place { first: true, last: true },
+    }
 }
 
 /// The sizes found and the values in reading order.

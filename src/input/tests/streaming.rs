@@ -28,7 +28,7 @@ fn nothing_is_read_beyond_what_a_request_needs() {
         let mut reader = Reader::new(input.as_bytes().chain(Stalled)).typed();
         reader.number(&name()).unwrap();
         assert_eq!(read_grid(&mut reader, &[Some(1), None], &characters(".#")).unwrap().0, [1, 2]);
-        assert!(reader.finish().unwrap().is_none());
+        assert!(reader.finish().unwrap().is_empty());
     }
 }
 
@@ -94,7 +94,7 @@ fn a_mapped_file_reads_as_a_stream_does() {
                 threads: &Threads::new(Some(3)),
                 span: Span::default(),
             });
-            (grid.map_err(|error| error.excerpt), reader.finish().unwrap().map(|warning| warning.excerpt))
+            (grid.map_err(|error| error.excerpt), reader.finish().unwrap().pop().map(|warning| warning.excerpt))
         });
         assert!(mapped == streamed && mapped.0.is_ok() == (end != "#.x"));
     }
@@ -119,5 +119,24 @@ fn threads_read_the_same_wherever_a_row_is_unusual() {
             grid.map_err(|error| error.excerpt)
         });
         assert!(mapped == streamed && mapped.is_ok() == (oddity != "x"), "{oddity:?} in row {place}");
+    }
+}
+
+#[test]
+fn two_typed_bytes_are_enough_for_an_answer() {
+    assert_eq!(Reader::new(b"7\n".chain(Stalled)).typed().number(&name()).unwrap(), 7);
+}
+
+#[test]
+fn a_file_that_is_shortened_meanwhile_is_refused() {
+    // The cut falls in the mapped piece, in its last page, or after it.
+    for (numbers, cut) in [(400_000, 0), (400_000, 300_001), (400_000, 799_800), (5_000_000, 9_000_000)] {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all("1\n".repeat(numbers).as_bytes()).and_then(|()| file.rewind()).unwrap();
+        let mut reader = Reader::of_file(&file);
+        (0..5000).for_each(|_| assert_eq!(reader.number(&name()).unwrap(), 1));
+        file.set_len(cut).unwrap();
+        let error = std::iter::repeat_with(|| reader.number(&name())).find_map(Result::err).unwrap();
+        assert_eq!(reader.explain(error).message, "the input file was shortened while it was being read", "{cut}");
     }
 }
