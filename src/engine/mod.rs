@@ -23,6 +23,7 @@ mod searches;
 mod spreading;
 mod state;
 mod statements;
+mod totals;
 mod value;
 mod wholes;
 mod world;
