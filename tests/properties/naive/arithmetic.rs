@@ -10,6 +10,12 @@ pub enum Binary {
     Divide,
     Remainder,
     Power,
+    Gcd,
+    BitAnd,
+    BitXor,
+    BitOr,
+    ShiftLeft,
+    ShiftRight,
     Min,
     Max,
     Equal,
@@ -40,6 +46,19 @@ impl Binary {
             Self::Add if left == INF || right == INF => Some(INF),
             Self::Multiply if left == INF || right == INF => (a > 0 && b > 0).then_some(INF),
             _ if right == INF => None,
+            Self::Gcd | Self::BitAnd | Self::BitXor | Self::BitOr | Self::ShiftLeft | Self::ShiftRight
+                if left == INF =>
+            {
+                None
+            }
+            Self::Gcd if b == 0 => Some(left.abs()),
+            Self::Gcd => Self::Gcd.apply(right, left % right),
+            Self::BitAnd => finite(a & b),
+            Self::BitXor => finite(a ^ b),
+            Self::BitOr => finite(a | b),
+            Self::ShiftLeft | Self::ShiftRight if b < 0 => None,
+            Self::ShiftLeft => finite(a << b.min(64)),
+            Self::ShiftRight => finite(a >> b.min(64)),
             _ if left == INF => (self == Self::Subtract || b > 0).then_some(INF),
             Self::Add => finite(a + b),
             Self::Subtract => finite(a - b),

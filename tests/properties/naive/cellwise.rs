@@ -1,8 +1,9 @@
 //! Expressions in one cell at a time. Guards fall out of evaluating only what that cell needs.
 
 use super::arithmetic::{INF, finite};
-use super::machine::{Machine, Value};
+use super::machine::Machine;
 use super::tree::{Node, Operator};
+use super::value::Value;
 use super::{Run, Stop};
 
 /// The whole values that some cell has needed so far, by the address of their expression.
@@ -15,9 +16,10 @@ pub struct Move<'a> {
     pub times: i128,
 }
 
-fn is_whole(operator: &Operator) -> bool {
+fn is_whole(expression: &Node) -> bool {
     use Operator::{Builtin, Comprehension, Kind, Search, Text, Variable};
-    matches!(operator, Text(_) | Variable(_) | Kind(_) | Builtin(_) | Comprehension(_) | Search(..))
+    !expression.is_recurrent
+        && matches!(expression.operator, Text(_) | Variable(_) | Kind(_) | Builtin(_) | Comprehension(_) | Search(..))
 }
 
 impl Machine {
@@ -35,10 +37,22 @@ impl Machine {
 
     /// With no cell or link to judge an expression in, a fault in one of its parts may be reported or not.
     pub fn in_no_cell(&mut self, expression: &Node) -> Run<()> {
-        if is_whole(&expression.operator) || !expression.result.is_cellwise() {
+        if is_whole(expression) || !expression.result.is_cellwise() {
             return self.value(expression).map(drop).map_err(optional);
         }
         expression.operands.iter().try_for_each(|operand| self.in_no_cell(operand))
+    }
+
+    /// The value of an operand that this cell needs whole.
+    pub fn whole<'a>(&mut self, expression: &Node, cell: usize, wholes: &'a mut Wholes) -> Run<&'a Value> {
+        let known = wholes.iter().position(|(known, _)| std::ptr::eq(*known, expression));
+        if known.is_none() {
+            // Whether an operand that only the outside needs is worked out at all is left open.
+            let is_outside = cell == self.world.cells();
+            let value = self.value(expression).map_err(|stop| if is_outside { optional(stop) } else { stop })?;
+            wholes.push((expression, value));
+        }
+        Ok(&wholes[known.unwrap_or(wholes.len() - 1)].1)
     }
 
     pub fn in_cell(&mut self, expression: &Node, cell: usize, link: Option<&Move>, wholes: &mut Wholes) -> Run<i64> {
@@ -48,16 +62,15 @@ impl Machine {
         if let Operator::Constant(number) = expression.operator {
             return Ok(number);
         }
-        if is_whole(&expression.operator) || is_plain_in_a_cell {
-            for (known, value) in wholes.iter() {
-                if std::ptr::eq(*known, expression) {
-                    return Ok(value.at(cell));
-                }
+        if is_whole(expression) || is_plain_in_a_cell {
+            return Ok(self.whole(expression, cell, wholes)?.at(cell));
+        }
+        match &expression.operator {
+            Operator::Lookup(lookup) => return self.look_up(*lookup, expression, cell, link, wholes),
+            Operator::Unsolved | Operator::Builtin(_) | Operator::Search(..) => {
+                return self.recur(expression, cell, wholes);
             }
-            // Whether an operand that only the outside needs is worked out at all is left open.
-            let value = self.value(expression).map_err(|stop| if is_outside { optional(stop) } else { stop })?;
-            wholes.push((expression, value.clone()));
-            return Ok(value.at(cell));
+            _ => {}
         }
         let mut operand = |index: usize| self.in_cell(&expression.operands[index], cell, link, wholes);
         let moved = || link.expect("this stands only in a link's clause");
@@ -66,6 +79,7 @@ impl Machine {
                 binary.apply(operand(0)?, operand(1)?).or(is_outside.then_some(INF)).ok_or(Stop::Fault)?
             }
             Operator::Abs => operand(0)?.abs(),
+            Operator::Sign => operand(0)?.signum(),
             Operator::Not => 1 - operand(0)?,
             Operator::And => (operand(0)? != 0 && operand(1)? != 0) as i64,
             Operator::Or => (operand(0)? != 0 || operand(1)? != 0) as i64,

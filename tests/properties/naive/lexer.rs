@@ -10,8 +10,11 @@ pub enum Token {
     Piece(String),
 }
 
-const JOINS_NEXT_LINE: &str = "+ - * / % ** == != < <= > >= and or otherwise , = -> then else";
+const JOINS_NEXT_LINE: &str = "+ - * / % ** & ^ | << >> += -= == != < <= > >= and or otherwise , = -> then else";
 const JOINS_LAST_LINE: &str = "and or otherwise then else when until where from to";
+const CLAUSES: &str = "via through cost toll stride past";
+/// What follows a clause's word when that is a name which starts a statement or a rule.
+const FOLLOWS_NAME: &str = "= += -= : , . -> index[ call( and or == != < <= > >= + * / % & ^ |";
 const RESERVED: &str = "and break by def else erode false flood for from if in let not of or otherwise print read repeat then to true until when where";
 
 impl Token {
@@ -36,9 +39,11 @@ pub fn tokens(program: &str) -> Vec<Token> {
             kept.push(token.clone());
             continue;
         }
-        let following = lexer.tokens[index..].iter().find(|token| !token.is_one_of("\n"));
+        let following: Vec<_> =
+            lexer.tokens[index..].iter().skip_while(|token| token.is_one_of("\n")).take(2).collect();
         let joined = kept.last().is_some_and(|token| token.is_one_of(JOINS_NEXT_LINE))
-            || following.is_some_and(|token| token.is_one_of(JOINS_LAST_LINE));
+            || following.first().is_some_and(|token| token.is_one_of(JOINS_LAST_LINE))
+            || matches!(following[..], [first, second] if first.is_one_of(CLAUSES) && !second.is_one_of(FOLLOWS_NAME));
         if depth == 0 && !joined {
             kept.push(Token::Word(";".into()));
         }
@@ -107,7 +112,7 @@ impl Lexer {
             }
             '(' if touches => self.word("call("),
             '[' if touches => self.word("index["),
-            _ if ["**", "==", "!=", "<=", ">=", "->"].contains(&pair.as_str()) => {
+            _ if ["**", "==", "!=", "<=", ">=", "->", "+=", "-=", "<<", ">>"].contains(&pair.as_str()) => {
                 self.position += 1;
                 self.word(&pair);
             }

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::arithmetic::{INF, finite};
-use super::machine::{Machine, Value};
+use super::machine::Machine;
+use super::statements::Flow;
 use super::tree::{Loop, Schedule};
+use super::value::Value;
+use super::world::Extents;
 use super::{Run, Stop};
 
 /// Counts up to this are run in full, so that they check the skipping of cycles without relying on it.
@@ -13,6 +16,8 @@ const LONGEST_FULL_RUN: i64 = 200;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct State {
     grid: Vec<i64>,
+    extents: Extents,
+    outside: Option<i64>,
     variables: Vec<Value>,
     input_position: usize,
 }
@@ -26,8 +31,25 @@ struct Progress {
 
 impl Machine {
     fn state(&self, repeated: &Loop) -> State {
-        let variables = self.variables[..repeated.outer_slots].to_vec();
-        State { grid: self.world.values.clone(), variables, input_position: self.input.position }
+        let variables = repeated.outer_slots.iter().map(|&slot| self.variables[slot].clone()).collect();
+        State {
+            grid: self.world.values.clone(),
+            extents: self.world.extents(),
+            outside: self.world.outside,
+            variables,
+            input_position: self.input.position,
+        }
+    }
+
+    /// Brings the held `.last` and `.time` up to date after a round, and counts the cells that it changed.
+    fn record(&mut self, before: &Value, round: i64) -> usize {
+        let earlier = self.held.pop().expect("the times");
+        self.held.pop();
+        let last = self.field(0, |cell| (before.at(cell) != self.world.values[cell]) as i64);
+        let time = self.field(0, |cell| earlier.at(cell).max(last.at(cell) * round));
+        let changes = self.members(&last).len();
+        self.held.extend([last, time]);
+        changes
     }
 
     pub fn repeat(&mut self, repeated: &Loop) -> Run<()> {
@@ -35,8 +57,7 @@ impl Machine {
         if count == Some(INF) {
             return Err(Stop::Fault);
         }
-        let cells = self.world.cells();
-        let (mut last, mut time) = (vec![0; cells], vec![0; cells]);
+        self.held.extend([self.field(0, |_| 0), self.field(0, |_| 0)]);
         let (mut now, mut stable, mut period) = (Progress::default(), false, 0);
         let mut seen = BTreeMap::new();
         while count.is_none_or(|count| now.rounds < count) {
@@ -45,10 +66,13 @@ impl Machine {
             {
                 break;
             }
-            self.spend(repeated.outer_slots + 1 + cells / 4)?;
             let before = self.state(repeated);
+            self.spend(1 + before.variables.iter().map(Value::size).sum::<usize>() / 4 + before.grid.len() / 4)?;
             now.printed = self.output.len();
-            if self.block(&repeated.body)?.is_break() {
+            self.held.push(self.field(self.world.value(self.world.cells()), |cell| before.grid[cell]));
+            let flow = self.block(&repeated.body)?;
+            let grid_before = self.held.pop().expect("the grid as it was");
+            if flow == Flow::Break {
                 break;
             }
             let mut after = self.state(repeated);
@@ -58,10 +82,12 @@ impl Machine {
             }
             let start = now;
             now.rounds += 1;
-            for cell in 0..cells {
-                last[cell] = (before.grid[cell] != after.grid[cell]) as i64;
-                now.changes += last[cell] as i128;
-                time[cell] = time[cell].max(last[cell] * now.rounds);
+            if repeated.history.is_some() {
+                // Whether the cells that join the window as the outside changes count as changed is left open.
+                if before.outside != after.outside && before.extents != after.extents {
+                    return Err(Stop::Unspecified);
+                }
+                now.changes += self.record(&grid_before, now.rounds) as i128;
             }
             if count.is_some_and(|count| count <= LONGEST_FULL_RUN) {
                 continue;
@@ -90,8 +116,9 @@ impl Machine {
                 _ => {}
             }
         }
+        let time = self.held.pop().expect("the times");
+        let last = self.held.pop().expect("the last changes");
         if let Some(slot) = repeated.history {
-            let (last, time) = (self.field(0, |cell| last[cell]), self.field(0, |cell| time[cell]));
             let mut members =
                 vec![Value::Plain(now.rounds), last, time, Value::Plain(stable as i64), Value::Plain(period)];
             // A total that overflows is left out, so that reading it is a fault.

@@ -4,43 +4,22 @@ use std::rc::Rc;
 
 use super::arithmetic::{INF, show};
 use super::cellwise::Wholes;
+use super::exploring::Departure;
 use super::reading::Input;
-use super::tree::{Clause, Expression, Items, Node, Operator, Type, covers};
+use super::solving::{SPOILT, Solving};
+use super::tree::{Clause, Expression, Items, Node, Operator, covers};
+use super::types::Type;
+use super::value::{Value, spliced};
 use super::world::{World, lay_out};
 use super::{Run, Stop};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Value {
-    /// A number, or a truth as 0 or 1.
-    Plain(i64),
-    /// A field or region: each cell, then the outside.
-    Cells(Rc<Vec<i64>>),
-    /// A list, or the members of a route or history.
-    List(Vec<Value>),
-    /// A text or a picture.
-    Text(String),
-}
-
-impl Value {
-    pub fn at(&self, cell: usize) -> i64 {
-        match self {
-            Self::Plain(number) => *number,
-            Self::Cells(cells) => cells[cell],
-            other => unreachable!("{other:?} has no cells"),
-        }
-    }
-
-    pub fn items(self) -> Vec<Value> {
-        match self {
-            Self::List(items) => items,
-            Self::Text(text) => text.chars().map(|character| Self::Plain(character as i64)).collect(),
-            other => unreachable!("{other:?} has no items"),
-        }
-    }
-}
-
 pub struct Machine {
     pub variables: Vec<Value>,
+    /// Values that running loops keep. They change with the grid's shape, as variables do.
+    pub held: Vec<Value>,
+    /// The state that each running `explore` is leaving, the innermost last.
+    pub departures: Vec<Departure>,
+    pub solving: Solving,
     pub world: World,
     pub input: Input,
     pub output: String,
@@ -50,7 +29,16 @@ pub struct Machine {
 impl Machine {
     pub fn new(slots: usize, input: &str, fuel: u64) -> Self {
         let variables = vec![Value::Plain(0); slots];
-        Self { variables, world: World::default(), input: Input::new(input), output: String::new(), fuel }
+        Self {
+            variables,
+            held: Vec::new(),
+            departures: Vec::new(),
+            solving: Solving::default(),
+            world: World::default(),
+            input: Input::new(input),
+            output: String::new(),
+            fuel,
+        }
     }
 
     pub fn spend(&mut self, work: usize) -> Run<()> {
@@ -77,8 +65,25 @@ impl Machine {
         Ok(self.value(expression)?.at(0))
     }
 
+    pub fn values(&mut self, expressions: &[Expression]) -> Run<Vec<Value>> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    /// The numbers, with the parts of any points among them.
     pub fn numbers(&mut self, expressions: &[Expression]) -> Run<Vec<i64>> {
-        expressions.iter().map(|expression| self.number(expression)).collect()
+        Ok(spliced(&self.values(expressions)?))
+    }
+
+    pub fn count(&mut self, expression: &Node) -> Run<usize> {
+        Some(self.number(expression)?)
+            .filter(|count| (0..INF).contains(count))
+            .map(|count| count as usize)
+            .ok_or(Stop::Fault)
+    }
+
+    pub fn spend_on_cells(&mut self, sizes: &[usize]) -> Run<usize> {
+        self.spend(sizes.iter().fold(1, |cells, &size| size.max(1).saturating_mul(cells)))?;
+        Ok(sizes.iter().product())
     }
 
     pub fn holds(&mut self, expression: &Node) -> Run<bool> {
@@ -99,8 +104,10 @@ impl Machine {
         match &expression.operator {
             Operator::Text(text) => Ok(Value::Text(text.clone())),
             Operator::Variable(slot) => {
-                if let Value::List(items) = &self.variables[*slot] {
-                    self.spend(items.len() / 16)?;
+                match &self.variables[*slot] {
+                    Value::List(items) => self.spend(items.len() / 16)?,
+                    Value::Cells(cells) if cells.contains(&SPOILT) => return Err(Stop::Fault),
+                    _ => {}
                 }
                 Ok(self.variables[*slot].clone())
             }
@@ -110,6 +117,8 @@ impl Machine {
             }
             Operator::Builtin(name) => self.builtin(name, operands, &expression.result),
             Operator::Search(name, clauses) => self.search(name, operands.first(), clauses),
+            Operator::Partwise(binary) => self.partwise(*binary, operands),
+            Operator::Explore(explore) => self.explore(explore),
             Operator::Comprehension(clauses) => self.comprehension(clauses, &operands[0]).map(Value::List),
             _ if expression.result.is_cellwise() => self.every_cell(expression),
             Operator::If => {
@@ -125,10 +134,10 @@ impl Machine {
             None => Ok(vec![self.value(item)?]),
             Some((Clause::If(condition), rest)) if self.holds(condition)? => self.comprehension(rest, item),
             Some((Clause::If(_), _)) => Ok(vec![]),
-            Some((Clause::For(slot, items), rest)) => {
+            Some((Clause::For(names, items), rest)) => {
                 let mut list = Vec::new();
                 for value in self.items(items, false)? {
-                    self.variables[*slot] = value;
+                    self.bind(names, value)?;
                     list.extend(self.comprehension(rest, item)?);
                 }
                 Ok(list)
@@ -145,6 +154,12 @@ impl Machine {
                     (first, last) => Ok(Box::new((first..=last).map(Value::Plain))),
                 };
             }
+            Items::Falling(first, last) => {
+                return match (self.number(first)?, self.number(last)?) {
+                    (INF, _) => Err(Stop::Fault),
+                    (first, last) => Ok(Box::new((last..=first).rev().map(Value::Plain))),
+                };
+            }
             Items::Of(region) if region.result == Type::Region => {
                 let region = self.value(region)?;
                 self.members(&region).into_iter().map(|cell| self.one_cell(cell)).collect::<Run<_>>()?
@@ -154,13 +169,17 @@ impl Machine {
         Ok(Box::new(list.into_iter()))
     }
 
-    /// A value as it prints. A field or region ends its own lines.
+    /// A value as it prints. A field, a region or a list of lists ends its own lines.
     pub fn show(&self, value: &Value, shown: &Type) -> String {
         let cells = 0..self.world.cells();
         match value {
             Value::Plain(truth) if *shown == Type::Truth => (*truth != 0).to_string(),
             Value::Plain(number) => show(*number),
             Value::Text(text) => text.clone(),
+            Value::List(lists) if shown.is_list_of_lists() => {
+                let line_end = if shown.item().is_list_of_lists() { "" } else { "\n" };
+                lists.iter().map(|list| self.show(list, &shown.item()) + line_end).collect()
+            }
             Value::List(items) => items.iter().map(|item| self.show(item, &shown.item())).collect::<Vec<_>>().join(" "),
             Value::Cells(region) if *shown == Type::Region => {
                 let marks: Vec<_> = cells.map(|cell| if region[cell] != 0 { "#" } else { "." }.to_owned()).collect();

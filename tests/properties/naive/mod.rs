@@ -3,19 +3,43 @@
 //! It takes valid programs only, and panics on others.
 
 mod arithmetic;
+mod assigning;
+mod assignment_parser;
+mod builder_parser;
 mod builtins;
+mod call_parser;
 mod cellwise;
+mod changing;
+mod explore_parser;
+mod exploring;
 mod expression_parser;
+mod grid_parser;
+mod growing;
 mod lexer;
+mod lists;
+mod lookups;
 mod loops;
 mod machine;
+mod making;
+mod nested_lists;
+mod operators;
 mod parser;
+mod patterns;
+mod places;
+mod points;
+mod read_parser;
 mod reading;
+mod records;
+mod reshaping;
 mod search_parser;
 mod searches;
+mod solving;
 mod statement_parser;
 mod statements;
+mod texts;
 mod tree;
+mod types;
+mod value;
 mod world;
 
 /// Why a run ended early.

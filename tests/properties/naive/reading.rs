@@ -1,7 +1,7 @@
-//! Clean input: LF line ends, and numbers parted by spaces.
+//! Numbers, words, lines and grids from clean input.
 
 use super::tree::{Format, Grid, covers};
-use super::{Run, Stop};
+use super::{Run, Stop, nested_lists};
 
 pub struct Input {
     text: String,
@@ -27,6 +27,45 @@ impl Input {
         Ok(word)
     }
 
+    /// A number, with the comma or semicolon after it.
+    pub fn number(&mut self) -> Run<i64> {
+        let word = self.word()?;
+        let digits = word.split([',', ';']).next().unwrap_or("");
+        self.position -= word.len() - digits.len();
+        if let Some(after) = self.rest().trim_start_matches([' ', '\t']).strip_prefix([',', ';']) {
+            self.position = self.text.len() - after.len();
+        }
+        whole_number(digits)
+    }
+
+    fn is_mid_line(&self) -> bool {
+        self.position > 0 && !self.text[..self.position].ends_with('\n')
+    }
+
+    pub fn skip_blank_lines(&mut self) {
+        while self.peek_line().is_some_and(|line| line.trim().is_empty()) {
+            self.line();
+        }
+    }
+
+    /// Whether a blank line or the end comes next. The blank line is then taken.
+    pub fn ends_paragraph(&mut self) -> bool {
+        let is_blank = |line: Option<&str>| line.is_none_or(|line| line.trim().is_empty());
+        let lines = 1 + usize::from(self.is_mid_line());
+        let ends = (0..lines).all(|line| is_blank(self.rest().lines().nth(line)));
+        for _ in (0..lines).filter(|_| ends) {
+            self.line();
+        }
+        ends
+    }
+
+    pub fn next_line(&mut self) -> Run<String> {
+        self.skip_blank_lines();
+        let is_mid_line = self.is_mid_line();
+        let line = self.line().ok_or(Stop::InputError)?;
+        Ok(if is_mid_line { line.trim() } else { line.trim_end() }.into())
+    }
+
     fn peek_line(&self) -> Option<&str> {
         self.rest().lines().next()
     }
@@ -39,8 +78,12 @@ impl Input {
 
     /// The sizes, with each `?` settled, and the cells.
     pub fn grid(&mut self, grid: &Grid, sizes: &[Option<usize>]) -> Run<(Vec<usize>, Vec<i64>)> {
-        let is_mid_line = self.position > 0 && !self.text[..self.position].ends_with('\n');
-        if is_mid_line && self.line().is_some_and(|rest| !rest.trim().is_empty()) {
+        if nested_lists::is_ahead(self.rest(), grid, sizes) {
+            let (sizes, cells, rest) = nested_lists::read(self.rest(), grid, sizes)?;
+            self.position = self.text.len() - rest.len();
+            return Ok((sizes, cells));
+        }
+        if self.is_mid_line() && self.line().is_some_and(|rest| !rest.trim().is_empty()) {
             return Err(Stop::InputError);
         }
         if sizes.contains(&Some(0)) {
@@ -53,7 +96,7 @@ impl Input {
         let mut rows = Vec::new();
         let mut slices = 0;
         while depth.map_or(!self.is_exhausted(), |depth| slices < depth * groups) {
-            let slice = self.slice(*height, keeps_spaces, sizes.len() >= 3);
+            let slice = self.slice(*height, keeps_spaces, sizes.len() >= 3 || grid.until_blank);
             if *height.get_or_insert(slice.len()) != slice.len() {
                 return Err(Stop::InputError);
             }
@@ -76,12 +119,15 @@ impl Input {
         Ok((shape[2..].iter().map(|size| size.unwrap_or(0)).collect(), rows.concat()))
     }
 
-    fn slice(&mut self, height: Option<usize>, keeps_spaces: bool, has_slices: bool) -> Vec<String> {
+    fn slice(&mut self, height: Option<usize>, keeps_spaces: bool, ends_at_empty_line: bool) -> Vec<String> {
         let mut rows = Vec::new();
         while height != Some(rows.len()) {
             let Some(line) = self.line() else { break };
-            let is_blank =
-                if keeps_spaces { has_slices && height.is_none() && line.is_empty() } else { line.trim().is_empty() };
+            let is_blank = if keeps_spaces {
+                ends_at_empty_line && height.is_none() && line.is_empty()
+            } else {
+                line.trim().is_empty()
+            };
             if !is_blank {
                 rows.push(line);
             } else if height.is_none() && !rows.is_empty() {

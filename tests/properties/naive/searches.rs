@@ -5,14 +5,15 @@ use std::collections::BinaryHeap;
 
 use super::arithmetic::{INF, finite, reduce};
 use super::cellwise::{Move, Wholes};
-use super::machine::{Machine, Value};
+use super::machine::Machine;
 use super::tree::{Clauses, Expression, Neighborhood};
+use super::value::Value;
 use super::world::Offsets;
 use super::{Run, Stop};
 
 #[derive(Clone, Copy)]
-struct Link {
-    target: usize,
+pub struct Link {
+    pub target: usize,
     index: usize,
     price: i128,
 }
@@ -22,6 +23,15 @@ type Graph = Vec<Vec<Link>>;
 
 /// For each cell, the cost of the cheapest way to it and the fewest moves of such a way.
 type Ways = Vec<Option<(i128, usize)>>;
+
+/// What `neighbors`, `neighbors.min` or `neighbors.max` makes of the neighbours' numbers.
+pub fn over_neighbors(name: &str, numbers: &[i64]) -> Option<i64> {
+    match name {
+        "min" | "max" if numbers.is_empty() => Some(INF),
+        "min" | "max" => reduce(name, numbers),
+        _ => reduce("sum", numbers),
+    }
+}
 
 impl Machine {
     pub fn offsets(&mut self, neighborhood: &Neighborhood) -> Run<Offsets> {
@@ -35,41 +45,67 @@ impl Machine {
                 .map(|name| world.built_in_offsets(name))
                 .find(|offsets| offsets.len() == *count)
                 .expect("a count that fits the grid"),
-            Neighborhood::Listed(offsets) => offsets.iter().map(|offset| self.numbers(offset)).collect::<Run<_>>()?,
+            Neighborhood::Listed(list) => {
+                let offsets: Offsets = self.value(list)?.items().iter().map(Value::parts).collect();
+                if offsets.iter().any(|offset| offset.contains(&INF)) {
+                    return Err(Stop::Fault);
+                }
+                offsets
+            }
         })
+    }
+
+    pub fn offsets_via(&mut self, clauses: &Clauses) -> Run<Offsets> {
+        self.offsets(clauses.via.as_ref().unwrap_or(&Neighborhood::Named(String::new())))
     }
 
     fn operand(&mut self, operand: Option<&Expression>, absent: i64) -> Run<Value> {
         operand.map_or(Ok(Value::Plain(absent)), |operand| self.value(operand))
     }
 
+    pub fn links_from(
+        &mut self,
+        cell: usize,
+        clauses: &Clauses,
+        offsets: &Offsets,
+        stride: i64,
+        looks_outside: bool,
+        wholes: &mut Wholes,
+    ) -> Run<Vec<Link>> {
+        let outside = self.world.cells();
+        let beyond = (looks_outside && self.world.outside.is_some()).then_some(outside);
+        let mut links = Vec::new();
+        for (index, offset) in offsets.iter().enumerate().filter(|_| stride != INF) {
+            for length in 1.. {
+                self.spend(2)?;
+                let times = length * stride as i128;
+                let inside = if cell == outside { None } else { self.world.shifted(cell, offset, times) };
+                let Some(target) = inside.or(beyond).filter(|&target| length == 1 || target != cell) else { break };
+                let link = Move { target, index, offset, times };
+                let mut judge = |clause: &Option<Expression>, absent| match clause {
+                    Some(clause) => self.in_cell(clause, cell, Some(&link), wholes),
+                    None => Ok(absent),
+                };
+                if judge(&clauses.condition, 1)? != 0 {
+                    links.push(Link { target, index, price: judge(&clauses.toll, 0)? as i128 });
+                }
+                if judge(&clauses.past, 0)? == 0 || target == outside {
+                    break;
+                }
+            }
+        }
+        Ok(links)
+    }
+
     fn links(&mut self, clauses: &Clauses, looks_outside: bool) -> Run<Graph> {
-        let offsets = self.offsets(clauses.via.as_ref().unwrap_or(&Neighborhood::Named(String::new())))?;
+        let offsets = self.offsets_via(clauses)?;
         let stride = self.operand(clauses.stride.as_ref(), 1)?;
         let outside = self.world.cells();
         let beyond = (looks_outside && self.world.outside.is_some()).then_some(outside);
         let mut wholes = Wholes::new();
         let mut graph = vec![Vec::new(); outside + 1];
-        for cell in (0..outside).chain(beyond).filter(|&cell| stride.at(cell) != INF) {
-            for (index, offset) in offsets.iter().enumerate() {
-                for length in 1.. {
-                    self.spend(2)?;
-                    let times = length * stride.at(cell) as i128;
-                    let inside = if cell == outside { None } else { self.world.shifted(cell, offset, times) };
-                    let Some(target) = inside.or(beyond).filter(|&target| length == 1 || target != cell) else { break };
-                    let link = Move { target, index, offset, times };
-                    let mut judge = |clause: &Option<Expression>, absent| match clause {
-                        Some(clause) => self.in_cell(clause, cell, Some(&link), &mut wholes),
-                        None => Ok(absent),
-                    };
-                    if judge(&clauses.condition, 1)? != 0 {
-                        graph[cell].push(Link { target, index, price: judge(&clauses.toll, 0)? as i128 });
-                    }
-                    if judge(&clauses.past, 0)? == 0 || target == outside {
-                        break;
-                    }
-                }
-            }
+        for cell in (0..outside).chain(beyond) {
+            graph[cell] = self.links_from(cell, clauses, &offsets, stride.at(cell), looks_outside, &mut wholes)?;
         }
         if graph.iter().all(Vec::is_empty) {
             [&clauses.condition, &clauses.past, &clauses.toll]
@@ -85,10 +121,19 @@ impl Machine {
         let outside = self.world.cells();
         match name {
             "perimeter" => self.perimeter(&subject, clauses.via.as_ref()),
-            "neighbors" | "touching" => {
+            "around" => {
+                let offsets = self.offsets_via(clauses)?;
+                self.around(&subject.parts(), &offsets)
+            }
+            "offsets" => {
+                let item =
+                    |offset: &Vec<i64>| if let [only] = offset[..] { Value::Plain(only) } else { Value::point(offset) };
+                Ok(Value::List(self.offsets_via(clauses)?.iter().map(item).collect()))
+            }
+            "neighbors" | "touching" | "min" | "max" => {
                 let graph = self.links(clauses, true)?;
                 let total = |cell: usize| {
-                    reduce("sum", &graph[cell].iter().map(|link| subject.at(link.target)).collect::<Vec<_>>())
+                    over_neighbors(name, &graph[cell].iter().map(|link| subject.at(link.target)).collect::<Vec<_>>())
                 };
                 let inside: Vec<_> = (0..outside).map(total).collect::<Option<_>>().ok_or(Stop::Fault)?;
                 Ok(self.field(total(outside).unwrap_or(INF), |cell| inside[cell]))

@@ -1,14 +1,15 @@
-//! Statements and the declarations that follow a grid.
+//! Blocks, and the statements that have no parser of their own.
 
-use super::expression_parser::cellwise;
-use super::lexer::Token;
+use super::operators::{as_region, choice};
 use super::parser::{Binding, Parser};
-use super::tree::{Expression, Format, Grid, Loop, Operator, Schedule, Statement, Target, Type, node, number};
+use super::tree::{Expression, Loop, Operator, Reshaping, Rule, Schedule, Statement, node, number};
+use super::types::Type;
 
 impl Parser {
     /// Statements up to and including a `}`.
     pub fn rest_of_block(&mut self) -> Vec<Statement> {
         let names = self.scope.len();
+        let dimensions = self.dimensions;
         let mut statements = Vec::new();
         while !self.eat("}") {
             if self.eat("def") {
@@ -18,10 +19,11 @@ impl Parser {
             }
         }
         self.scope.truncate(names);
+        self.dimensions = dimensions;
         statements
     }
 
-    fn block(&mut self) -> Vec<Statement> {
+    pub fn block(&mut self) -> Vec<Statement> {
         self.expect("{");
         self.rest_of_block()
     }
@@ -39,10 +41,10 @@ impl Parser {
     }
 
     fn statement(&mut self) -> Statement {
-        let word = self.word();
-        if self.sees("= index[") {
-            return self.assignment(&word);
+        if self.sees_second("= += -= , . index[") {
+            return self.assignment();
         }
+        let word = self.word();
         if self.eat(":") {
             let head = self.word();
             let mut named = self.repetition(&head);
@@ -50,16 +52,16 @@ impl Parser {
             return Statement::Loop(named);
         }
         match word.as_str() {
-            "read" => self.read(),
+            "read" => Statement::Read(self.read()),
             "grid" => Statement::Grid(Box::new(self.grid())),
             "require" => Statement::Require(self.joined(",").remove(0)),
-            "let" => {
-                let name = self.word();
+            "let" | "param" => {
+                let words = self.words();
                 self.expect("=");
                 let value = self.expression();
-                let declared = self.list_types.get(&self.slots).unwrap_or(&value.result).clone();
-                Statement::Assign(self.declare(name, declared.clone()), declared, value)
+                Statement::Bind(self.declare_all(words, value.result.clone()), value)
             }
+            "solve" => self.solve(),
             "print" if self.sees("; }") => Statement::Print(vec![]),
             "print" => Statement::Print(self.joined(",")),
             "if" => {
@@ -72,20 +74,30 @@ impl Parser {
                 Statement::If(condition, yes, no)
             }
             "for" => {
-                let (slot, items) = self.iteration();
+                let outer = self.scope.len();
+                let (names, items) = self.iteration();
                 let body = self.block();
-                self.scope.pop();
-                Statement::For(slot, items, body)
+                self.scope.truncate(outer);
+                Statement::For(names, items, body)
             }
             "break" => Statement::Break,
+            "continue" => Statement::Continue,
+            "suppose" => Statement::Suppose(self.block()),
+            "go" => self.go(),
             "slide" => {
+                self.writes += 1;
                 let moving = self.expression();
                 self.expect("by");
-                let offset = self.offset();
+                let offset = self.expression();
                 self.expect("through");
                 Statement::Slide(moving, offset, self.expression())
             }
-            "tile" => Statement::Tile(self.joined("by")),
+            "tile" => Statement::Reshape(Reshaping::Tile(self.joined("by"))),
+            "stretch" => Statement::Reshape(Reshaping::Stretch(self.joined("by"))),
+            "flip" => Statement::Reshape(Reshaping::Flip(self.axes())),
+            "transpose" => Statement::Reshape(Reshaping::Transpose),
+            "rotate" if self.eat("left") => Statement::Reshape(Reshaping::RotateLeft),
+            "rotate" if self.eat("right") => Statement::Reshape(Reshaping::RotateRight),
             head => Statement::Loop(self.repetition(head)),
         }
     }
@@ -98,126 +110,30 @@ impl Parser {
         expressions
     }
 
-    fn assignment(&mut self, name: &str) -> Statement {
-        let Some(Binding::Stands(variable)) = self.look_up(name) else { panic!("{name} is no variable") };
-        let Operator::Variable(slot) = variable.operator else { panic!("{name} is no variable") };
-        let index = self.eat("index[").then(|| self.separated("]", Self::expression).remove(0));
-        self.expect("=");
-        let value = self.expression();
-        if let Some(index) = index {
-            return Statement::SetItem(slot, variable.result.item(), index, value);
-        }
-        if variable.result == Type::Unknown.list() && value.result != variable.result {
-            self.list_types.insert(slot, value.result.clone());
-        }
-        Statement::Assign(slot, variable.result.clone(), value)
-    }
-
-    fn read(&mut self) -> Statement {
-        let (mut targets, mut count, mut covered) = (Vec::<Target>::new(), None, 0);
-        while targets.is_empty() || self.eat(",") {
-            let is_word = !self.sees_second(", ; } in index[") && self.eat("word");
-            let name = self.word();
-            let mut declared = if is_word { Type::Text } else { Type::Number };
-            if self.eat("index[") {
-                count = self.separated("]", Self::expression).pop();
-                declared = declared.list();
-            }
-            targets.push(Target { slot: self.declare(name, declared), is_word, range: None });
-            if self.eat("in") {
-                let ends = self.joined("to");
-                for target in &mut targets[covered..] {
-                    target.range = Some((ends[0].clone(), ends[1].clone()));
-                }
-                covered = targets.len();
-            }
-        }
-        Statement::Read(targets, count)
-    }
-
-    fn grid(&mut self) -> Grid {
-        let mut grid = Grid::default();
-        while grid.sizes.is_empty() || self.eat("by") {
-            grid.sizes.push((!self.eat("?")).then(|| self.expression()));
-        }
-        self.dimensions = grid.sizes.len();
-        let format = self.eat("of").then(|| self.word());
-        if self.eat("{") {
-            grid.closed = format.is_none();
-            self.separated("}", |parser| parser.kind(&mut grid));
-        }
-        match format.as_deref() {
-            Some("chars") => grid.format = Format::Chars,
-            Some("digits") => grid.format = Format::Digits,
-            _ => {}
-        }
-        grid.filled = self.eat("filled").then(|| self.written());
-        loop {
-            self.skip_line_ends();
-            if !self.sees("neighbors outside wrap") || self.sees_second("= : index[") {
-                return grid;
-            }
-            self.declaration(&mut grid);
-        }
-    }
-
-    fn kind(&mut self, grid: &mut Grid) {
-        self.skip_line_ends();
-        if self.sees("}") {
-            return;
-        }
+    fn solve(&mut self) -> Statement {
         let name = self.word();
-        let mut ranges = Vec::new();
-        while self.eat(": |") {
-            let low = self.legend_value(grid);
-            ranges.push((low, if self.eat("to") { self.legend_value(grid) } else { low }));
-            self.skip_line_ends();
+        self.expect("=");
+        let (start, slots) = (self.position, self.slots);
+        let mut attempt = |assumed: Type| {
+            (self.position, self.slots) = (start, slots);
+            self.scope.push((name.clone(), Binding::Stands(node(Operator::Unsolved, vec![], assumed))));
+            let value = self.expression();
+            self.scope.pop();
+            value
+        };
+        let mut value = attempt(Type::Field);
+        if value.result.spread() == Type::Region {
+            value = attempt(Type::Region);
         }
-        grid.legend.extend(&ranges);
-        self.scope.push((name, Binding::Stands(node(Operator::Kind(ranges), vec![], Type::Region))));
+        Statement::Solve(self.declare(name, value.result.spread()), value)
     }
 
-    fn legend_value(&mut self, grid: &mut Grid) -> i64 {
-        self.skip_line_ends();
-        match self.take() {
-            Token::Number(value) => value,
-            Token::Character(value) => {
-                grid.format = Format::Chars;
-                value
-            }
-            _minus => -self.legend_value(grid),
-        }
-    }
-
-    fn declaration(&mut self, grid: &mut Grid) {
-        match self.word().as_str() {
-            "neighbors" => {
-                let name = if self.sees_second("=") { self.word() } else { String::new() };
-                self.eat("=");
-                grid.neighborhoods.push((name, self.neighborhood()));
-            }
-            "outside" => {
-                grid.outside = Some(self.written());
-                grid.padding = self.eat("padded").then(|| self.expression());
-            }
-            _ if self.sees("; }") => grid.wrap = (0..self.dimensions as i64).map(number).collect(),
-            _ => {
-                while grid.wrap.is_empty() || self.eat(",") {
-                    let name = self.word();
-                    grid.wrap.push(self.axis(&name));
-                }
-            }
-        }
-    }
-
-    /// A value to write, where a kind stands for its first value.
-    fn written(&mut self) -> Expression {
-        let value = self.expression();
-        if let Operator::Kind(ranges) = &value.operator { number(ranges[0].0) } else { value }
+    pub fn written(&mut self) -> Expression {
+        kinds_as_values(&self.expression())
     }
 
     fn repetition(&mut self, head: &str) -> Loop {
-        let outer_slots = self.slots;
+        let outer_slots = self.slots_in_scope();
         let once = Schedule::Times(number(1));
         let (schedule, body) = match head {
             "repeat" => (self.schedule().unwrap_or(Schedule::UntilBreak), self.block()),
@@ -238,14 +154,12 @@ impl Parser {
         Loop { schedule, body, outer_slots, history: None }
     }
 
-    fn rule(&mut self, arrow: &str) -> (Expression, Expression) {
-        let mut condition = self.expression();
+    fn rule(&mut self, arrow: &str) -> Rule {
+        self.writes += 1;
+        let region = as_region(self.expression());
         self.expect(arrow);
         let value = self.written();
-        if self.eat("when") {
-            condition = cellwise(Operator::And, vec![condition, self.expression()], Type::Truth);
-        }
-        (condition, value)
+        Rule { region, value, condition: self.eat("when").then(|| self.expression()) }
     }
 
     fn schedule(&mut self) -> Option<Schedule> {
@@ -262,5 +176,14 @@ impl Parser {
             true if self.eat("repeated") => Schedule::Repeated,
             _ => Schedule::Until(self.expression()),
         })
+    }
+}
+
+/// In a value to write, a kind stands for its first value.
+fn kinds_as_values(value: &Expression) -> Expression {
+    match (&value.operator, &value.operands[..]) {
+        (Operator::Kind(ranges), _) => number(ranges[0].0),
+        (Operator::If, [condition, yes, no]) => choice(condition.clone(), kinds_as_values(yes), kinds_as_values(no)),
+        _ => value.clone(),
     }
 }

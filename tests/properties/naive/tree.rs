@@ -3,46 +3,7 @@
 use std::rc::Rc;
 
 use super::arithmetic::Binary;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Number,
-    Truth,
-    Field,
-    Region,
-    Text,
-    Picture,
-    Route,
-    History,
-    List(Box<Type>),
-    /// The items of `[]`.
-    Unknown,
-}
-
-impl Type {
-    pub fn is_cellwise(&self) -> bool {
-        matches!(self, Self::Field | Self::Region)
-    }
-
-    pub fn list(self) -> Self {
-        Self::List(Box::new(self))
-    }
-
-    /// What indexing or iterating gives.
-    pub fn item(&self) -> Self {
-        match self {
-            Self::List(item) if **item != Self::Unknown => (**item).clone(),
-            Self::Region => Self::Region,
-            _ => Self::Number,
-        }
-    }
-
-    /// The type that holds the values of both.
-    pub fn join(&self, other: &Self) -> Self {
-        let wider = other.is_cellwise() || *other == Self::Text || *self == Self::Unknown.list();
-        if wider { other.clone() } else { self.clone() }
-    }
-}
+use super::types::Type;
 
 pub type Expression = Rc<Node>;
 
@@ -51,10 +12,17 @@ pub struct Node {
     pub operator: Operator,
     pub operands: Vec<Expression>,
     pub result: Type,
+    /// Whether it uses the name that a `solve` is working out.
+    pub is_recurrent: bool,
 }
 
 pub fn node(operator: Operator, operands: Vec<Expression>, result: Type) -> Expression {
-    Rc::new(Node { operator, operands, result })
+    let is_recurrent = matches!(operator, Operator::Unsolved) || operands.iter().any(|operand| operand.is_recurrent);
+    Rc::new(Node { operator, operands, result, is_recurrent })
+}
+
+pub fn variable(slot: usize, result: Type) -> Expression {
+    node(Operator::Variable(slot), vec![], result)
 }
 
 pub fn number(value: i64) -> Expression {
@@ -71,6 +39,7 @@ pub enum Operator {
     Constant(i64),
     Binary(Binary),
     Abs,
+    Sign,
     Not,
     And,
     Or,
@@ -79,6 +48,10 @@ pub enum Operator {
     Next,
     MoveIndex,
     MoveOffset,
+    /// A `solve`'s name in its own expression.
+    Unsolved,
+    /// Guards reach all operands but the first, which is looked into.
+    Lookup(Lookup),
 
     // These use every cell of their operands.
     Text(String),
@@ -88,6 +61,63 @@ pub enum Operator {
     /// The operand for each combination of the clauses.
     Comprehension(Vec<Clause>),
     Search(String, Box<Clauses>),
+    /// An operator on each part of a point.
+    Partwise(Binary),
+    Explore(Box<Explore>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lookup {
+    Item,
+    Has,
+    Find,
+    Cell,
+    Peek,
+}
+
+#[derive(Debug)]
+pub struct Explore {
+    /// The list of the starting states, each a list of its variables.
+    pub starts: Expression,
+    pub slots: Vec<usize>,
+    pub cost_slot: usize,
+    pub goal: Option<Expression>,
+    pub body: Vec<Statement>,
+    pub changes_grid: bool,
+    pub reach: Reach,
+}
+
+/// How far an `explore` must go for the members that the program mentions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    #[default]
+    FirstGoal,
+    CostOfFirstGoal,
+    Everywhere,
+}
+
+/// One name, or several that take a point or a list apart.
+#[derive(Debug)]
+pub struct Names {
+    pub slots: Vec<usize>,
+    pub last_is_point: bool,
+}
+
+/// An assignment to a variable, or to the piece of it that the indices lead to.
+#[derive(Debug)]
+pub struct Change {
+    pub slot: usize,
+    pub indices: Vec<Index>,
+    /// Where `+=` and `-=` expect what the target held.
+    pub former_slot: Option<usize>,
+    pub target_type: Type,
+    pub value: Expression,
+}
+
+#[derive(Debug)]
+pub enum Index {
+    Item(Expression),
+    Cell(Vec<Expression>),
 }
 
 pub type Ranges = Vec<(i64, i64)>;
@@ -98,13 +128,14 @@ pub fn covers(ranges: &Ranges, value: i64) -> bool {
 
 #[derive(Debug)]
 pub enum Clause {
-    For(usize, Items),
+    For(Names, Items),
     If(Expression),
 }
 
 #[derive(Debug)]
 pub enum Items {
     Range(Expression, Expression),
+    Falling(Expression, Expression),
     Of(Expression),
 }
 
@@ -125,7 +156,7 @@ pub struct Clauses {
 pub enum Neighborhood {
     Named(String),
     Count(usize),
-    Listed(Vec<Vec<Expression>>),
+    Listed(Expression),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -143,18 +174,68 @@ pub struct Grid {
     pub legend: Ranges,
     pub closed: bool,
     pub filled: Option<Expression>,
+    pub as_list: bool,
+    pub until_blank: bool,
     pub outside: Option<Expression>,
     pub padding: Option<Expression>,
+    pub is_growing: bool,
     pub wrap: Vec<Expression>,
     /// The default neighbourhood has the empty name.
     pub neighborhoods: Vec<(String, Neighborhood)>,
 }
 
 #[derive(Debug)]
+pub struct Read {
+    pub targets: Vec<Target>,
+    pub records: Records,
+    /// Without one, the targets are numbers and words on whatever lines they are.
+    pub layout: Option<Layout>,
+}
+
+#[derive(Debug)]
+pub enum Records {
+    One,
+    Counted(Expression),
+    UntilBlank,
+}
+
+#[derive(Debug)]
+pub enum Layout {
+    Line,
+    Pattern(Vec<Piece>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Literal(char),
+    Blanks,
+    Number,
+    Word,
+    Text,
+}
+
+#[derive(Debug)]
 pub struct Target {
     pub slot: usize,
-    pub is_word: bool,
-    pub range: Option<(Expression, Expression)>,
+    pub piece: Piece,
+    pub allowed: Option<Expression>,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub region: Expression,
+    pub condition: Option<Expression>,
+    pub value: Expression,
+}
+
+#[derive(Debug)]
+pub enum Reshaping {
+    Tile(Vec<Expression>),
+    Stretch(Vec<Expression>),
+    Flip(Vec<Expression>),
+    Transpose,
+    RotateRight,
+    RotateLeft,
 }
 
 #[derive(Debug)]
@@ -170,25 +251,34 @@ pub enum Schedule {
 pub struct Loop {
     pub schedule: Schedule,
     pub body: Vec<Statement>,
-    /// The variables that outlive a round are those in the slots below this one.
-    pub outer_slots: usize,
+    /// The variables that outlive a round.
+    pub outer_slots: Vec<usize>,
     pub history: Option<usize>,
 }
 
 #[derive(Debug)]
 pub enum Statement {
-    Read(Vec<Target>, Option<Expression>),
+    Read(Read),
     Grid(Box<Grid>),
     Require(Expression),
-    Assign(usize, Type, Expression),
-    SetItem(usize, Type, Expression, Expression),
+    Assign(Change),
+    Bind(Names, Expression),
+    /// A cell's coordinates and its new value.
+    Write(Vec<Expression>, Expression),
+    Solve(usize, Expression),
     Print(Vec<Expression>),
     If(Expression, Vec<Statement>, Vec<Statement>),
-    For(usize, Items, Vec<Statement>),
+    For(Names, Items, Vec<Statement>),
     Break,
-    /// Each rule's condition and value.
-    Step(Vec<(Expression, Expression)>),
+    Continue,
+    Suppose(Vec<Statement>),
+    Go {
+        changes: Vec<Change>,
+        condition: Option<Expression>,
+        cost: Expression,
+    },
+    Step(Vec<Rule>),
     Loop(Loop),
-    Slide(Expression, Vec<Expression>, Expression),
-    Tile(Vec<Expression>),
+    Slide(Expression, Expression, Expression),
+    Reshape(Reshaping),
 }

@@ -7,9 +7,23 @@ use super::tree::{Format, Ranges, covers};
 
 pub type Offsets = Vec<Vec<i64>>;
 
-#[derive(Default)]
+/// The least and greatest coordinate along each axis.
+pub type Extents = Vec<(i64, i64)>;
+
+#[derive(Clone)]
+pub struct Growth {
+    pub sizes_as_read: Vec<usize>,
+    /// The box around the cells as read and all that have ever differed from the outside.
+    pub used: Extents,
+    pub margin: i64,
+}
+
+#[derive(Clone, Default)]
 pub struct World {
     pub sizes: Vec<usize>,
+    /// The coordinates of the first cell.
+    pub origin: Vec<i64>,
+    pub growth: Option<Growth>,
     pub values: Vec<i64>,
     pub outside: Option<i64>,
     pub wraps: Vec<bool>,
@@ -40,7 +54,31 @@ impl World {
     }
 
     pub fn coordinates(&self, cell: usize) -> Vec<i64> {
-        coordinates(&self.sizes, cell)
+        coordinates(&self.sizes, cell).iter().zip(&self.origin).map(|(at, origin)| at + origin).collect()
+    }
+
+    pub fn extents(&self) -> Extents {
+        self.origin.iter().zip(&self.sizes).map(|(&origin, &size)| (origin, origin + size as i64 - 1)).collect()
+    }
+
+    /// The coordinates, brought onto the grid along each axis that wraps.
+    pub fn wrapped(&self, place: &[i64]) -> Vec<i64> {
+        let wrap = |(axis, &at): (usize, &i64)| {
+            let wraps = self.wraps[axis] && self.sizes[axis] > 0 && at != INF;
+            if wraps { at.rem_euclid(self.sizes[axis] as i64) } else { at }
+        };
+        place.iter().enumerate().map(wrap).collect()
+    }
+
+    /// The cell at these coordinates, unless that is beyond the edge.
+    pub fn locate(&self, place: &[i64]) -> Option<usize> {
+        let from_origin = |(at, origin): (&i64, &i64)| at.saturating_sub(*origin);
+        cell_at(&self.sizes, &self.wrapped(place).iter().zip(&self.origin).map(from_origin).collect::<Vec<_>>())
+    }
+
+    /// The value of a cell or of the outside.
+    pub fn value(&self, cell: usize) -> i64 {
+        self.values.get(cell).copied().or(self.outside).unwrap_or(0)
     }
 
     /// The cell `times` offsets away, unless that is beyond the edge.
@@ -65,7 +103,7 @@ impl World {
 
     pub fn is_border(&self, cell: usize) -> bool {
         let ends = |(axis, at): (usize, i64)| !self.wraps[axis] && (at == 0 || at + 1 == self.sizes[axis] as i64);
-        self.coordinates(cell).into_iter().enumerate().any(ends)
+        coordinates(&self.sizes, cell).into_iter().enumerate().any(ends)
     }
 
     pub fn can_hold(&self, value: i64) -> bool {
@@ -74,7 +112,8 @@ impl World {
 
     pub fn built_in_offsets(&self, name: &str) -> Offsets {
         let reach = if name == "knight" { 2 } else { 1 };
-        let cube = vec![2 * reach as usize + 1; self.sizes.len()];
+        let dimensions = if self.sizes.is_empty() { 2 } else { self.sizes.len() };
+        let cube = vec![2 * reach as usize + 1; dimensions];
         let offset = |cell| coordinates(&cube, cell).iter().map(|at| at - reach).collect::<Vec<_>>();
         let belongs = |offset: &Vec<i64>| {
             let square: i64 = offset.iter().map(|part| part * part).sum();
