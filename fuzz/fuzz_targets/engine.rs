@@ -14,7 +14,7 @@ mod naive;
 use comparison::Verdict;
 
 const SORTS: [&str; 5] = ["printing", "searching", "faulting", "mixing", "looping"];
-const FAMILIES: [&str; 17] = [
+const FAMILIES: [&str; 28] = [
     "frontier",
     "floods",
     "counted",
@@ -32,6 +32,17 @@ const FAMILIES: [&str; 17] = [
     "queries",
     "builders",
     "assignments",
+    "groups",
+    "boxes",
+    "box_writes",
+    "small_floods",
+    "short_routes",
+    "firsts",
+    "joining",
+    "thin",
+    "equal_values",
+    "division",
+    "surroundings",
 ];
 const FUEL: u64 = 1_000_000;
 

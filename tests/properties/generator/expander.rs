@@ -3,14 +3,15 @@
 use fastrand::Rng;
 
 use super::setting::Setting;
-use super::templates::SORTS;
+use super::templates::Grammar;
 use super::{joined, one_in, pick};
 
 pub struct Expander<'a> {
-    setting: &'a Setting,
+    grammar: &'static Grammar,
+    pub setting: &'a Setting,
     pub random: &'a mut Rng,
     /// Each name in scope, with its sort.
-    scope: Vec<(String, &'static str)>,
+    pub scope: Vec<(String, &'static str)>,
     names_made: usize,
 }
 
@@ -23,8 +24,8 @@ struct Names {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(setting: &'a Setting, random: &'a mut Rng) -> Self {
-        Self { setting, random, scope: Vec::new(), names_made: 0 }
+    pub fn new(grammar: &'static Grammar, setting: &'a Setting, random: &'a mut Rng) -> Self {
+        Self { grammar, setting, random, scope: Vec::new(), names_made: 0 }
     }
 
     /// The grid statement and what goes with it.
@@ -42,8 +43,8 @@ impl<'a> Expander<'a> {
 
     /// Prints the grid and the variables, so that everything computed has an effect.
     pub fn final_state(&self) -> String {
-        let variables =
-            self.scope.iter().filter(|(_, sort)| ["number", "truth", "field", "region", "numbers"].contains(sort));
+        let printed = ["number", "truth", "field", "region", "numbers", "point", "points", "table"];
+        let variables = self.scope.iter().filter(|(_, sort)| printed.contains(sort));
         joined(variables.map(|(name, _)| name.as_str()).chain(["value"]).map(|name| format!("print {name}")), "; ")
     }
 
@@ -52,8 +53,8 @@ impl<'a> Expander<'a> {
     }
 
     /// Fails if what it tries needs something that this grid or scope lacks.
-    fn expand(&mut self, sort: &str, depth: usize) -> Option<String> {
-        let Some(templates) = SORTS.get(sort) else { return self.particular(sort) };
+    pub fn expand(&mut self, sort: &str, depth: usize) -> Option<String> {
+        let Some(templates) = self.grammar.get(sort) else { return self.particular(sort) };
         // A sort without leaves only arranges other sorts, and so costs no depth.
         let has_leaves = templates.iter().any(|template| template.is_leaf);
         let must_end = has_leaves && (depth == 0 || depth == 1 && one_in(self.random, 4));
@@ -113,6 +114,12 @@ impl<'a> Expander<'a> {
                 names.latest.clone()
             }
             "it" => names.latest.clone(),
+            "apart" => {
+                let outer = self.scope.len();
+                let statements = self.expand(sort, depth);
+                self.scope.truncate(outer);
+                statements?
+            }
             "block" => {
                 let outer = self.scope.len();
                 let statements =
@@ -124,62 +131,6 @@ impl<'a> Expander<'a> {
         };
         self.scope.extend(pending);
         Some(filling)
-    }
-
-    /// The holes that depend on the grid.
-    fn particular(&mut self, hole: &str) -> Option<String> {
-        let Self { setting, random, .. } = self;
-        let dimensions = setting.sizes.len();
-        let axis = random.usize(..dimensions);
-        let named = |names: [&str; 3]| names.get(dimensions - 1 - axis).map(|name| name.to_string());
-        let offset = |random: &mut Rng, parts: &[i64]| joined((0..dimensions).map(|_| pick(random, parts)), ", ");
-        let sizes = setting.sizes.iter().map(|size| (size + 2 * setting.padding) as i64);
-        Some(match hole {
-            "kind" => setting.kinds.get(random.usize(..setting.kinds.len().max(1)))?.0.clone(),
-            "disjoint_kinds" if setting.kinds.len() >= 2 && setting.palette.len() >= 2 => {
-                pick(random, &["land to sea", "sea to land"]).into()
-            }
-            "held" => setting.literal(pick(random, &setting.palette)),
-            "open" if !setting.is_closed => String::new(),
-            "picture" if setting.is_closed || setting.format != "chars" => String::new(),
-            "reads" if setting.allows_reading() => String::new(),
-            "axis" => axis.to_string(),
-            "named_axis" => named(["col", "row", "layer"])?,
-            "extent" => named(["width", "height", "depth"])?,
-            "place" if sizes.clone().all(|size| size > 0) => joined(sizes.map(|size| random.i64(0..size)), ", "),
-            "moving_place" if sizes.clone().all(|size| size > 0) => {
-                let counter = self.scope.iter().rfind(|(_, sort)| *sort == "fixed_number")?;
-                joined(
-                    sizes.map(|size| {
-                        format!("({} * {} + {}) % {size}", counter.0, random.i64(0..9), random.i64(0..size))
-                    }),
-                    ", ",
-                )
-            }
-            "corner" => joined(sizes.map(|size| random.i64(-2..size + 2)), ", "),
-            "offset" => offset(random, &[0, 0, 0, 1, 1, -1, -1, 2, -2]),
-            "far_offset" => offset(random, &[0, 0, 0, 1, -1, 3, 63, -63, 64, -64, 65, -129, 1 << 40]),
-            "direction" if !setting.wraps[axis] => {
-                let part = |other| match (other == axis, setting.wraps[other]) {
-                    (true, _) => pick(random, &[1, 1, -1, -1, 2, -3]),
-                    (false, true) => 0,
-                    (false, false) => pick(random, &[0, 0, 0, 0, 1, -1]),
-                };
-                joined((0..dimensions).map(part), ", ")
-            }
-            "copies" => joined((0..dimensions).map(|_| pick(random, &[1, 1, 2, 2, 3])), " by "),
-            "built_in_neighborhood" => {
-                let names = match dimensions {
-                    1 => "orthogonal surrounding",
-                    2 => "orthogonal surrounding surrounding diagonal knight axial 4 8",
-                    3 => "orthogonal orthogonal surrounding diagonal knight 6 18 26",
-                    _ => "orthogonal orthogonal surrounding",
-                };
-                pick(random, &names.split(' ').collect::<Vec<_>>()).into()
-            }
-            "disjoint_kinds" | "open" | "picture" | "reads" | "place" | "moving_place" | "direction" => return None,
-            _ => panic!("unknown hole {hole}"),
-        })
     }
 }
 

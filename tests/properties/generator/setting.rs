@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{joined, one_in, pick, texture};
+use super::{joined, nested_lists, one_in, pick, texture};
 
 const KIND_NAMES: [&str; 5] = ["sea", "land", "rock", "sand", "ice"];
 const LARGEST: i64 = i64::MAX - 1;
@@ -18,6 +18,9 @@ pub struct Setting {
     pub is_closed: bool,
     pub wraps: Vec<bool>,
     pub padding: usize,
+    pub is_growing: bool,
+    /// Whether the input writes the grid as lists inside lists.
+    pub is_nested: bool,
     /// How often the program runs, on a new grid each time.
     pub cases: usize,
     is_filled: bool,
@@ -71,6 +74,8 @@ impl Setting {
             kinds: Vec::new(),
             is_closed,
             padding: 0,
+            is_growing: false,
+            is_nested: false,
             cases: 1,
             is_filled: false,
             unknown_sizes: 0,
@@ -143,7 +148,13 @@ impl Setting {
             text +=
                 &format!(" filled [{}]", joined(self.cells(random).into_iter().map(|value| self.literal(value)), ", "));
         }
-        if self.padding > 0 {
+        let may_name_brackets = !self.is_closed || self.kinds.iter().any(|(_, values)| values.contains(" to "));
+        if self.reads_nested_lists() && (self.format == "chars" && may_name_brackets || one_in(random, 4)) {
+            text += " as list";
+        }
+        if self.is_growing {
+            text += &format!("; outside {} growing", self.writable(random));
+        } else if self.padding > 0 {
             text += &format!("; outside {} padded {}", self.writable(random), self.padding);
         } else if one_in(random, 3) {
             let foreign = one_in(random, 6).then(|| pick(random, &["inf", "-1", "0", "77", "max(value)"]).to_owned());
@@ -159,6 +170,10 @@ impl Setting {
             count if count == self.sizes.len() => text + "; wrap; ",
             _ => format!("{text}; wrap {}; ", joined(wrapped, ", ")),
         }
+    }
+
+    fn reads_nested_lists(&self) -> bool {
+        self.is_nested && !self.is_filled && !self.sizes.contains(&0)
     }
 
     fn has_header(&self) -> bool {
@@ -194,6 +209,10 @@ impl Setting {
         }
         if self.is_filled || self.sizes.contains(&0) {
             return text;
+        }
+        if self.reads_nested_lists() {
+            let cells: Vec<_> = self.cells(random).into_iter().map(|value| self.cell(value)).collect();
+            return text + &nested_lists::write(&self.sizes, &cells, self.format, random);
         }
         let mut from_last = self.sizes.iter().rev();
         let (width, height) = (from_last.next().unwrap_or(&1), from_last.next().unwrap_or(&1));

@@ -11,6 +11,7 @@
 //! | `@parameter:sort` | a new name, in scope from here to the end of the template |
 //! | `@name:sort` | some name in scope |
 //! | `@it` | the name that this template last made or chose |
+//! | `@apart:sort` | a template of that sort, whose names end with it |
 //! | `@block:sort` | a few statements, whose names end with them |
 //!
 //! `CLAUSES => ITEM` is filled in that order and written as `ITEM CLAUSES`. `~` is nothing, and ends a hole's name.
@@ -23,17 +24,37 @@ pub struct Template {
     pub is_leaf: bool,
 }
 
-const FILES: [&str; 3] = [
+/// Each sort's templates, repeated by weight.
+pub type Grammar = HashMap<&'static str, Vec<Template>>;
+
+const REGION_FILES: [&str; 4] = [
     include_str!("templates/expressions.txt"),
     include_str!("templates/statements.txt"),
     include_str!("templates/families.txt"),
+    include_str!("templates/repeated_questions.txt"),
 ];
 
-/// Each sort's templates, repeated by weight.
-pub static SORTS: LazyLock<HashMap<&str, Vec<Template>>> = LazyLock::new(|| {
-    let mut sorts = HashMap::<_, Vec<_>>::new();
+/// A sort that the files above have too gains these templates.
+const POINT_FILES: [&str; 7] = [
+    include_str!("templates/points/expressions.txt"),
+    include_str!("templates/points/statements.txt"),
+    include_str!("templates/points/walkers.txt"),
+    include_str!("templates/points/explore.txt"),
+    include_str!("templates/points/solve.txt"),
+    include_str!("templates/points/growing.txt"),
+    include_str!("templates/points/reading.txt"),
+];
+
+/// The part of the language that works on whole regions and fields, in any number of dimensions.
+pub static REGIONS: LazyLock<Grammar> = LazyLock::new(|| grammar(&REGION_FILES));
+
+/// The whole language, for grids with two axes or more.
+pub static WITH_POINTS: LazyLock<Grammar> = LazyLock::new(|| grammar(&[&REGION_FILES[..], &POINT_FILES].concat()));
+
+fn grammar(files: &[&'static str]) -> Grammar {
+    let mut sorts = Grammar::new();
     let mut sort = "";
-    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in files.iter().flat_map(|file| file.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let Some((weight, text)) = line.split_once(' ') else {
             sort = line.trim_matches(['[', ']']);
             continue;
@@ -42,4 +63,4 @@ pub static SORTS: LazyLock<HashMap<&str, Vec<Template>>> = LazyLock::new(|| {
         sorts.entry(sort).or_default().extend(copies.map(|_| Template { text, is_leaf: weight.ends_with('.') }));
     }
     sorts
-});
+}
