@@ -85,7 +85,7 @@ pub use budget::Cancellation;
 pub use budget::clock::set_clock;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::command_line;
+pub use cli::{Allocator, command_line};
 pub use diagnostics::{Category, Diagnostic, Position, Severity, Sources};
 pub use options::Options;
 pub use program::{Program, Report};

@@ -1,11 +1,7 @@
 //! The `gridlang` command.
 
-#[cfg(target_os = "linux")]
-mod allocator;
-
-#[cfg(target_os = "linux")]
 #[global_allocator]
-static ALLOCATOR: allocator::Allocator = allocator::Allocator;
+static ALLOCATOR: gridlang::Allocator = gridlang::Allocator;
 
 fn main() -> std::process::ExitCode {
     gridlang::command_line()

@@ -6,12 +6,14 @@
 mod buffer;
 mod cancellation;
 pub mod clock;
+mod process;
 
 use std::cell::Cell;
 
 pub use buffer::Buffer;
 pub use cancellation::Cancellation;
 pub use clock::Timestamp;
+pub use process::{ask_process, watch_process};
 
 /// The clock is read once in this much work, a unit being about one cell or one word.
 const WORK_BETWEEN_CLOCK_READS: usize = 1 << 16;
@@ -121,7 +123,9 @@ impl Drop for Claim {
 }
 
 fn take_bytes(bytes: usize) -> Result<(), Exhausted> {
-    BYTES_LEFT.set(BYTES_LEFT.get().checked_sub(bytes).ok_or(Exhausted::Memory(bytes))?);
+    let left = BYTES_LEFT.get().checked_sub(bytes).ok_or(Exhausted::Memory(bytes))?;
+    ask_process(bytes)?;
+    BYTES_LEFT.set(left);
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anstream::{AutoStream, ColorChoice};
 
 use super::status::{Outcome, Status};
+use super::waiting::Waiting;
 use crate::diagnostics::printable;
 
 /// The columns that the line of progress takes now. Whatever else is written wipes it first.
@@ -69,7 +70,7 @@ pub fn has_color() -> bool {
 /// Writes a line to standard error.
 pub fn say(message: impl Display) {
     let _quiet = wipe_progress();
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = Waiting(io::stderr()).write_all(format!("{message}\n").as_bytes());
 }
 
 /// Reports a problem that has no place in a program or an input.
@@ -105,7 +106,7 @@ impl Output {
         // The standard handle would split each piece at its last line end, and write twice.
         #[cfg(unix)]
         if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self(Box::new(std::fs::File::from(descriptor)));
+            return Self(Box::new(Waiting(std::fs::File::from(descriptor))));
         }
         Self(Box::new(io::stdout()))
     }

@@ -38,6 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
+    arguments.generation.limits.impose();
     let file = arguments.program.load()?;
     let program = file.compile(false)?;
     let (generator, seed) = (arguments.generation.generator(&program)?, arguments.generation.seed());

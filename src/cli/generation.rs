@@ -22,7 +22,7 @@ pub struct Generation {
     #[arg(long, value_name = "KIND=P", value_parser = parse_density)]
     density: Vec<(String, u64)>,
     #[command(flatten)]
-    limits: Limits,
+    pub limits: Limits,
 }
 
 impl Generation {

@@ -3,11 +3,16 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::memory;
+use tempfile::SpooledTempFile;
+
+use super::watchdog::Watchdog;
+use super::{allocator, memory, waiting};
 use crate::Options;
 
 /// A longer time is as good as none, and adding it to the clock could overflow.
 const LONGEST_SECONDS: f64 = 1e9;
+/// What a spool keeps in memory under `--max-memory`.
+const SPOOLED_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Limits {
@@ -22,13 +27,34 @@ pub struct Limits {
     max_memory: Option<usize>,
     /// Stop a run that takes longer than this, such as 2 or 0.5
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    pub timeout: Option<Duration>,
+    timeout: Option<Duration>,
 }
 
 impl Limits {
+    /// Makes the limits hold for the whole process, and not just for its runs. A command does this first.
+    pub fn impose(&self) {
+        allocator::limit(self.bytes());
+        if let Some(timeout) = self.timeout {
+            waiting::limit(timeout);
+        }
+    }
+
+    /// Holds whatever is done while the result lives to `--timeout`.
+    pub fn watchdog(&self) -> Option<Watchdog> {
+        self.timeout.map(Watchdog::start)
+    }
+
+    /// Keeps bytes to be read again. They go to a nameless file before they take memory that a run may need.
+    pub fn spool(&self) -> SpooledTempFile {
+        SpooledTempFile::new(if self.max_memory.is_some() { SPOOLED_BYTES } else { self.bytes() / 16 })
+    }
+
+    fn bytes(&self) -> usize {
+        self.max_memory.unwrap_or_else(memory::safe_share)
+    }
+
     pub fn options(&self) -> Options {
-        let bytes = self.max_memory.unwrap_or_else(memory::safe_share);
-        let mut options = Options::default().optimize(!self.no_optimize).max_memory(bytes);
+        let mut options = Options::default().optimize(!self.no_optimize).max_memory(self.bytes());
         if let Some(threads) = self.threads {
             options = options.threads(threads.get());
         }

@@ -1,14 +1,16 @@
 //! How much memory a run may take when the user does not say.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// Three quarters of what the machine, the container or the process's own limit allows.
 ///
 /// Where none is known, as on Windows, the system refuses an allocation that it cannot honour, and that is reported.
 pub fn safe_share() -> usize {
-    [physical(), container(), address_space()].into_iter().flatten().min().map_or(usize::MAX, |bytes| bytes / 4 * 3)
+    static LEAST: LazyLock<Option<usize>> =
+        LazyLock::new(|| [physical(), container(), address_space()].into_iter().flatten().min());
+    LEAST.map_or(usize::MAX, |bytes| bytes / 4 * 3)
 }
 
 #[cfg(unix)]
@@ -37,24 +39,51 @@ fn address_space() -> Option<usize> {
     None
 }
 
-/// The least limit of this process's control group and those above it, in either version of that interface.
 fn container() -> Option<usize> {
-    if !cfg!(target_os = "linux") {
-        return None;
+    if cfg!(target_os = "linux") {
+        least_limit(Path::new("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"))
+    } else {
+        None
     }
-    let groups = read_small(Path::new("/proc/self/cgroup"))?;
-    let find = |controller: &str| groups.lines().find_map(|line| Some(line.split_once(controller)?.1));
-    let (root, group, file) = match find(":memory:/") {
-        Some(group) => ("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"),
-        None => ("/sys/fs/cgroup", find("0::/")?, "memory.max"),
+}
+
+/// The least limit of the control group that `list` names and of those above it, in either version of that interface.
+fn least_limit(list: &Path, root: &Path) -> Option<usize> {
+    let list = fs::read(list).ok()?;
+    let list = String::from_utf8_lossy(&list);
+    let group_of = |controller: &str| {
+        list.lines().find_map(|line| {
+            let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+            controllers.split(',').any(|listed| listed == controller).then_some(group)
+        })
     };
-    let limit = |group: &Path| read_small(&Path::new(root).join(group).join(file))?.trim().parse().ok();
+    let (root, group, file) = match group_of("memory") {
+        Some(group) => (root.join("memory"), group, "memory.limit_in_bytes"),
+        None => (root.to_owned(), group_of("")?, "memory.max"),
+    };
+    let limit = |group: &Path| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
     Path::new(group).ancestors().filter_map(limit).min()
 }
 
-/// Every run pays for this, so it takes one read where `read_to_string` would make several calls.
-fn read_small(path: &Path) -> Option<String> {
-    let mut bytes = [0; 2048];
-    let length = File::open(path).ok()?.read(&mut bytes).ok()?;
-    Some(str::from_utf8(&bytes[..length]).ok()?.to_owned())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_group_is_found_at_the_end_of_a_long_list() {
+        let others: String = (2..14).map(|id| format!("{id}:other{id}:/{}\n", "pod/".repeat(100))).collect();
+        for (line, files) in [
+            ("1:memory:/a/b", ["memory/a/memory.limit_in_bytes", "memory/a/b/memory.limit_in_bytes"]),
+            ("1:cpu,memory,io:/a/b", ["memory/a/memory.limit_in_bytes", "memory/a/b/memory.limit_in_bytes"]),
+            ("0::/a/b", ["a/memory.max", "a/b/memory.max"]),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path();
+            fs::create_dir_all(root.join(files[1]).parent().unwrap()).unwrap();
+            fs::write(root.join(files[0]), "1000\n").unwrap();
+            fs::write(root.join(files[1]), "max\n").unwrap();
+            fs::write(root.join("list"), format!("{others}{line}\n")).unwrap();
+            assert_eq!(least_limit(&root.join("list"), root), Some(1000));
+        }
+    }
 }

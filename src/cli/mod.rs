@@ -1,14 +1,17 @@
 //! The command line: one file a subcommand, and what they share.
 
+mod allocator;
+mod answers;
 mod check;
 mod completions;
 mod console;
-mod deadline;
+mod ending;
 mod examples;
 mod explain;
 mod format;
 mod generate;
 mod generation;
+mod held_output;
 mod judging;
 mod limits;
 mod lsp;
@@ -20,10 +23,14 @@ mod progress;
 mod replace;
 mod run;
 mod run_arguments;
+#[cfg(unix)]
+mod signals;
 mod status;
 mod stress;
 mod test;
 mod trace;
+mod waiting;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -31,6 +38,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostics::printable;
+pub use allocator::Allocator;
 use status::{Outcome, Status};
 
 const EXAMPLES: &str = "\

@@ -1,12 +1,12 @@
 //! A program as the command line names it, and the reporting of its diagnostics.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::console;
 use super::status::{Outcome, Status};
+use super::{console, waiting};
 use crate::Program;
+use crate::budget::Exhausted;
 use crate::diagnostics::{Diagnostic, Sources};
 use crate::input::decode_text;
 
@@ -42,15 +42,23 @@ pub struct ProgramFile {
 /// The bytes of a program's file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::with_capacity(1 << 10);
-    let mut read = |file: &mut dyn Read| file.take(MOST_BYTES_READ).read_to_end(&mut bytes);
-    let length =
-        if path == "-" { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
-    match length.map_err(|error| console::cannot("read", path, &error))? as u64 {
+    let file = if path == "-" { waiting::standard_input() } else { waiting::open(path) };
+    let length = file.and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes));
+    match length.map_err(|error| unreadable(path, &error))? as u64 {
         MOST_BYTES_READ => {
             Err(console::fail(Status::Program, format_args!("`{}` is far too large for a program", path.display())))
         }
         _ => Ok(bytes),
     }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Status {
+    if error.kind() != io::ErrorKind::TimedOut {
+        return console::cannot("read", path, error);
+    }
+    let diagnostic: Box<Diagnostic> = Exhausted::Time.into();
+    let help = format!("`{}` was still being waited for; `--timeout` sets the time allowed", console::shown(path));
+    ProgramFile::inline(String::new()).report(&diagnostic.with_help(help), "")
 }
 
 impl ProgramFile {

@@ -53,6 +53,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { runs, time_limit, generation, judging, .. } = arguments;
+    generation.limits.impose();
     let file = arguments.program.load()?;
     let program = file.compile(false)?;
     let (generator, seed) = (generation.generator(&program)?, generation.seed());

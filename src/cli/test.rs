@@ -1,14 +1,14 @@
 //! `gridlang test`
 
-use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::console;
 use super::judging::{self, Judging, abridged};
 use super::limits::Limits;
 use super::program_file::ProgramFile;
 use super::status::{Outcome, Status};
+use super::{console, waiting};
 use crate::diagnostics::Diagnostic;
 use crate::judge::{
     Answer, Capped, Case, Comparison, Finds, Objection, Question, Unused, find_cases, has_input_extension,
@@ -57,6 +57,7 @@ struct Verdict {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
+    arguments.limits.impose();
     let file = ProgramFile::open(&arguments.program)?;
     let program = file.compile(arguments.strict)?;
     let Arguments { strict, judging, .. } = arguments;
@@ -116,8 +117,10 @@ fn warn_of(unused: &Unused) {
 
 impl Tester {
     fn judge(&self, input: &Path, answer: &Path) -> Outcome<Verdict> {
-        let expected = fs::read(answer).map_err(|error| console::cannot("read", answer, &error))?;
-        let opened = File::open(input).map_err(|error| console::cannot("read", input, &error))?;
+        let mut expected = Vec::new();
+        let read = waiting::open(answer).and_then(|mut file| file.read_to_end(&mut expected));
+        read.map_err(|error| console::cannot("read", answer, &error))?;
+        let opened = waiting::open(input).map_err(|error| console::cannot("read", input, &error))?;
         let mut output = Capped::for_answer(&expected);
         let start = Instant::now();
         let result = self.program.run(opened, &mut output, &self.options);

@@ -1,18 +1,18 @@
 //! `gridlang trace`
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
-use super::console::{self, Output};
-use super::deadline::TimedInput;
+use super::answers::Answers;
+use super::held_output::HeldOutput;
 use super::limits::Limits;
-use super::progress::{self, Typed};
 use super::replace::replace;
-use super::run_arguments::{InputArgument, ProgramAndInput};
+use super::run_arguments::ProgramAndInput;
 use super::status::{Outcome, Status};
+use super::{console, progress};
 use crate::Options;
+use crate::diagnostics::cannot_write;
 use crate::trace::{self, Extent, Recording, Request, Theme, page, picture, player, text};
 
 const LARGEST_BOARD: Extent = Extent { cells: 1 << 20, side: 2048 };
@@ -100,57 +100,68 @@ pub fn run(arguments: Arguments) -> Outcome {
     if matches!(medium, Medium::Gif(_)) && arguments.frame.is_some() {
         return Err(usage("a GIF holds every frame; for one frame, write a .png"));
     }
-    let (source, InputArgument { path, name: input_name, typed }) = arguments.files.split();
+    let limits = &arguments.limits;
+    limits.impose();
+    let (source, input) = arguments.files.split();
     let file = source.load()?;
     let program = file.compile(arguments.strict)?;
-    let mut input = open(path.as_deref(), typed, &arguments.limits)
-        .map_err(|error| console::cannot("read", Path::new(&input_name), &error))?;
+    let mut stream = input.stream().map_err(|error| console::cannot("read", Path::new(&input.name), &error))?;
 
     // A page is handed round, so it does not say where its files were.
     let short =
         |name: &str| Path::new(name).file_name().map_or(name.into(), |name| name.to_string_lossy().into_owned());
-    let mut answers = Answers { held: (medium == Medium::Text).then(Vec::new), output: Output::new() };
+    let name = match input.path {
+        Some(_) => format!("{} on {}", short(&file.name), short(&input.name)),
+        None => short(&file.name),
+    };
+    let mut answers = match medium {
+        Medium::Text => Answers::Later(limits.spool()),
+        _ => Answers::Now(HeldOutput::new(input.typed)),
+    };
     let record = |options: &Options| {
         let request = Request {
-            name: if path.is_some() {
-                format!("{} on {}", short(&file.name), short(&input_name))
-            } else {
-                short(&file.name)
-            },
+            name,
             source: &file.text,
             options: options.clone(),
-            typed,
+            typed: input.typed,
             case: arguments.case.map(NonZeroU64::get),
             largest: if medium == Medium::Text { LARGEST_TEXT_BOARD } else { LARGEST_BOARD },
             usual_frames: if matches!(medium, Medium::Gif(_)) { USUAL_GIF_FRAMES } else { USUAL_FRAMES },
             max_frames: arguments.max_frames.map(|frames| frames as usize),
         };
-        trace::record(&program, &mut input, &mut answers, &request)
+        let mut copy = limits.spool();
+        let watchdog = limits.watchdog();
+        let mut run = trace::FirstRun::new(&program, &mut stream, &mut copy, &mut answers, &request);
+        let released = answers.release().map_err(|error| cannot_write(&error));
+        run.outcome = run.outcome.and_then(|report| released.map(|()| report));
+        drop(watchdog);
+        (run.record(&mut copy, &request), run.outcome)
     };
-    let options = arguments.limits.options();
-    let traced = progress::watch(&file.text, options, record);
+    let options = limits.options().interactive(medium != Medium::Text);
+    let (recording, outcome) = progress::watch(&file.text, options, record);
 
-    let (frame, theme) = (arguments.frame.map(|frame| frame.get() - 1), arguments.dark.then_some(Theme::Dark));
-    let view = View { medium, frame, slice: arguments.slice, theme };
-    let shown = match &traced.recording {
-        Ok(recording) => view.check(recording).and_then(|()| view.show(recording, answers.held)),
+    // A run that ended in time may be read at leisure. One that did not must not wait for ever for its reader.
+    let is_late = outcome.as_ref().is_err_and(|error| error.code() == "E0802");
+    let watchdog = || if is_late { limits.watchdog() } else { None };
+    let print = |bytes: &[u8]| {
+        let _watchdog = watchdog();
+        console::print(bytes)
+    };
+    let frame = arguments.frame.map(|frame| frame.get() - 1);
+    let view = View { medium, frame, slice: arguments.slice, theme: arguments.dark.then_some(Theme::Dark) };
+    let shown = match &recording {
+        Ok(recording) => view.check(recording).and_then(|()| view.show(recording, &print)),
         Err(cases) => Err(usage(format!("there is no such case: the run came only to case {cases}"))),
     };
-    match traced.outcome {
-        Ok(report) => file.warn(report.warnings(), &input_name, arguments.strict).and(shown),
-        Err(error) => Err(file.report(&error, &input_name)),
+    let shown = shown.and_then(|()| answers.print_kept(&print));
+    let _watchdog = watchdog();
+    if let (Ok(recording), Ok(())) = (&recording, shown) {
+        view.announce(recording);
     }
-}
-
-fn open(path: Option<&Path>, typed: bool, limits: &Limits) -> io::Result<Box<dyn Read + Send>> {
-    let mut input: Box<dyn Read + Send> = match path {
-        Some(path) => Box::new(File::open(path)?),
-        None => Box::new(io::stdin()),
-    };
-    if let Some(timeout) = limits.timeout {
-        input = Box::new(TimedInput::new(input, timeout)?);
+    match outcome {
+        Ok(report) => file.warn(report.warnings(), &input.name, arguments.strict).and(shown),
+        Err(error) => Err(file.report(&error, &input.name)),
     }
-    Ok(if typed { Box::new(Typed(input)) } else { input })
 }
 
 impl View<'_> {
@@ -165,55 +176,45 @@ impl View<'_> {
         Ok(())
     }
 
-    /// `answers` are those that have not been written yet.
-    fn show(&self, recording: &Recording, answers: Option<Vec<u8>>) -> Outcome {
-        let (frames, Self { frame, slice, theme, .. }) = (recording.frames.len(), *self);
+    fn show(&self, recording: &Recording, print: &dyn Fn(&[u8]) -> Outcome) -> Outcome {
+        let Self { frame, slice, theme, .. } = *self;
         let style = picture::Style { theme: theme.unwrap_or(Theme::Light), slice };
-        let save = |path: &Path, what: String, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-            replace(path, write).map_err(|error| console::cannot("write", path, &error))?;
-            recording.notes.iter().for_each(console::say);
-            // Only a person needs telling, and a script sees the same messages as from `run`.
-            if io::stderr().is_terminal() {
-                console::say(format_args!("Wrote {what} to {}", console::shown(path)));
-            }
-            Ok(())
+        let save = |path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            replace(path, write).map_err(|error| console::cannot("write", path, &error))
         };
-        let all = format!("{frames} frame{}", if frames == 1 { "" } else { "s" });
         match self.medium {
-            Medium::Text => {
-                text::frames(recording, frame, slice).try_for_each(console::print)?;
-                console::print("--- output\n").and_then(|()| console::print(answers.unwrap_or_default()))
+            Medium::Text => text::frames(recording, frame, slice).try_for_each(|frame| print(frame.as_bytes())),
+            Medium::Player => {
+                #[cfg(unix)]
+                super::signals::hand_over();
+                player::play(recording, frame, slice.unwrap_or(0))
+                    .map_err(|error| usage(format!("cannot play on this terminal: {error}")))
             }
-            Medium::Player => player::play(recording, frame, slice.unwrap_or(0))
-                .map_err(|error| usage(format!("cannot play on this terminal: {error}"))),
-            Medium::Page(path) => save(path, all, &|file| page::write(recording, frame, slice, theme, file)),
-            Medium::Gif(path) => save(path, all, &|file| picture::write_gif(recording, style, file)),
-            Medium::Png(path) => {
-                let frame = frame.unwrap_or(frames - 1);
-                let what = format!("frame {} of {frames}", frame + 1);
-                save(path, what, &|file| picture::write_png(recording, frame, style, file))
-            }
+            Medium::Page(path) => save(path, &|file| page::write(recording, frame, slice, theme, file)),
+            Medium::Gif(path) => save(path, &|file| picture::write_gif(recording, style, file)),
+            Medium::Png(path) => save(path, &|file| picture::write_png(recording, self.still(recording), style, file)),
         }
     }
-}
 
-/// Where the program prints. A reader that has gone away is no reason to give up the frames.
-struct Answers {
-    /// Text frames come first, so then the answers wait here.
-    held: Option<Vec<u8>>,
-    output: Output,
-}
-
-impl Write for Answers {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = match &mut self.held {
-            Some(held) => held.try_reserve(bytes.len()).map_err(io::Error::from).and_then(|()| held.write(bytes)),
-            None => self.output.write(bytes),
-        };
-        written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(bytes.len()) } else { Err(error) })
+    /// The frame that a single picture is of.
+    fn still(&self, recording: &Recording) -> usize {
+        self.frame.unwrap_or(recording.frames.len() - 1)
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.output.flush()
+    /// Says what went into the file, if one was written.
+    fn announce(&self, recording: &Recording) {
+        let frames = recording.frames.len();
+        let (path, what) = match self.medium {
+            Medium::Text | Medium::Player => return,
+            Medium::Png(path) => (path, format!("frame {} of {frames}", self.still(recording) + 1)),
+            Medium::Page(path) | Medium::Gif(path) => {
+                (path, format!("{frames} frame{}", if frames == 1 { "" } else { "s" }))
+            }
+        };
+        recording.notes.iter().for_each(console::say);
+        // Only a person needs telling, and a script sees the same messages as from `run`.
+        if io::stderr().is_terminal() {
+            console::say(format_args!("Wrote {what} to {}", console::shown(path)));
+        }
     }
 }

@@ -4,6 +4,8 @@ use crate::grid::{Cell, Layer, Shape};
 
 /// An axis is not thinned to fewer cells than this, so that a few layers or rows all stay in view.
 const SHORTEST_THINNED: usize = 16;
+/// Every grid can be thinned to this many cells.
+pub const FEWEST_CELLS: usize = (2 * SHORTEST_THINNED).pow(3);
 
 /// The largest board to show.
 #[derive(Clone, Copy, Debug)]

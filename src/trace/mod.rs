@@ -17,5 +17,5 @@ mod track;
 
 pub use board::Extent;
 pub use palette::Theme;
-pub use record::{Request, record};
+pub use record::{FirstRun, Request};
 pub use recording::Recording;

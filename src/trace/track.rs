@@ -3,22 +3,35 @@
 //! It is a list of runs, each three LEB128 numbers: cells to skip, cells in the run, and the bits to flip in those.
 //! Flipping twice changes nothing, so the same bytes lead forwards and backwards. `page/recording.js` reads them too.
 
+use crate::budget::{Exhausted, ask_process};
+
+/// Three numbers of ten bytes.
+const LONGEST_RUN_BYTES: usize = 30;
+
 /// Makes `plane` equal to `next`, and gives the difference. A plane never shrinks: its spare cells are left alone.
-pub fn advance(plane: &mut Vec<u64>, next: &[u64]) -> Vec<u8> {
-    plane.resize(plane.len().max(next.len()), 0);
+pub fn advance(plane: &mut Vec<u64>, next: &[u64]) -> Result<Vec<u8>, Exhausted> {
+    let more = next.len().saturating_sub(plane.len());
+    ask_process(more * size_of::<u64>())?;
+    plane.reserve_exact(more);
+    plane.resize(plane.len() + more, 0);
     let (mut bytes, mut index, mut written) = (Vec::new(), 0, 0);
     while let Some(same) = plane[index..].iter().zip(&next[index..]).position(|(old, new)| old != new) {
         index += same;
         let flips = plane[index] ^ next[index];
         let length = plane[index..].iter().zip(&next[index..]).take_while(|&(old, new)| old ^ new == flips).count();
         plane[index..index + length].copy_from_slice(&next[index..index + length]);
+        if bytes.capacity() - bytes.len() < LONGEST_RUN_BYTES {
+            ask_process(bytes.capacity())?;
+            bytes.reserve(LONGEST_RUN_BYTES);
+        }
         for number in [(index - written) as u64, length as u64, flips] {
             write(&mut bytes, number);
         }
         index += length;
         written = index;
     }
-    bytes
+    bytes.shrink_to_fit();
+    Ok(bytes)
 }
 
 pub fn apply(plane: &mut [u64], mut bytes: &[u8]) {
@@ -56,7 +69,7 @@ mod tests {
             let mut plane = || (0..300).map(|_| [0, 0, 0, 1, 128, u64::MAX][random.usize(..6)]).collect::<Vec<u64>>();
             let (before, after) = (plane(), plane());
             let mut moving = before.clone();
-            let difference = advance(&mut moving, &after);
+            let difference = advance(&mut moving, &after).unwrap();
             assert_eq!(moving, after);
             apply(&mut moving, &difference);
             assert_eq!(moving, before);
@@ -68,6 +81,6 @@ mod tests {
         let mut next = vec![5; 1_000_000];
         let mut plane = next.clone();
         next[500_000..500_100].fill(4);
-        assert_eq!(advance(&mut plane, &next).len(), 5);
+        assert_eq!(advance(&mut plane, &next).unwrap().len(), 5);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use base64::Engine;
+use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
@@ -24,7 +24,6 @@ pub fn write(
     theme: Option<Theme>,
     output: &mut dyn Write,
 ) -> io::Result<()> {
-    let differences: Vec<u8> = recording.differences.iter().flatten().flatten().copied().collect();
     let kinds = recording.kinds.iter().map(|kind| {
         // As texts, since JavaScript's numbers cannot hold every value.
         let ranges: Vec<_> = kind.values.iter().map(|range| [range.start(), range.end()].map(i64::to_string)).collect();
@@ -40,13 +39,24 @@ pub fn write(
         "themes": { "light": colors(Theme::Light), "dark": colors(Theme::Dark) },
         "mostCells": recording.most_cells(),
         "start": { "frame": frame, "slice": slice, "theme": theme.map(|theme| ["light", "dark"][theme as usize]) },
-        "frames": recording.frames.iter().zip(&recording.differences).map(describe).collect::<Value>(),
-        "differences": STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&differences, 4)),
     });
-    // With no `<` in it, nothing that a user wrote can end the element. The scripts put it on the page only as text.
-    let data = data.to_string().replace('<', "\\u003c");
     let page = PAGE.replacen("/* style */", STYLE, 1).replacen("/* script */", SCRIPT, 1);
-    output.write_all(page.replacen("/* data */", &data, 1).as_bytes())
+    let (head, tail) = page.split_once("/* data */").expect("the page has a place for its data");
+
+    // The two large members go out a piece at a time, since as one value they would take many times the memory.
+    let differences = recording.differences.iter().flatten().map(Vec::as_slice).collect::<Vec<_>>().concat();
+    let differences = miniz_oxide::deflate::compress_to_vec_zlib(&differences, 4);
+    write!(output, r#"{head}{{"differences":"{}","frames":["#, Base64Display::new(&differences, &STANDARD))?;
+    for (index, frame) in recording.frames.iter().zip(&recording.differences).enumerate() {
+        write!(output, "{}{}", if index == 0 { "" } else { "," }, embedded(&describe(frame)))?;
+    }
+    let other_members = &embedded(&data)["{".len()..];
+    write!(output, "],{other_members}{tail}")
+}
+
+/// With no `<` in it, nothing that a user wrote can end the element. The scripts put it on the page only as text.
+fn embedded(data: &Value) -> String {
+    data.to_string().replace('<', "\\u003c")
 }
 
 fn colors(theme: Theme) -> Value {

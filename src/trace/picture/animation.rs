@@ -25,21 +25,24 @@ pub fn write_gif(recording: &Recording, style: Style, output: &mut dyn Write) ->
         cursor.seek(index);
         let canvas = layout.draw(&cursor);
         let milliseconds = if index + 1 == recording.frames.len() { FINAL_MILLISECONDS } else { frame.milliseconds };
-        let frame = gif::Frame { delay: milliseconds.div_ceil(10) as u16, ..difference(&shown, &canvas) };
+        let frame = gif::Frame { delay: milliseconds.div_ceil(10) as u16, ..difference(shown, &canvas) };
         encoder.write_frame(&frame).map_err(io::Error::other)?;
         shown = canvas;
     }
     encoder.into_inner().map(drop).map_err(io::Error::other)
 }
 
-fn difference(before: &Canvas, after: &Canvas) -> gif::Frame<'static> {
+/// It works in the pixels of `before`, which spares the memory for a third picture.
+fn difference(mut before: Canvas, after: &Canvas) -> gif::Frame<'static> {
     let rows = || before.pixels.chunks(after.width).zip(after.pixels.chunks(after.width));
     let top = rows().position(|(old, new)| old != new).unwrap_or(0);
     let height = rows().rposition(|(old, new)| old != new).unwrap_or(0) + 1 - top;
     let band = top * after.width..(top + height) * after.width;
-    let pairs = before.pixels[band.clone()].iter().zip(&after.pixels[band]);
-    let pixels: Vec<Color> = pairs.map(|(old, &new)| if *old == new { UNCHANGED } else { new }).collect();
-    let (palette, indices) = indexed(&pixels);
+    let pixels = &mut before.pixels[band.clone()];
+    for (pixel, &new) in pixels.iter_mut().zip(&after.pixels[band]) {
+        *pixel = if *pixel == new { UNCHANGED } else { new };
+    }
+    let (palette, indices) = indexed(pixels);
     gif::Frame {
         top: top as u16,
         width: after.width as u16,

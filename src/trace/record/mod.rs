@@ -4,6 +4,7 @@
 
 mod census;
 mod components;
+mod economy;
 mod kinds;
 mod moments;
 mod recorder;
@@ -14,15 +15,16 @@ mod scene;
 mod transcript;
 mod wave;
 
-use std::io::{Read, Write};
+use std::io::{Read, Seek, Write};
 
 use self::census::Census;
+use self::economy::Economy;
 use self::kinds::Kinds;
 use self::moments::Moments;
 use self::recorder::{Recorder, Script};
 use self::reel::Reel;
 use self::sampling::Sampler;
-use self::scene::{Scene, counted};
+use self::scene::counted;
 use self::transcript::{Copying, Transcript, visible};
 use super::board::Extent;
 use super::recording::Recording;
@@ -30,15 +32,8 @@ use crate::diagnostics::Diagnostic;
 use crate::grid::{Format, Legend};
 use crate::input::Reader;
 use crate::lines::Lines;
-use crate::span::Span;
 use crate::{Options, Program, Report};
 
-/// The frames of the largest board. A smaller one gets more in proportion.
-const FRAMES_OF_LARGEST_BOARD: usize = 128;
-/// If the differences between frames take more than this, the recording is made again with fewer frames.
-const MOST_BYTES: usize = 24 << 20;
-/// So few frames are kept whatever they take.
-const FEWEST_FRAMES: usize = 8;
 /// The output that all frames together show, and that any one of them may.
 const OUTPUT_BYTES: usize = 1 << 20;
 const LEAST_OUTPUT_BYTES_A_FRAME: usize = 1 << 10;
@@ -59,57 +54,75 @@ pub struct Request<'a> {
     pub max_frames: Option<usize>,
 }
 
-pub struct Traced {
+/// The run that gives the answers.
+pub struct FirstRun<'a> {
+    program: &'a Program,
+    census: Census<'a>,
     /// As an untraced run gives it.
     pub outcome: Result<Report, Box<Diagnostic>>,
-    /// Or, if the run never came to the chosen case, how many it did come to.
-    pub recording: Result<Recording, u64>,
 }
 
-/// The answers are written to `output` before any frame is made.
-pub fn record(program: &Program, input: &mut dyn Read, output: &mut dyn Write, request: &Request<'_>) -> Traced {
-    let plan = program.planned(request.options.optimize);
-    let (mut census, mut copy) = (Census::new(Moments::new(plan, request.case)), Vec::new());
-    let reader = Reader::new(Copying { input, copy: &mut copy });
-    let mut reader = if request.typed { reader.typed() } else { reader };
-    let outcome = program.run_on(&mut reader, output, &request.options, Some(&mut census));
-    drop(reader);
-
-    let cases = census.moments.case.max(1);
-    if request.case.is_some_and(|case| case > cases) {
-        return Traced { outcome, recording: Err(cases) };
+impl<'a> FirstRun<'a> {
+    /// Whatever the run reads is also written to `copy`.
+    pub fn new(
+        program: &'a Program,
+        input: &mut dyn Read,
+        copy: &mut dyn Write,
+        output: &mut dyn Write,
+        request: &Request<'_>,
+    ) -> Self {
+        let mut census = Census::new(Moments::new(program.planned(request.options.optimize), request.case));
+        let reader = Reader::new(Copying { input, copy });
+        let mut reader = if request.typed { reader.typed() } else { reader };
+        let outcome = program.run_on(&mut reader, output, &request.options, Some(&mut census));
+        Self { program, census, outcome }
     }
-    let no_legend = Legend { dimensions: 0, format: Format::Numbers, closed: true, kinds: Vec::new() };
-    let kinds = Kinds::new(plan.legend.as_ref().unwrap_or(&no_legend));
-    let failure = outcome.as_ref().err().map(|failure| &**failure);
-    let script = Script { plan, census: &census, kinds: &kinds, largest: request.largest, failure };
-    let recording = Ok(replay(program, &copy, &script, request));
-    Traced { outcome, recording }
+
+    /// Makes the frames from the copy of the input. If the run never came to the chosen case, gives how many it had.
+    pub fn record(&self, copy: &mut (impl Read + Seek), request: &Request<'_>) -> Result<Recording, u64> {
+        let cases = self.census.moments.case.max(1);
+        if request.case.is_some_and(|case| case > cases) {
+            return Err(cases);
+        }
+        let plan = self.program.planned(request.options.optimize);
+        let no_legend = Legend { dimensions: 0, format: Format::Numbers, closed: true, kinds: Vec::new() };
+        let kinds = Kinds::new(plan.legend.as_ref().unwrap_or(&no_legend));
+        let failure = self.outcome.as_ref().err().map(|failure| &**failure);
+        Ok(replay(self.program, copy, &Script { plan, census: &self.census, kinds: &kinds, failure }, request))
+    }
 }
 
-fn replay(program: &Program, input: &[u8], script: &Script<'_>, request: &Request<'_>) -> Recording {
+fn replay(program: &Program, input: &mut (impl Read + Seek), script: &Script<'_>, request: &Request<'_>) -> Recording {
     let lines = Lines::new(request.source);
+    // The process's own ceiling still holds, and has to be shared with the frames.
     let options = Options { max_memory: None, timeout: None, ..request.options.clone() }.interactive(true);
-    let cells = script.census.most_cells.clamp(1, request.largest.cells);
-    let affordable = (FRAMES_OF_LARGEST_BOARD * request.largest.cells / cells).min(request.usual_frames);
-    let mut frames = request.max_frames.unwrap_or(affordable);
+    let mut economy = Economy::new(request, script.census.most_cells);
     loop {
-        let sampler = Sampler::new(script.census, script.plan, frames - usize::from(script.failure.is_some()));
+        let sampler = Sampler::new(script.census, script.plan, economy.frames - usize::from(script.failure.is_some()));
         let transcript = Transcript::new((OUTPUT_BYTES / sampler.kept.max(1) as usize).max(LEAST_OUTPUT_BYTES_A_FRAME));
-        let bytes = if request.max_frames.is_some() || frames <= FEWEST_FRAMES { usize::MAX } else { MOST_BYTES };
-        let reel = Reel::new(&lines, &transcript, bytes);
-        let mut recorder = Recorder::new(script, Moments::new(script.plan, request.case), sampler, reel);
-        // The recorder itself ends this run, and the first has already said how the program fares.
-        let _ = program.run_on(&mut Reader::new(input), &mut &transcript, &options, Some(&mut recorder));
-        if recorder.reel.is_full() {
-            frames = (recorder.reel.frames.len().min(frames) * 2 / 3).max(FEWEST_FRAMES);
+        let reel = Reel::new(&lines, &transcript, economy.most_bytes());
+        let mut recorder = Recorder::new(script, economy, Moments::new(script.plan, request.case), sampler, reel);
+        if input.rewind().is_ok() {
+            // The recorder itself ends this run, and the first has already said how the program fares.
+            let outcome =
+                program.run_on(&mut Reader::new(&mut *input), &mut &transcript, &options, Some(&mut recorder));
+            recorder.reel.lacks_memory |= outcome.is_err_and(|error| error.code() == "E0801");
+        }
+        let is_cut_short = recorder.reel.lacks_memory;
+        recorder.reel.finish();
+        if let Some(tighter) = economy.after(&recorder.reel) {
+            economy = tighter;
             continue;
         }
 
         if recorder.reel.frames.is_empty() {
-            let mut scene = Scene::default();
-            scene.frame.title = "Nothing to show".into();
-            recorder.reel.add(&scene, Span::default(), 0);
+            recorder.reel.add_title("Nothing to show");
+        }
+        let mut notes = notes(&recorder, request.case.is_none() && script.census.moments.case > 1);
+        if is_cut_short {
+            notes.push("Cut short: there was no memory for more frames; --max-memory allows more.".into());
+        } else if economy.is_short_of_memory {
+            notes.push("Reduced: less is shown, for lack of memory; --max-memory allows more.".into());
         }
         let last_line = lines.line_of(request.source.trim_end().len());
         return Recording {
@@ -118,7 +131,7 @@ fn replay(program: &Program, input: &[u8], script: &Script<'_>, request: &Reques
             format: script.kinds.legend.format,
             kinds: script.kinds.legend.kinds.clone(),
             ground: script.kinds.ground(),
-            notes: notes(&recorder, request.case.is_none() && script.census.moments.case > 1),
+            notes,
             frames: recorder.reel.frames,
             differences: recorder.reel.differences,
         };

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::census::Census;
+use super::economy::Economy;
 use super::kinds::Kinds;
 use super::moments::{Moment, Moments, Subject};
 use super::reel::Reel;
@@ -20,24 +21,30 @@ use crate::grid::{Difference, Layer};
 use crate::ir::{NodeId, Operator, Statement, Type, VariableId};
 use crate::plan::Plan;
 use crate::span::Span;
-use crate::trace::board::Extent;
+use crate::trace::board::Board;
 use crate::trace::look::Look;
 
 /// How long to show the grid as a failure left it.
 const FAILURE_MILLISECONDS: u32 = 700;
+/// The bytes that each of these takes for a cell of the board, while a frame is made.
+const SCENE_BYTES: usize = 16;
+const FIELD_BYTES: usize = 16;
+const REGION_BYTES: usize = 16;
+const COMPONENTS_BYTES: usize = 32;
+const WAVE_BYTES: usize = 48;
 
 /// What does not change from one attempt at a recording to the next.
 pub struct Script<'a> {
     pub plan: &'a Plan,
     pub census: &'a Census<'a>,
     pub kinds: &'a Kinds<'a>,
-    pub largest: Extent,
     /// What ended the first run.
     pub failure: Option<&'a Diagnostic>,
 }
 
 pub struct Recorder<'a> {
     script: &'a Script<'a>,
+    economy: Economy,
     moments: Moments<'a>,
     pub sampler: Sampler,
     pub reel: Reel<'a>,
@@ -68,8 +75,9 @@ impl Observer for Recorder<'_> {
         }
         // The first run went no further, and what stopped it may have been a limit that this one does not have.
         let is_over = self.moments.events >= self.script.census.moments.events;
-        if let Some(failure) = self.script.failure.filter(|_| is_over && self.moments.is_in_chosen_case()) {
-            let mut scene = self.scene(run);
+        if let Some(failure) = self.script.failure.filter(|_| is_over && self.moments.is_in_chosen_case())
+            && let Some(mut scene) = self.scene(run)
+        {
             (scene.frame.title, scene.frame.detail) = (format!("Stopped: {}", failure.code), visible(&failure.message));
             let span = failure.labels.first().map_or(self.moments.span(), |label| label.span);
             self.add(scene, span, FAILURE_MILLISECONDS);
@@ -82,13 +90,19 @@ impl Observer for Recorder<'_> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(script: &'a Script<'a>, moments: Moments<'a>, sampler: Sampler, reel: Reel<'a>) -> Self {
+    pub fn new(
+        script: &'a Script<'a>,
+        economy: Economy,
+        moments: Moments<'a>,
+        sampler: Sampler,
+        reel: Reel<'a>,
+    ) -> Self {
         let abandoned = FxHashSet::default();
-        Self { script, moments, sampler, reel, is_up_to_date: false, before: None, levels: None, abandoned }
+        Self { script, economy, moments, sampler, reel, is_up_to_date: false, before: None, levels: None, abandoned }
     }
 
     fn prepare(&mut self, statement: &Statement, run: &mut Inspector<'_, '_>) {
-        if self.moments.coming_change().is_some_and(|change| self.sampler.wants(change)) {
+        if self.economy.shows_changes && self.moments.coming_change().is_some_and(|change| self.sampler.wants(change)) {
             let regions = regions::looked_at(self.script.plan, statement).into_iter();
             let regions = regions.filter_map(|(node, name)| Some((name, self.inspect(node, || run.layer(node))?)));
             let regions = regions.collect();
@@ -102,16 +116,18 @@ impl<'a> Recorder<'a> {
         answer.ok()
     }
 
-    /// The grid as it is now, with nothing laid over it.
-    fn scene(&mut self, run: &Inspector<'_, '_>) -> Scene {
-        let mut scene = match self.moments.has_grid {
-            true => {
-                Scene::of_grid(self.script.kinds, (run.shape(), run.cells()), self.script.largest, &mut self.levels)
+    /// The grid as it is now, with nothing laid over it, unless there is no memory for that.
+    fn scene(&mut self, run: &Inspector<'_, '_>) -> Option<Scene> {
+        let mut scene = Scene::default();
+        if self.moments.has_grid {
+            let board = Board::new(run.shape(), self.economy.largest);
+            if !self.reel.affords(board.cells() * SCENE_BYTES) {
+                return None;
             }
-            false => Scene::default(),
-        };
+            scene = Scene::of_grid(self.script.kinds, (run.shape(), run.cells()), board, &mut self.levels);
+        }
         scene.frame.context = self.context(&self.moments.rounds());
-        scene
+        Some(scene)
     }
 
     fn context(&self, rounds: &[String]) -> String {
@@ -138,7 +154,7 @@ impl<'a> Recorder<'a> {
             let context = self.context(&self.moments.rounds());
             return self.reel.repeat(context, moment.span, milliseconds);
         }
-        let mut scene = self.scene(run);
+        let Some(mut scene) = self.scene(run) else { return };
         let mut announce =
             |title: &str| (scene.frame.title, scene.frame.detail) = (title.into(), scene.frame.board.size_text());
         match moment.subject {
@@ -147,6 +163,7 @@ impl<'a> Recorder<'a> {
             Subject::Print => scene.frame.title = "Output".into(),
             Subject::Round => self.name_round(&mut scene),
             Subject::Variable(variable) => self.show_variable(&mut scene, variable, run),
+            Subject::Change { .. } if !self.economy.shows_changes => self.name_round(&mut scene),
             Subject::Change { may_end_loop } => {
                 if self.show_change(&mut scene, run) == 0 && may_end_loop {
                     return;
@@ -162,10 +179,13 @@ impl<'a> Recorder<'a> {
         self.add(scene, moment.span, milliseconds);
     }
 
-    fn show_variable(&self, scene: &mut Scene, variable: VariableId, run: &Inspector<'_, '_>) {
+    fn show_variable(&mut self, scene: &mut Scene, variable: VariableId, run: &Inspector<'_, '_>) {
         let (declared, Some(layer)) = (&self.script.plan.variables[variable.index()], run.variable(variable)) else {
             return;
         };
+        if !self.reel.affords(scene.looks.len() * FIELD_BYTES.max(REGION_BYTES)) {
+            return;
+        }
         if declared.value_type == Type::Region {
             scene.show_regions(run.shape(), &[(declared.name.clone(), layer.clone())]);
             scene.single_out(Look::region(0));
@@ -180,9 +200,17 @@ impl<'a> Recorder<'a> {
     /// Gives the number of cells that changed.
     fn show_change(&mut self, scene: &mut Scene, run: &Inspector<'_, '_>) -> u64 {
         let (shape, Some((before, regions))) = (run.shape(), self.before.take()) else { return 0 };
-        let changed = Buffer::collect(Difference::new(shape, &before, run.cells()).words());
-        let changed = changed.map_or(Layer::empty(), Layer::sparse);
+        let Ok(changed) = Buffer::collect(Difference::new(shape, &before, run.cells()).words()).map(Layer::sparse)
+        else {
+            self.reel.lacks_memory = true;
+            return 0;
+        };
         let count = changed.count().unwrap_or(0);
+        let shown = |region: &Layer| region.count().unwrap_or(0).min(scene.looks.len() as u64) as usize;
+        let members = regions.iter().map(|(_, region)| shown(region)).sum::<usize>().max(shown(&changed));
+        if !self.reel.affords(members * REGION_BYTES + size_of_val(&scene.looks[..])) {
+            return 0;
+        }
         scene.show_regions(shape, &regions);
         scene.show_changes(self.script.kinds, shape, &changed);
         self.name_round(scene);
@@ -203,6 +231,13 @@ impl<'a> Recorder<'a> {
         // Equal searches share a node, whose place is the first one's.
         let is_own_place = defined.is_some() || statement.to(node.span) == statement;
         let span = if is_own_place { node.span } else { statement };
+        let bytes = match &findings {
+            Findings::Components(_) => scene.looks.len() * COMPONENTS_BYTES,
+            Findings::Ways(ways) => (scene.looks.len() + ways.route.len()) * WAVE_BYTES,
+        };
+        if !self.reel.affords(bytes) {
+            return;
+        }
         match findings {
             Findings::Components(parts) => components::show(&mut scene, run.shape(), &parts),
             Findings::Ways(ways) => {
@@ -217,6 +252,9 @@ impl<'a> Recorder<'a> {
                 for frame in 0..wave.frames() - 1 {
                     wave.show(&mut scene, frame);
                     self.reel.add(&scene, span, pace);
+                    if self.reel.lacks_memory {
+                        return;
+                    }
                 }
                 wave.show(&mut scene, wave.frames() - 1);
             }

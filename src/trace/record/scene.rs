@@ -3,7 +3,7 @@
 use super::kinds::Kinds;
 use crate::grid::{Layer, Shape};
 use crate::number::INF;
-use crate::trace::board::{Board, Extent};
+use crate::trace::board::Board;
 use crate::trace::look::Look;
 use crate::trace::palette::Paint;
 use crate::trace::recording::{Frame, Key, pack_number};
@@ -33,10 +33,9 @@ impl Scene {
     pub fn of_grid(
         kinds: &Kinds<'_>,
         (shape, cells): (&Shape, &Layer),
-        largest: Extent,
+        board: Board,
         levels: &mut Option<(i64, i64)>,
     ) -> Self {
-        let board = Board::new(shape, largest);
         let values = board.sample(shape, cells);
         if !kinds.legend.closed {
             let earlier = levels.iter().flat_map(|&(low, high)| [low, high]);

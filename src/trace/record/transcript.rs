@@ -8,14 +8,14 @@ use crate::diagnostics::printable;
 /// A reader that keeps a copy of all that it hands over.
 pub struct Copying<'a> {
     pub input: &'a mut dyn Read,
-    pub copy: &'a mut Vec<u8>,
+    pub copy: &'a mut dyn Write,
 }
 
 impl Read for Copying<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.input.read(buffer)?;
-        self.copy.try_reserve(length).map_err(|_| io::ErrorKind::OutOfMemory)?;
-        self.copy.extend_from_slice(&buffer[..length]);
+        let copied = self.copy.write_all(&buffer[..length]);
+        copied.map_err(|error| io::Error::other(format!("it could not be kept for making the frames: {error}")))?;
         Ok(length)
     }
 }
