@@ -102,9 +102,10 @@ impl ProgramFile {
         Status::of(diagnostic)
     }
 
-    /// Reports warnings, which end the command if it is strict.
+    /// Reports warnings. Those that release 1.0 had end the command if it is strict.
     pub fn warn(&self, warnings: &[Diagnostic], input_name: &str, strict: bool) -> Outcome {
-        match warnings.iter().map(|warning| self.report(warning, input_name)).min() {
+        warnings.iter().for_each(|warning| _ = self.report(warning, input_name));
+        match warnings.iter().filter(|warning| warning.fails_strict()).map(Status::of).min() {
             Some(status) if strict => Err(console::fail(status, "`--strict` makes each warning an error")),
             _ => Ok(()),
         }

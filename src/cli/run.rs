@@ -22,7 +22,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     files: ProgramAndInput,
-    /// Make each warning an error, such as that about input left over
+    /// Fail on the warnings that release 1.0 had, such as that about input left over
     #[arg(long)]
     strict: bool,
     /// Print each operator's time and the cells that it visited to standard error

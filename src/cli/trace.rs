@@ -51,7 +51,7 @@ pub struct Arguments {
     /// Use the dark theme for a .gif, .png or .html file
     #[arg(long, requires = "output")]
     dark: bool,
-    /// Make each warning an error, such as that about input left over
+    /// Fail on the warnings that release 1.0 had, such as that about input left over
     #[arg(long)]
     strict: bool,
     #[command(flatten)]

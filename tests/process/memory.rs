@@ -39,7 +39,7 @@ fn a_huge_neighbourhood_is_refused_and_what_was_printed_is_kept() {
 fn a_neighbourhood_that_fits_beside_the_limit_is_not_refused() {
     let program = "grid 2 by 1 by 1 by 1 by 1 by 1 by 1 by 1 by 1 by 1 filled 1
 print count(components of cells via surrounding)";
-    within(&Folder::new(), 1, "run", &["-e", program]).assert_says(0, "1\n");
+    within(&Folder::new(), 4, "run", &["-e", program]).assert_says(0, "1\n");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_trace_leaves_out_a_search_that_only_it_would_need() {
 #[test]
 fn a_trace_has_fewer_frames_if_they_are_what_fills_the_memory() {
     let program = "grid 1 by 1 filled 0; for i in 1 to 60_000 { print i }";
-    let ended = within(&Folder::new(), 1, "trace", &["-e", program, "--max-frames", "100000", "--output", "out.html"]);
+    let ended = within(&Folder::new(), 4, "trace", &["-e", program, "--max-frames", "100000", "--output", "out.html"]);
     ended.assert_says(0, "Reduced: ");
     ended.assert_says(0, "Sampled: ");
 }
@@ -117,7 +117,7 @@ fn a_trace_that_fits_is_the_same_as_without_a_limit() {
     let program = "grid 60 by 60 filled 0; print max(distance from at(0, 0))";
     for name in ["out.gif", "out.png", "out.html"] {
         let arguments = ["-e", program, "--max-frames", "8", "--output", name];
-        within(&folder, 1, "trace", &arguments).assert_says(0, "118\n");
+        within(&folder, 4, "trace", &arguments).assert_says(0, "118\n");
         let limited = fs::read(folder.path(name)).unwrap();
         folder.start(&[&["trace"], &arguments[..]].concat()).end().assert_says(0, "118\n");
         assert!(limited == fs::read(folder.path(name)).unwrap(), "{name}");

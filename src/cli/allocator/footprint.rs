@@ -28,7 +28,7 @@ static CEILING: AtomicU64 = AtomicU64::new(u64::MAX);
 pub fn limit(bytes: usize) {
     let ceiling = (bytes as u64).saturating_add(ALLOWANCE);
     CEILING.store(ceiling, Relaxed);
-    NEXT_LOOK.store(ceiling - UNSEEN - RESERVE, Relaxed);
+    NEXT_LOOK.store(ceiling - 2 * UNSEEN, Relaxed);
     budget::watch_process(has_room);
 }
 
@@ -40,7 +40,7 @@ pub fn take(bytes: usize) {
     }
 }
 
-/// Counts bytes that are not needed, if there is room for them with plenty left.
+/// Counts bytes that are not needed, if there is surely room for them.
 #[cfg(target_os = "linux")]
 pub fn take_if_spare(bytes: usize) -> bool {
     let is_spare = is_before_next_look(bytes + UNSEEN as usize);
@@ -79,38 +79,47 @@ fn look(unmade: u64, more: u64) -> bool {
     let ceiling = CEILING.load(Relaxed);
     release_free_heap();
     #[cfg(target_os = "linux")]
-    if in_use(unmade).saturating_add(more).saturating_add(RESERVE) > ceiling {
+    if in_use(unmade).saturating_add(more).saturating_add(UNSEEN) > ceiling {
         super::huge_pages::release_all_padding();
     }
     let in_use = in_use(unmade);
-    let headroom = ceiling.saturating_sub(in_use).saturating_sub(RESERVE).max(LEAST_BETWEEN_LOOKS);
-    NEXT_LOOK.store(TAKEN.load(Relaxed).saturating_add(headroom), Relaxed);
+    // Pages of code and of stacks come in without an allocation, so only half of the headroom is taken on trust.
+    let trusted = (ceiling.saturating_sub(in_use).saturating_sub(RESERVE) / 2).max(LEAST_BETWEEN_LOOKS);
+    NEXT_LOOK.store(TAKEN.load(Relaxed).saturating_add(trusted), Relaxed);
     in_use.saturating_add(more) <= ceiling
 }
 
 /// The count has the pages that are yet to be touched, and the system knows of holes in the heap and of deep stacks.
 fn in_use(unmade: u64) -> u64 {
     let given_back = GIVEN_BACK.load(Relaxed);
-    let counted = TAKEN.load(Relaxed).saturating_sub(given_back).saturating_add(UNSEEN);
-    counted.max(resident().unwrap_or(0).saturating_add(unmade))
+    let held = TAKEN.load(Relaxed).saturating_sub(given_back);
+    let resident = resident().unwrap_or_default();
+    held.saturating_add(UNSEEN.max(resident.of_files)).max(resident.all.saturating_add(unmade))
+}
+
+/// In bytes.
+#[derive(Default)]
+struct Resident {
+    all: u64,
+    of_files: u64,
 }
 
 /// This is inside the allocator, so it must not allocate.
 #[cfg(target_os = "linux")]
-fn resident() -> Option<u64> {
+fn resident() -> Option<Resident> {
     use std::io::Read;
 
     // The file is seven numbers.
     let mut bytes = [0; 160];
     let length = std::fs::File::open("/proc/self/statm").ok()?.read(&mut bytes).ok()?;
-    let pages: u64 = str::from_utf8(&bytes[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
     // SAFETY: `sysconf` only reports a setting of the system.
-    let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
-    pages.checked_mul(u64::try_from(page_bytes).ok()?)
+    let page_bytes = u64::try_from(unsafe { libc::sysconf(libc::_SC_PAGESIZE) }).ok()?;
+    let field = |index| str::from_utf8(&bytes[..length]).ok()?.split(' ').nth(index)?.parse::<u64>().ok();
+    Some(Resident { all: field(1)? * page_bytes, of_files: field(2)? * page_bytes })
 }
 
 #[cfg(not(target_os = "linux"))]
-fn resident() -> Option<u64> {
+fn resident() -> Option<Resident> {
     None
 }
 
