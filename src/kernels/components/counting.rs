@@ -166,11 +166,15 @@ impl<'a> Counter<'a> {
             implied.iter_mut().zip(&*loaded).for_each(|(implied, bits)| *implied &= bits);
         }
         let sideways = backward.offset[backward.offset.len() - 1];
-        let (mut listed, mut carried) = (0, 0);
-        for ((&pairs, &implied), here) in pairs.iter().zip(&*implied).zip(block.start - earliest..) {
-            // Of a stretch of pairs, all but the first join the same two runs again.
-            let mut fresh = pairs & !(pairs << 1 | carried) & !implied;
-            carried = pairs >> 63;
+        // Of a stretch of pairs, all but the first join the same two runs again. Finding the first ones in a pass of
+        // their own lets it be vectorised.
+        let firsts = loaded;
+        firsts[0] = pairs[0] & !(pairs[0] << 1) & !implied[0];
+        for word in 1..firsts.len() {
+            firsts[word] = pairs[word] & !(pairs[word] << 1 | pairs[word - 1] >> 63) & !implied[word];
+        }
+        let mut listed = 0;
+        for (mut fresh, here) in firsts.iter().copied().zip(block.start - earliest..) {
             if fresh == 0 {
                 continue;
             }

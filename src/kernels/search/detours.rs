@@ -86,7 +86,8 @@ impl Maze<'_> {
                 }
                 budget::visit(64)?;
                 let towards = self.towards(index);
-                let closer = |bits: u64| (0..4).fold(bits, |all, way| all | moved(bits & towards[way], way).0) & open;
+                // Each direction builds on the one before, so a diagonal is crossed in half the passes.
+                let closer = |bits: u64| (0..4).fold(bits, |all, way| all | moved(all & towards[way], way).0 & open);
                 while closer(bits) != bits {
                     bits = closer(bits);
                 }
@@ -155,22 +156,25 @@ impl Maze<'_> {
 
     /// Goes straight on from a cell until the goal, a side opening or a wall. Gives the last cell and the moves made.
     #[inline(always)]
-    fn run<const WAY: usize>(&mut self, mut cell: Word) -> (Word, i64) {
+    fn run<const WAY: usize>(&mut self, cell: Word) -> (Word, i64) {
         let (across, rising) = (WAY == LEFT || WAY == RIGHT, WAY == RIGHT || WAY == DOWN);
         let (sides, place) = (if across { [UP, DOWN] } else { [LEFT, RIGHT] }, cell.bits.trailing_zeros());
         let line = if across { 0xff << (place & 56) } else { LEFT_COLUMN << (place & 7) };
         let mut moves = 0;
+        let mut ahead = line & if rising { cell.bits.wrapping_neg() } else { cell.bits | (cell.bits - 1) };
+        let mut index = cell.index;
         loop {
-            let (index, open) = (cell.index, self.open[cell.index]);
+            let open = self.open[index];
             // The cells that have an open neighbour one way are the open cells moved the other way.
             let opens = |way: usize| moved(open, 3 - way).0 | moved(self.open[self.beside(index, way)], 3 - way).1;
             let goal = if index == self.goal.index { self.goal.bits } else { 0 };
-            let ahead = line & if rising { cell.bits.wrapping_neg() } else { cell.bits | (cell.bits - 1) };
             let stops = ahead & (opens(sides[0]) | opens(sides[1]) | !opens(WAY) | goal);
             if stops == 0 {
                 self.open[index] ^= ahead;
                 moves += i64::from(ahead.count_ones());
-                cell = Word { index: self.beside(index, WAY), bits: moved(ahead, WAY).1 };
+                // The next tile is entered at its edge, so all of its line lies ahead.
+                ahead = line;
+                index = self.beside(index, WAY);
                 continue;
             }
             let stop = 1 << if rising { stops.trailing_zeros() } else { stops.ilog2() };

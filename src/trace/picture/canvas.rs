@@ -79,7 +79,9 @@ impl Canvas {
             for x in around(from.0, to.0) {
                 let (dx, dy) = (x as f32 + 0.5 - from.0, y as f32 + 0.5 - from.1);
                 let along = ((dx * across + dy * down) / (across * across + down * down).max(1e-6)).clamp(0.0, 1.0);
-                self.blend(x, y, color, radius + 0.5 - (dx - along * across).hypot(dy - along * down));
+                // `hypot` would have every start of the command load the system's maths library.
+                let distance = ((dx - along * across).powi(2) + (dy - along * down).powi(2)).sqrt();
+                self.blend(x, y, color, radius + 0.5 - distance);
             }
         }
     }

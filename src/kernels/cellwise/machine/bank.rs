@@ -47,6 +47,7 @@ impl<'a, T> Bank<'a, T> {
         (&mut output[..self.length], Others { before, after, pitch: self.pitch, length: self.length })
     }
 
+    #[inline]
     pub fn several<const N: usize>(&mut self, outputs: [usize; N]) -> [&mut [T]; N] {
         let ranges = outputs.map(|output| output * self.pitch..output * self.pitch + self.length);
         self.store.get_disjoint_mut(ranges).expect("an instruction's outputs are distinct")

@@ -47,6 +47,7 @@ const fn reordered(truths: u8, order: Order) -> u8 {
     result
 }
 
+#[inline]
 pub fn apply(truths: u8, output: &mut [u64], inputs: [&[u64]; 3]) {
     let (place, order) = CHOICES[usize::from(truths)];
     let (_, gate) = LOOPS[usize::from(place)];

@@ -25,6 +25,7 @@ pub struct Scratch {
 }
 
 impl Ring<'_> {
+    #[inline]
     pub fn count_run(&self, run: Range<usize>, scratch: &mut Scratch, counts: [&mut [u64]; 4]) {
         let (stride, length) = (self.shape.stride(), run.len());
         // With a word to spare on each side, the run and the rows next to it lie within one slice.
@@ -64,6 +65,7 @@ impl Ring<'_> {
         }
     }
 
+    #[inline]
     pub fn count_scattered(&self, positions: &[Position], mut counts: [&mut [u64]; 4]) {
         let (shape, stride) = (self.shape, self.shape.stride());
         let (inverse, is_flat) = (if self.inverted { !0 } else { 0 }, shape.dimensions() == 2);

@@ -95,6 +95,7 @@ pub fn is_flat(shape: &Shape, offset: &[i64]) -> bool {
 }
 
 /// The words that a load would only copy, if it moves the whole run by whole rows.
+#[inline]
 pub fn unshifted<'a>(shape: &Shape, plane: &'a [u64], offset: &[i64], run: Range<usize>) -> Option<&'a [u64]> {
     if offset[offset.len() - 1] != 0 {
         return None;
