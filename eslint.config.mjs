@@ -18,6 +18,7 @@ export default [
   },
   { files: ["src/trace/page/page.js"], languageOptions: { sourceType: "module" } },
   { files: ["editors/vscode/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["tests/wasm/*.mjs"], languageOptions: { globals: globals.node } },
   // Parts of the browser test run in the page.
   { files: ["tests/page/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -41,7 +41,7 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     not(feature = "host"),
-    forbid(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)
+    deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)
 )]
 // Parts of the core serve only the command. The default build still finds what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
