@@ -10,7 +10,7 @@ use super::cache::Cache;
 use super::statements::Flow;
 use super::value::Value;
 use super::{Engine, Outcome};
-use crate::budget::{Budget, Buffer, Exhausted, Timestamp};
+use crate::budget::{Budget, Buffer, Exhausted, Timestamp, ask_process};
 use crate::grid::{Cell, Layer, Shape, Word};
 use crate::ir::Slot;
 use crate::ir::{Measure, Node, NodeId, Operator, Statement, VariableId};
@@ -168,7 +168,9 @@ impl Engine<'_> {
         let explain = |stop| self.explain(stop, &[], node.span);
         let mut route = Vec::new();
         if let Some(targets) = targets.as_ref().filter(|_| !bottleneck) {
-            route.extend(search.route(targets).map_err(explain)?.cells.iter().map(|&(cell, _)| cell));
+            let cells = search.route(targets).map_err(explain)?.cells;
+            ask_process(cells.len() * size_of::<Cell>())?;
+            route.extend(cells.iter().map(|&(cell, _)| cell));
         }
         Ok(Findings::Ways(Ways { distances: search.field().map_err(explain)?, starts, targets, route }))
     }
