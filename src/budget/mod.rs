@@ -13,7 +13,7 @@ use std::cell::Cell;
 pub use buffer::Buffer;
 pub use cancellation::Cancellation;
 pub use clock::Timestamp;
-pub use process::{ask_process, watch_process};
+pub use process::{ask_process, growth, watch_process};
 
 /// The clock is read once in this much work, a unit being about one cell or one word.
 const WORK_BETWEEN_CLOCK_READS: usize = 1 << 16;

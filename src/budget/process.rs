@@ -17,3 +17,12 @@ pub fn watch_process(has_room: fn(usize) -> bool) {
 pub fn ask_process(bytes: usize) -> Result<(), Exhausted> {
     if HAS_ROOM.get().is_none_or(|has_room| has_room(bytes)) { Ok(()) } else { Err(Exhausted::Memory(bytes)) }
 }
+
+/// What to reserve exactly, so that `more` bytes can be added to a vector that may become huge.
+///
+/// The process's ceiling counts spare capacity, and doubling could leave half of the vector spare.
+#[inline]
+pub fn growth(length: usize, capacity: usize, more: usize) -> usize {
+    const LARGEST_STEP: usize = 1 << 20;
+    if capacity - length >= more { 0 } else { more.max(length.min(LARGEST_STEP)) }
+}

@@ -3,7 +3,7 @@
 //! It is a list of runs, each three LEB128 numbers: cells to skip, cells in the run, and the bits to flip in those.
 //! Flipping twice changes nothing, so the same bytes lead forwards and backwards. `page/recording.js` reads them too.
 
-use crate::budget::{Exhausted, ask_process};
+use crate::budget::{Exhausted, ask_process, growth};
 
 /// Three numbers of ten bytes.
 const LONGEST_RUN_BYTES: usize = 30;
@@ -20,9 +20,9 @@ pub fn advance(plane: &mut Vec<u64>, next: &[u64]) -> Result<Vec<u8>, Exhausted>
         let flips = plane[index] ^ next[index];
         let length = plane[index..].iter().zip(&next[index..]).take_while(|&(old, new)| old ^ new == flips).count();
         plane[index..index + length].copy_from_slice(&next[index..index + length]);
-        if bytes.capacity() - bytes.len() < LONGEST_RUN_BYTES {
-            ask_process(bytes.capacity())?;
-            bytes.reserve(LONGEST_RUN_BYTES);
+        if let more @ 1.. = growth(bytes.len(), bytes.capacity(), LONGEST_RUN_BYTES) {
+            ask_process(more)?;
+            bytes.reserve_exact(more);
         }
         for number in [(index - written) as u64, length as u64, flips] {
             write(&mut bytes, number);
