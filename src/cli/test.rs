@@ -1,6 +1,5 @@
 //! `gridlang test`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -117,9 +116,7 @@ fn warn_of(unused: &Unused) {
 
 impl Tester {
     fn judge(&self, input: &Path, answer: &Path) -> Outcome<Verdict> {
-        let mut expected = Vec::new();
-        let read = waiting::open(answer).and_then(|mut file| file.read_to_end(&mut expected));
-        read.map_err(|error| console::cannot("read", answer, &error))?;
+        let expected = waiting::read(answer).map_err(|error| console::cannot("read", answer, &error))?;
         let opened = waiting::open(input).map_err(|error| console::cannot("read", input, &error))?;
         let mut output = Capped::for_answer(&expected);
         let start = Instant::now();

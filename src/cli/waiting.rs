@@ -29,6 +29,16 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     }
 }
 
+/// The bytes of an ordinary file come with no spare capacity, which would count as memory.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if path.is_file() {
+        return fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    open(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 pub fn standard_input() -> io::Result<Box<dyn Read + Send>> {
     let input = Waiting(io::stdin());
     Ok(match TIMEOUT.get() {
