@@ -6,9 +6,9 @@ use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Body, Cell, Encoding, Layer};
 use crate::ir::Slot;
 use crate::ir::{NodeId, Type, VariableId};
-use crate::kernels::Stop;
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
-use crate::plan::last_resort;
+use crate::kernels::{Stop, choice};
+use crate::plan::{last_resort, operator_name};
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -80,7 +80,12 @@ impl Engine<'_> {
     fn update(&mut self, id: NodeId, binding: Binding, update: Update<'_>, target: &mut Layer) -> Outcome {
         let (Binding { expression, failures, .. }, setting) = (binding, self.setting());
         let outcome = self.with_evaluator(id, |evaluator| evaluator.update(expression, update, target, setting));
-        outcome.map_err(|stop| self.explain(stop, &failures, self.plan.graph[id].span))
+        let coverage = outcome.map_err(|stop| self.explain(stop, &failures, self.plan.graph[id].span))?;
+        // One that has no row of its own would give its name to its user's.
+        if self.profile.is_some() && operator_name(self.plan, id).is_some() {
+            choice::note(coverage.name());
+        }
+        Ok(())
     }
 
     /// A node that may be asked for again keeps its evaluator, with the kernel and all that it remembers.

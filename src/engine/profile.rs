@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Engine, Outcome};
 use crate::budget;
+use crate::kernels::choice;
 use crate::lines::Lines;
 use crate::span::Span;
 
@@ -21,12 +22,14 @@ struct Cost {
 /// Each operator's own cost, without that of its operands.
 #[derive(Debug, Default)]
 pub struct Profile {
-    costs: FxHashMap<(Span, &'static str), Cost>,
+    /// By place, operator and algorithm.
+    costs: FxHashMap<(Span, &'static str, &'static str), Cost>,
     /// What the operators nested in the running one have cost so far.
     nested: Cost,
 }
 
 impl Engine<'_> {
+    /// Gives `work` a row in the profile, or one for each algorithm that it names with [`choice::note`].
     #[inline]
     pub(super) fn measured<T>(
         &mut self,
@@ -34,37 +37,60 @@ impl Engine<'_> {
         span: Span,
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        let start = self
-            .profile
-            .as_mut()
-            .map(|profile| (std::mem::take(&mut profile.nested), budget::Timestamp::now(), budget::cells_visited()));
+        let start = self.profile.as_mut().map(Profile::start);
         let outcome = work(self);
-        if let (Some(profile), Some((siblings, time, cells))) = (&mut self.profile, start) {
-            let (time, cells) = (time.elapsed(), budget::cells_visited() - cells);
-            let own = profile.costs.entry((span, name)).or_default();
-            own.calls += 1;
-            own.time += time.saturating_sub(profile.nested.time);
-            own.cells += cells - profile.nested.cells;
-            profile.nested = Cost { calls: 0, time: siblings.time + time, cells: siblings.cells + cells };
+        if let (Some(profile), Some(start)) = (&mut self.profile, start) {
+            profile.finish(start, name, span);
         }
         outcome
     }
 }
 
+/// How things stood when an operator started.
+struct Start {
+    siblings: Cost,
+    outer_algorithm: &'static str,
+    time: budget::Timestamp,
+    cells: u64,
+}
+
 impl Profile {
+    #[cold]
+    fn start(&mut self) -> Start {
+        Start {
+            siblings: std::mem::take(&mut self.nested),
+            outer_algorithm: choice::exchange_note(""),
+            time: budget::Timestamp::now(),
+            cells: budget::cells_visited(),
+        }
+    }
+
+    #[cold]
+    fn finish(&mut self, start: Start, name: &'static str, span: Span) {
+        let time = start.time.elapsed();
+        let cells = budget::cells_visited() - start.cells;
+        let algorithm = choice::exchange_note(start.outer_algorithm);
+        let own = self.costs.entry((span, name, algorithm)).or_default();
+        own.calls += 1;
+        own.time += time.saturating_sub(self.nested.time);
+        own.cells += cells - self.nested.cells;
+        self.nested = Cost { calls: 0, time: start.siblings.time + time, cells: start.siblings.cells + cells };
+    }
+
     /// A table in the order of the program, whose text gives the lines and excerpts.
     pub fn table(&self, source: &str) -> impl fmt::Display {
         let mut costs: Vec<_> = self.costs.iter().collect();
         costs.sort_by_key(|(key, _)| **key);
         let lines = Lines::new(source);
         fmt::from_fn(move |table| {
-            writeln!(table, "line  operator         calls         ms   cells visited")?;
-            for &(&(span, name), cost) in &costs {
-                let (line, text, milliseconds) =
-                    (lines.line_of(span.start) + 1, span.excerpt(source), cost.time.as_secs_f64() * 1e3);
+            writeln!(table, "line  operator         calls         ms   cells visited  algorithm")?;
+            for &(&(span, name, algorithm), cost) in &costs {
+                let line = lines.line_of(span.start) + 1;
+                let text = span.excerpt(source);
+                let milliseconds = cost.time.as_secs_f64() * 1e3;
                 writeln!(
                     table,
-                    "{line:>4}  {name:<9} {:>12} {milliseconds:>10.2} {:>15}  {text}",
+                    "{line:>4}  {name:<9} {:>12} {milliseconds:>10.2} {:>15}  {algorithm:<16}  {text}",
                     cost.calls, cost.cells
                 )?;
             }

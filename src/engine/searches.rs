@@ -10,10 +10,11 @@ use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer, Offsets};
 use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Way};
 use crate::kernels::cellwise::Link;
-use crate::kernels::flood::flood;
+use crate::kernels::flood;
 use crate::kernels::search::Search;
 use crate::kernels::{Clauses, Links, Stop, Total, components, sight};
 use crate::number::INF;
+use crate::plan::built_in;
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -41,11 +42,9 @@ impl Engine<'_> {
         let region = self.layer(region)?;
         let seeds = self.layer(seeds)?;
         let links = self.links(links)?;
-        let flooded = if self.plan.optimized && self.plan.usage[id.index()].repeats {
-            self.cache.entry(id).flood.get_or_insert_default().flood(&region, &seeds, &links)
-        } else {
-            flood(&region, &seeds, &links)
-        };
+        let repeats = self.plan.optimized && self.plan.usage[id.index()].repeats;
+        let memory = self.cache.entry(id).flood.get_or_insert_default();
+        let flooded = flood::flood(&region, &seeds, &links, repeats, memory);
         let flooded = flooded.map_err(|stop| self.explain(stop, &[], self.plan.graph[id].span))?;
         Ok(flooded.with_outside(region.outside & seeds.outside))
     }
@@ -145,17 +144,5 @@ impl Engine<'_> {
             return Err(Fault::BadAmount { what: "an offset", value: INF, least: None }.at(node.span));
         }
         Ok(Offsets::new(dimensions, numbers.list().iter().map(|by| by.number())))
-    }
-}
-
-pub(super) fn built_in(builtin: Builtin, dimensions: usize) -> Offsets {
-    let length = |offset: &[i64]| offset.iter().map(|by| by.abs()).sum::<i64>();
-    match builtin {
-        Builtin::Orthogonal => Offsets::within(dimensions, 1, 1, |_| true),
-        Builtin::FacesAndEdges => Offsets::within(dimensions, 1, 2, |_| true),
-        Builtin::Surrounding => Offsets::within(dimensions, 1, dimensions, |_| true),
-        Builtin::Diagonal => Offsets::within(dimensions, 1, dimensions, |offset| length(offset) > 1),
-        Builtin::Knight => Offsets::within(dimensions, 2, 2, |offset| length(offset) == 3),
-        Builtin::Axial => Offsets::within(dimensions, 1, 2, |offset| offset.iter().sum::<i64>().abs() < 2),
     }
 }

@@ -6,7 +6,9 @@ use crate::budget::Buffer;
 use crate::grid::{Change, Encoding, Layer, Word};
 use crate::ir::Operator;
 use crate::kernels::cellwise::Evaluator;
+use crate::kernels::choice::tables::{ERODING, Eroding};
 use crate::kernels::search::Wave;
+use crate::kernels::{Links, choice};
 use crate::plan::Spreading;
 use crate::span::Span;
 
@@ -21,7 +23,24 @@ impl Engine<'_> {
     ) -> Outcome<bool> {
         // Any fault is left for the ordinary rounds to report, since their guards may hide it.
         let Ok(links) = self.links(spreading.links) else { return Ok(false) };
-        let Some(corners) = Wave::suits(&links) else { return Ok(false) };
+        choice::run(
+            ERODING,
+            |fact| links.holds(fact),
+            |method| match method {
+                Eroding::Wave => Ok(self.cross(spreading, &links, count, record, span)?.then_some(true)),
+                Eroding::Rounds => Ok(Some(false)),
+            },
+        )
+    }
+
+    fn cross(
+        &mut self,
+        spreading: Spreading,
+        links: &Links,
+        count: Option<u64>,
+        record: &mut Record,
+        span: Span,
+    ) -> Outcome<bool> {
         let (graph, shape) = (&self.plan.graph, &*links.shape);
         let mut free = None;
         if let Some(flood) = spreading.flood
@@ -36,7 +55,7 @@ impl Engine<'_> {
             free = Some(self.without(region, flooded, span)?);
         }
         let (first, eroding) = (self.layer(spreading.first)?, self.layer(spreading.eroding)?);
-        let mut wave = Wave::new(shape, corners, &eroding, free.as_ref(), &first)?;
+        let mut wave = Wave::new(links, &eroding, free.as_ref(), &first)?;
         drop((first, free));
 
         let mut last = Buffer::new();

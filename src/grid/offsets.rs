@@ -68,6 +68,13 @@ impl Offsets {
         self.iter().position(|offset| offset[last] == by && offset[..last].iter().all(|&by| by == 0))
     }
 
+    /// Whether they join the cells of a row, move by at most one column, and are few enough to compare in pairs.
+    pub fn are_near(&self) -> bool {
+        const MOST: usize = 1024;
+        let joins_rows = || self.along_row(-1).or(self.along_row(1)).is_some();
+        self.len() <= MOST && self.iter().all(|offset| offset[self.dimensions - 1].abs() <= 1) && joins_rows()
+    }
+
     pub fn reversed(&self) -> Self {
         Self::new(self.dimensions, self.numbers.iter().map(|by| -by))
     }

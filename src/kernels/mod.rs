@@ -1,6 +1,7 @@
 //! The algorithms. They work on layers and shapes, and know nothing of the language or of places in a program.
 
 pub mod cellwise;
+pub mod choice;
 pub mod components;
 pub mod flood;
 mod links;

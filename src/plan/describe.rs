@@ -5,11 +5,12 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::cost::{Cost, Rounds};
-
-use super::strategy::algorithm;
+use super::forecast::forecast;
+use super::strategy::algorithms;
 use super::{Plan, is_fused, last_resort, operator_name};
 use crate::grid::Encoding;
 use crate::ir::{Effects, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::kernels::choice::tables;
 use crate::lines::Lines;
 use crate::span::Span;
 
@@ -157,8 +158,8 @@ impl Describer<'_> {
         self.block(&repetition.body, depth + 1);
         self.end_loop(row);
         let details = &mut self.rows[row].details;
-        if plan.spreading.is_some() && self.plan.is_flat() {
-            details.push("with 4 or 8 neighbours, all rounds are one BFS wave instead".to_owned());
+        if let Some(spreading) = plan.spreading {
+            details.extend(forecast(self.plan, spreading.links, tables::ERODING));
         }
         match repetition.schedule {
             Schedule::Times(_) if plan.effects.is_silent() => {
@@ -211,7 +212,8 @@ impl Describer<'_> {
         }
         node.operator.operands().iter().for_each(|&operand| self.node(operand, depth));
         let Some(name) = operator_name(plan, id) else { return };
-        let row = self.row(depth, name, node.span, &[algorithm(plan, id)]);
+        let row = self.row(depth, name, node.span, &[]);
+        self.rows[row].details = algorithms(plan, id);
         if let Operator::Search(way) = node.operator
             && way.to.is_some()
         {

@@ -7,6 +7,7 @@ mod assignments;
 mod cost;
 mod dependencies;
 mod describe;
+mod forecast;
 mod loops;
 mod lower;
 mod palette;
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub use assignments::last_resort;
 pub use dependencies::Usage;
+pub use forecast::built_in;
 pub use loops::LoopPlan;
 pub use spreading::Spreading;
 pub use strategy::{is_fused, is_stencil, operator_name, precedes_stencil};

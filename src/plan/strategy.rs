@@ -1,8 +1,10 @@
 //! The names of operators and of the algorithms that they run by, in users' words.
 
 use super::Plan;
+use super::forecast::forecast;
 use crate::grid::Encoding;
-use crate::ir::{Builtin, Measure, NodeId, Operator, Reduction, Type, Way};
+use crate::ir::{NodeId, Operator, Reduction, Type};
+use crate::kernels::choice::tables;
 
 /// Whether a node is computed cell by cell, in one pass with its users.
 pub fn is_fused(plan: &Plan, id: NodeId) -> bool {
@@ -54,22 +56,27 @@ pub fn operator_name(plan: &Plan, id: NodeId) -> Option<&'static str> {
     })
 }
 
-/// How a node that is not computed cell by cell does its work.
-pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
+/// How a node that is not computed cell by cell will do its work, or each way that it may.
+pub fn algorithms(plan: &Plan, id: NodeId) -> Vec<String> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest have only the one way")]
+    match plan.graph[id].operator {
+        Operator::Links(_) => forecast(plan, id, tables::JUDGING_LINKS),
+        Operator::CountComponents { .. } => forecast(plan, id, tables::COUNTING_COMPONENTS),
+        Operator::Flood { .. } => forecast(plan, id, tables::FLOODING),
+        Operator::Search(_) => forecast(plan, id, tables::SEARCHING),
+        _ => vec![only_algorithm(plan, id).to_owned()],
+    }
+}
+
+fn only_algorithm(plan: &Plan, id: NodeId) -> &'static str {
     use Operator::*;
     let node = &plan.graph[id];
-    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest have only the one way")]
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest are one pass")]
     match node.operator {
         Neighbors { .. } => {
             "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts"
         }
-        Links(clauses) if plan.literal(clauses.stride) != Some(1) => "each link judged as it is followed",
-        Links(_) => "every link judged in advance, one bit plane for each direction",
         Components { .. } => "union-find over runs; each component kept as a list of its own cells",
-        CountComponents { .. } => "union-find over runs, counted as runs less unions with no labels",
-        Flood { links, .. } if plan.are_steps(links) => "fills whole runs, 64 cells at a time",
-        Flood { .. } => "cell by cell along the links",
-        Search(way) => search_algorithm(plan, way),
         ReduceCells { reduction: Reduction::Count | Reduction::Any | Reduction::All, .. } => "counts bits",
         Perimeter { .. } => "counts the links that stay inside, 64 cells at a time",
         Union(_) | Label(_) | Paint(_) => "writes each region's own cells",
@@ -80,27 +87,5 @@ pub fn algorithm(plan: &Plan, id: NodeId) -> &'static str {
         Each { .. } => "builds the items in order",
         Sort(_) | Distinct(_) => "by sorting",
         _ => "one pass",
-    }
-}
-
-#[expect(clippy::wildcard_enum_match_arm, reason = "any other neighbourhood takes the general way")]
-fn search_algorithm(plan: &Plan, way: Way) -> &'static str {
-    let Way { measure, cost, links, .. } = way;
-    let clauses = plan.graph.clauses(links);
-    let counts_moves = plan.literal(cost) == Some(1) && plan.literal(clauses.toll) == Some(0);
-    let is_flat = plan.is_flat() && plan.are_plain(links);
-    let is_cell = |id: NodeId| matches!(plan.graph[id].operator, Operator::At(_));
-    match plan.graph[clauses.offsets].operator {
-        _ if measure == Measure::Bottleneck || !counts_moves => {
-            "0-1 BFS or buckets while no move costs over 255, otherwise Dijkstra"
-        }
-        _ if !plan.are_steps(links) => "BFS, cell by cell",
-        Operator::Offsets(Builtin::Orthogonal)
-            if is_flat && plan.optimized && is_cell(way.from) && way.to.is_some_and(is_cell) =>
-        {
-            "BFS by detours from the target's direction, on tiles of 8 by 8 cells"
-        }
-        Operator::Offsets(Builtin::Orthogonal | Builtin::Surrounding) if is_flat => "BFS on tiles of 8 by 8 cells",
-        _ => "BFS, 64 cells at a time",
     }
 }

@@ -52,6 +52,26 @@ pub struct Update<'a> {
     pub feeds_itself: bool,
 }
 
+/// The cells that an update looked at.
+#[derive(Clone, Copy)]
+pub enum Coverage {
+    /// Those of its sparse operands.
+    Sparse,
+    /// Those near what changed.
+    Frontier,
+    Sweep,
+}
+
+impl Coverage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sparse => "sparse",
+            Self::Frontier => "frontier",
+            Self::Sweep => "sweep",
+        }
+    }
+}
+
 impl Memory {
     pub fn spare_plane(&mut self, words: usize) -> Result<Buffer<u64>, Exhausted> {
         let spare = self.spares.pop().and_then(Rc::into_inner).map(Plane::into_bits);
@@ -67,9 +87,11 @@ impl Memory {
             Body::Spots(spots) => spots.cells.len() / 4,
             _ => return true,
         };
-        let allows = self.sparse_work <= shape.words().max(LEAST_SPARSE_WORK);
-        self.sparse_work *= usize::from(allows);
-        allows
+        if self.sparse_work <= shape.words().max(LEAST_SPARSE_WORK) {
+            return true;
+        }
+        self.sparse_work = 0;
+        false
     }
 
     /// Lists the words that may be out of date, unless they are unknown or more than `limit` changed.
@@ -129,28 +151,29 @@ impl Evaluator {
         update: Update<'_>,
         target: &mut Layer,
         setting: Setting<'_>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Coverage, Stop> {
         let Update { root, encoding, .. } = update;
         let (goal, shape) = (Goal { root, encoding, link: None }, expression.shape.clone());
         if let Some(unchanged) = update.unchanged.filter(|_| setting.shortcuts && target.is_dense()) {
             if let Some(words) = expression.departures(root, unchanged)? {
                 let patch = self.patch(&expression, goal, &words, target)?;
                 drop(expression);
-                return Ok(self.apply(patch, &shape, target)?);
+                self.apply(patch, &shape, target)?;
+                return Ok(Coverage::Sparse);
             }
         } else if update.unchanged.is_none()
             && let Some(layer) = self.shortcut(&expression, root, encoding, setting)?
             && (!update.feeds_itself || self.memory.allows_sparse(&layer, &shape))
         {
             *target = layer;
-            return Ok(());
+            return Ok(Coverage::Sparse);
         }
         if !(setting.shortcuts && update.repeats && shape.words() > SMALL_GRID_WORDS)
             || expression.needs_exact_sum(root)
         {
             let layer = self.dense(&expression, goal, setting.threads)?;
             self.replace(target, layer, update.repeats);
-            return Ok(());
+            return Ok(Coverage::Sweep);
         }
 
         self.prepare(&expression, goal)?;
@@ -167,6 +190,7 @@ impl Evaluator {
         versions.clear();
         versions.extend(expression.inputs.iter().map(Layer::version));
         let outside = expression.outside(root);
+        let coverage = if patch.is_some() { Coverage::Frontier } else { Coverage::Sweep };
         if patch.is_none() {
             let mut layer = self.dense(&expression, goal, setting.threads)?;
             patch =
@@ -183,7 +207,7 @@ impl Evaluator {
         }
         versions.push(target.version());
         self.memory.versions = versions;
-        Ok(())
+        Ok(coverage)
     }
 
     fn replace(&mut self, target: &mut Layer, layer: Layer, repeats: bool) {

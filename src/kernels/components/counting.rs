@@ -13,8 +13,6 @@ use crate::kernels::{Links, Threads};
 use crate::simd::vectorized;
 
 const LEAST_SLAB_WORDS: usize = 1024;
-/// Finding the detours takes the square of the offsets.
-const MAX_OFFSETS: usize = 1024;
 const WORDS_PER_THREAD: usize = 8192;
 /// Links are listed for this many words and then united, since both loops run faster alone.
 const BLOCK_WORDS: usize = 128;
@@ -58,14 +56,10 @@ struct Edges {
 }
 
 impl<'a> Counter<'a> {
-    /// It applies to links that are the same everywhere, join each row's runs and move by at most one column.
+    /// The links must be the same everywhere, and near. `None` if they span too many rows.
     pub fn new(plane: &'a [u64], links: &'a Links) -> Option<Self> {
-        let (shape, last) = (&*links.shape, links.shape.dimensions() - 1);
-        let offsets = (links.offsets.len() <= MAX_OFFSETS).then(|| links.offsets.one_way())?;
-        let is_near = offsets.iter().all(|offset| offset[last].abs() <= 1) && offsets.along_row(-1).is_some();
-        if !links.are_uniform() || shape.wraps_anywhere() || !is_near {
-            return None;
-        }
+        let shape = &*links.shape;
+        let offsets = links.offsets.one_way();
         let mut backwards: Vec<Backward> = Vec::new();
         // Farthest first: those runs already belong to large sets, which new runs then join directly.
         for offset in offsets.iter().filter(|offset| shape.can_move_by(offset)) {

@@ -6,6 +6,8 @@ mod labelling;
 
 pub use labelling::Parts;
 
+use super::choice::tables::{COUNTING_COMPONENTS, Counting};
+use super::choice::{self, Fact};
 use super::{Links, Stop, Threads};
 use crate::grid::{Body, Layer};
 
@@ -19,12 +21,13 @@ pub fn label(region: &Layer, links: &Links) -> Result<Parts, Stop> {
 
 /// How many components there are: runs less unions, with no label for any cell.
 pub fn count(region: &Layer, links: &Links, threads: &Threads) -> Result<u64, Stop> {
-    if let Body::Words(words) = &region.body {
-        return labelling::count(&**words, links);
-    }
-    let plane = &region.planes()[0];
-    match counting::Counter::new(plane.bits(), links) {
-        Some(counter) => Ok(counter.count(threads)?),
-        None => labelling::count(plane.bits(), links),
-    }
+    let holds = |fact| if fact == Fact::DenseRegion { region.is_dense() } else { links.holds(fact) };
+    choice::run(COUNTING_COMPONENTS, holds, |method| match (method, &region.body) {
+        (Counting::Slabs, _) => {
+            let counter = counting::Counter::new(region.planes()[0].bits(), links);
+            Ok(counter.map(|counter| counter.count(threads)).transpose()?)
+        }
+        (Counting::Runs, Body::Words(words)) => labelling::count(&**words, links).map(Some),
+        (Counting::Runs, _) => labelling::count(region.planes()[0].bits(), links).map(Some),
+    })
 }

@@ -4,12 +4,32 @@ mod repeated;
 
 pub use repeated::RepeatedFlood;
 
+use std::rc::Rc;
+
+use super::choice::tables::{FLOODING, Flooding};
+use super::choice::{self, Fact};
 use super::{Links, Stop};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Layer, Word};
 use crate::simd::vectorized;
 
-pub fn flood(region: &Layer, seeds: &Layer, links: &Links) -> Result<Layer, Stop> {
+pub fn flood(
+    region: &Layer,
+    seeds: &Layer,
+    links: &Rc<Links>,
+    repeats: bool,
+    memory: &mut RepeatedFlood,
+) -> Result<Layer, Stop> {
+    let holds = |fact| if fact == Fact::Repeats { repeats } else { links.holds(fact) };
+    choice::run(FLOODING, holds, |method| match method {
+        Flooding::Extended => Ok(memory.extended(region, seeds, links)?),
+        Flooding::Small => Ok(memory.small(region, seeds, links)?),
+        Flooding::Runs if repeats => memory.afresh(region, seeds, links).map(Some),
+        Flooding::Runs | Flooding::Cells => fill(region, seeds, links).map(Some),
+    })
+}
+
+fn fill(region: &Layer, seeds: &Layer, links: &Links) -> Result<Layer, Stop> {
     let (shape, region) = (&*links.shape, region.to_plane(&links.shape)?);
     let mut flooded = Buffer::zeroed(shape.words())?;
     budget::visit(shape.words())?;

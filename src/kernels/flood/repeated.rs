@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Filler, flood};
+use super::{Filler, fill};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Body, Layer, Mover, Plane, Shadow, Word};
 use crate::kernels::{Links, Stop};
@@ -24,22 +24,28 @@ pub struct RepeatedFlood {
 }
 
 impl RepeatedFlood {
-    pub fn flood(&mut self, region: &Layer, seeds: &Layer, links: &Rc<Links>) -> Result<Layer, Stop> {
-        let known = self.large.take().filter(|known| Rc::ptr_eq(&known.links, links) && links.are_steps());
-        let large = match known.map(|known| known.extended(region, seeds)).transpose()?.flatten() {
-            Some(extended) => extended,
-            None if let Some(small) = self.small(region, seeds, links)? => return Ok(small),
-            None => {
-                self.steps = 0;
-                GrowingFlood::new(region, seeds, links)?
-            }
-        };
-        Ok(Body::Plane(self.large.insert(large).flooded.clone()).into())
+    /// The last large flood with what it has gained, unless it may have lost a cell.
+    pub(super) fn extended(
+        &mut self,
+        region: &Layer,
+        seeds: &Layer,
+        links: &Rc<Links>,
+    ) -> Result<Option<Layer>, Exhausted> {
+        let Some(known) = self.large.take().filter(|known| Rc::ptr_eq(&known.links, links)) else { return Ok(None) };
+        self.large = known.extended(region, seeds)?;
+        Ok(self.large.as_ref().map(|large| Body::Plane(large.flooded.clone()).into()))
     }
 
-    fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Exhausted> {
+    /// A large flood, which is kept so that the next can extend it.
+    pub(super) fn afresh(&mut self, region: &Layer, seeds: &Layer, links: &Rc<Links>) -> Result<Layer, Stop> {
+        self.steps = 0;
+        let large = self.large.insert(GrowingFlood::new(region, seeds, links)?);
+        Ok(Body::Plane(large.flooded.clone()).into())
+    }
+
+    pub(super) fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Exhausted> {
         let mut steps_left = (links.shape.words() / WORDS_PER_STEP).min(MAX_STEPS);
-        if !links.are_steps() || seeds.stored_words() > steps_left || self.steps > 2 * links.shape.words() {
+        if seeds.stored_words() > steps_left || self.steps > 2 * links.shape.words() {
             return Ok(None);
         }
         let (mut pending, mut flooded) = (Buffer::collect(seeds.words())?, FxHashMap::<usize, u64>::default());
@@ -74,7 +80,7 @@ struct GrowingFlood {
 impl GrowingFlood {
     fn new(region: &Layer, seeds: &Layer, links: &Rc<Links>) -> Result<Self, Stop> {
         Ok(Self {
-            flooded: flood(region, seeds, links)?.to_plane(&links.shape)?,
+            flooded: fill(region, seeds, links)?.to_plane(&links.shape)?,
             backwards: Mover::new(&links.shape, &links.offsets.reversed()),
             links: links.clone(),
             region: Shadow::new(region),

@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use self::flat::FlatSteps;
 use super::cellwise::{Evaluator, Expression, Link, TermId};
+use super::choice::tables::{JUDGING_LINKS, Judging};
+use super::choice::{self, Fact};
 use super::{Stop, Threads};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{
@@ -62,22 +64,43 @@ impl Links {
     }
 
     /// Judges the links, and fails if any of them faults.
-    pub fn judged(mut self, mut clauses: Clauses, reaches_outside: bool, threads: &Threads) -> Result<Self, Stop> {
-        let Clauses { ref mut expression, stride, past, keep, toll } = clauses;
-        (self.toll, self.reaches_outside) = (expression.interval(toll), reaches_outside);
+    pub fn judged(mut self, clauses: Clauses, reaches_outside: bool, threads: &Threads) -> Result<Self, Stop> {
+        let Clauses { ref expression, stride, past, keep, toll } = clauses;
+        self.toll = expression.interval(toll);
+        self.reaches_outside = reaches_outside;
         let has_rays = expression.as_constant(past) != Some(0);
         let rays_vary = has_rays && [past, keep, toll].iter().any(|&clause| expression.depends_on_start(clause));
-        if rays_vary || expression.as_constant(stride) != Some(1) {
-            let may_fault = [stride, past, keep, toll].iter().any(|&clause| expression.may_fault(clause));
-            self.judged_singly = Some(clauses);
-            for cell in self.shape.all_cells().take_while(|_| may_fault) {
+        let are_fixed = !rays_vary && expression.as_constant(stride) == Some(1);
+        let mut clauses = Some(clauses);
+        let holds = |fact| fact == Fact::FixedLinks && are_fixed;
+        choice::run(JUDGING_LINKS, holds, |method| {
+            let clauses = clauses.take().expect("neither way gives up");
+            match method {
+                Judging::InAdvance => self.judge_in_advance(clauses, threads).map(Some),
+                Judging::Singly => self.leave_unjudged(clauses).map(Some),
+            }
+        })?;
+        Ok(self)
+    }
+
+    fn leave_unjudged(&mut self, clauses: Clauses) -> Result<(), Stop> {
+        let Clauses { ref expression, stride, past, keep, toll } = clauses;
+        let may_fault = [stride, past, keep, toll].iter().any(|&clause| expression.may_fault(clause));
+        self.judged_singly = Some(clauses);
+        if may_fault {
+            for cell in self.shape.all_cells() {
                 self.follow(cell, &mut Swept::default(), |_, _, _| Ok(()))?;
             }
-            return Ok(self);
         }
+        Ok(())
+    }
+
+    fn judge_in_advance(&mut self, mut clauses: Clauses, threads: &Threads) -> Result<(), Stop> {
+        let Clauses { ref mut expression, past, keep, toll, .. } = clauses;
+        let has_rays = expression.as_constant(past) != Some(0);
         let (inside, zero) = (expression.link_is_inside(), expression.constant(0));
         let passes = expression.and(inside, past);
-        let kept = if reaches_outside { keep } else { expression.and(inside, keep) };
+        let kept = if self.reaches_outside { keep } else { expression.and(inside, keep) };
         let charged = expression.choose(kept, toll, zero);
         let mut toll_bounds = None;
         for (index, displacement) in self.offsets.iter().enumerate() {
@@ -107,7 +130,21 @@ impl Links {
             }
         }
         self.toll = toll_bounds.unwrap_or(self.toll);
-        Ok(self)
+        Ok(())
+    }
+
+    /// False of any fact that is not about links.
+    pub fn holds(&self, fact: Fact) -> bool {
+        let is_everywhere_alike = || self.are_uniform() && !self.shape.wraps_anywhere();
+        let is_ring =
+            |corners| self.shape.dimensions() == 2 && is_everywhere_alike() && self.offsets.is_flat_ring(corners);
+        match fact {
+            Fact::Steps => self.are_steps(),
+            Fact::FourNeighbors => is_ring(false),
+            Fact::FourOrEightNeighbors => is_ring(false) || is_ring(true),
+            Fact::NearLinks => is_everywhere_alike() && self.offsets.are_near(),
+            _ => false,
+        }
     }
 
     /// Whether each link is one offset long, so that [`Self::spread`] can move whole words.

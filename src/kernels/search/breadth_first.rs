@@ -52,9 +52,9 @@ pub fn by_words(search: &Search<'_>, mut aim: Aim<'_, '_>) -> Result<i64, Exhaus
 }
 
 /// For the four or eight neighbours of a flat grid, 8 by 8 cells at a time.
-pub fn by_tiles(search: &Search<'_>, mut aim: Aim<'_, '_>, corners: bool) -> Result<i64, Exhausted> {
+pub fn by_tiles(search: &Search<'_>, mut aim: Aim<'_, '_>) -> Result<i64, Exhausted> {
     let shape = &*search.links.shape;
-    let mut wave = Wave::new(shape, corners, search.through, None, search.from)?;
+    let mut wave = Wave::new(search.links, search.through, None, search.from)?;
     let targets = if let Aim::Nearest(targets) = aim { Tiles::new(shape).of(targets)? } else { Buffer::new() };
     let mut level = 0;
     while !wave.front().is_empty() {

@@ -9,8 +9,11 @@ mod tiles;
 mod wave;
 mod weighted;
 
+pub use queue::MAX_BUCKETED_COST;
 pub use wave::Wave;
 
+use super::choice::tables::{SEARCHING, Searching};
+use super::choice::{self, Fact};
 use super::links::Swept;
 use super::{Links, Stop};
 use crate::budget;
@@ -39,18 +42,45 @@ enum Aim<'a, 'b> {
 impl Search<'_> {
     pub fn field(&self) -> Result<Layer, Stop> {
         self.refuse_negative_costs()?;
-        if let Some(field) = self.repeats.then(|| nearby::field(self)).transpose()?.flatten() {
-            return Ok(field.with_outside(INF));
-        }
-        let mut canvas = Canvas::filled(&self.links.shape, Encoding::Array, INF)?;
-        self.run(Aim::Field(&mut canvas))?;
-        Ok(canvas.finish().with_outside(INF))
+        let field = choice::run(
+            SEARCHING,
+            |fact| self.holds(fact, None),
+            |method| {
+                if let Searching::Nearby = method {
+                    return nearby::field(self);
+                }
+                let mut canvas = Canvas::filled(&self.links.shape, Encoding::Array, INF)?;
+                self.run(method, Aim::Field(&mut canvas))?;
+                Ok(Some(canvas.finish()))
+            },
+        )?;
+        Ok(field.with_outside(INF))
     }
 
     pub fn nearest(&self, targets: &Layer) -> Result<i64, Stop> {
         self.refuse_negative_costs()?;
-        let nearby = if self.repeats { nearby::nearest(self, targets)? } else { None };
-        nearby.map_or_else(|| self.run(Aim::Nearest(targets)), Ok)
+        choice::run(
+            SEARCHING,
+            |fact| self.holds(fact, Some(targets)),
+            |method| match method {
+                Searching::Nearby => nearby::nearest(self, targets),
+                _ => self.run(method, Aim::Nearest(targets)).map(Some),
+            },
+        )
+    }
+
+    fn holds(&self, fact: Fact, targets: Option<&Layer>) -> bool {
+        match fact {
+            Fact::Repeats => self.repeats,
+            Fact::CountsMoves => self.counts_moves(),
+            Fact::CheapMoves => self.dearest_move() <= MAX_BUCKETED_COST,
+            Fact::BetweenTwoCells => targets.is_some_and(|targets| self.two_cells(targets).is_some()),
+            _ => self.links.holds(fact),
+        }
+    }
+
+    fn dearest_move(&self) -> u64 {
+        self.cost.interval().high.max(0) as u64 + self.links.toll.high.max(0) as u64
     }
 
     /// The cost of a way after one more move.
@@ -63,18 +93,22 @@ impl Search<'_> {
         !self.bottleneck && self.cost.interval() == Interval::of(1) && self.links.toll == Interval::of(0)
     }
 
-    fn run(&self, aim: Aim<'_, '_>) -> Result<i64, Stop> {
+    /// By one of the algorithms that lay out the grid.
+    fn run(&self, method: Searching, aim: Aim<'_, '_>) -> Result<i64, Stop> {
         budget::visit(self.links.shape.words())?;
-        if !(self.counts_moves() && self.links.are_steps()) {
-            return weighted::search(self, aim, INF);
+        match (method, aim) {
+            (Searching::Detours, Aim::Nearest(targets)) => {
+                let (start, goal) = self.two_cells(targets).expect("it is chosen only between two cells");
+                Ok(detours::distance(&self.links.shape, self.through, start, goal)?)
+            }
+            (Searching::Tiles, aim) => Ok(breadth_first::by_tiles(self, aim)?),
+            (Searching::Words, aim) => Ok(breadth_first::by_words(self, aim)?),
+            (_, aim) => weighted::search(self, aim, INF),
         }
-        let Some(corners) = Wave::suits(self.links) else { return Ok(breadth_first::by_words(self, aim)?) };
-        if let (Aim::Nearest(targets), false) = (&aim, corners)
-            && let (Some(start), Some(goal)) = (self.only_cell(self.from), self.only_cell(targets))
-        {
-            return Ok(detours::distance(&self.links.shape, self.through, start, goal)?);
-        }
-        Ok(breadth_first::by_tiles(self, aim, corners)?)
+    }
+
+    fn two_cells(&self, targets: &Layer) -> Option<(Cell, Cell)> {
+        Some((self.only_cell(self.from)?, self.only_cell(targets)?))
     }
 
     fn only_cell(&self, region: &Layer) -> Option<Cell> {
@@ -84,13 +118,18 @@ impl Search<'_> {
 
     fn refuse_negative_costs(&self) -> Result<(), Stop> {
         let shape = &*self.links.shape;
-        for cell in self.through.cells(shape).take(if self.cost.interval().low < 0 { usize::MAX } else { 0 }) {
-            budget::visit(1)?;
-            if let cost @ ..0 = self.cost.get(shape, cell) {
-                return Err(Stop::NegativeCost(cell, cost));
+        if self.cost.interval().low < 0 {
+            for cell in self.through.cells(shape) {
+                budget::visit(1)?;
+                if let cost @ ..0 = self.cost.get(shape, cell) {
+                    return Err(Stop::NegativeCost(cell, cost));
+                }
             }
         }
-        for cell in shape.all_cells().take_while(|_| self.links.toll.low < 0) {
+        if self.links.toll.low >= 0 {
+            return Ok(());
+        }
+        for cell in shape.all_cells() {
             budget::visit(1)?;
             self.links.follow(cell, &mut Swept::default(), |_, target, toll| match target {
                 Some(target) if toll < 0 && self.through.get(shape, target) != 0 => Err(Stop::NegativeToll(cell, toll)),

@@ -49,7 +49,7 @@ pub fn field(search: &Search<'_>) -> Result<Option<Layer>, Stop> {
 fn explore(search: &Search<'_>, most_links: usize, mut take: impl FnMut(Cell, i64) -> bool) -> Result<bool, Stop> {
     let (links, shape) = (search.links, &*search.links.shape);
     let mut cells_left = most_links.min(MAX_LINKS) / links.offsets.len().max(1);
-    if !links.are_steps() || search.from.is_dense() || search.from.count()? > cells_left as u64 {
+    if search.from.is_dense() || search.from.count()? > cells_left as u64 {
         return Ok(false);
     }
     let mut queue: BinaryHeap<_> = search.from.cells(shape).map(|cell| Reverse((0, cell))).collect();

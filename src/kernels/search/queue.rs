@@ -4,7 +4,7 @@ use crate::budget::{Buffer, Exhausted};
 use crate::grid::Cell;
 
 /// Up to this cost of a move, each distance gets a bucket. With two buckets that is 0-1 breadth-first search.
-const MAX_BUCKETED_COST: u64 = 255;
+pub const MAX_BUCKETED_COST: u64 = 255;
 
 pub struct Queue {
     buckets: Vec<Buffer<(Cell, u64)>>,

@@ -5,7 +5,7 @@
 
 use super::tiles::{LEFT_COLUMN, RIGHT_COLUMN, Tiles};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Cell, Layer, Shape, Word};
+use crate::grid::{Cell, Layer, Word};
 use crate::kernels::Links;
 use crate::simd::vectorized;
 
@@ -27,19 +27,10 @@ pub struct Wave<'a> {
 }
 
 impl<'a> Wave<'a> {
-    /// If a wave can follow these links, whether they include the corners.
-    pub fn suits(links: &Links) -> Option<bool> {
-        let is_flat = links.shape.dimensions() == 2 && !links.shape.wraps_anywhere() && links.are_uniform();
-        [false, true].into_iter().find(|&corners| is_flat && links.offsets.is_flat_ring(corners))
-    }
-
-    pub fn new(
-        shape: &'a Shape,
-        corners: bool,
-        costly: &Layer,
-        free: Option<&Layer>,
-        first: &Layer,
-    ) -> Result<Self, Exhausted> {
+    /// The links must be the four or the eight of a flat grid.
+    pub fn new(links: &'a Links, costly: &Layer, free: Option<&Layer>, first: &Layer) -> Result<Self, Exhausted> {
+        let shape = &*links.shape;
+        let corners = links.offsets.len() == 8;
         let tiles = Tiles::new(shape);
         let mut states = Buffer::<State>::zeroed(tiles.len())?;
         tiles.each(costly, |tile| states[tile.index][OPEN] |= tile.bits)?;

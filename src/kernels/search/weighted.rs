@@ -34,8 +34,7 @@ pub fn search(search: &Search<'_>, aim: Aim<'_, '_>, farthest: i64) -> Result<i6
 impl<'a, const TOLLS: bool> Frontier<'a, TOLLS> {
     fn new(search: &'a Search<'a>) -> Result<Self, Exhausted> {
         let (shape, costs) = (&*search.links.shape, search.cost.interval());
-        let dearest = |interval: Interval| interval.high.max(0) as u64;
-        let mut queue = Queue::new(dearest(costs) + dearest(search.links.toll));
+        let mut queue = Queue::new(search.dearest_move());
         search.from.cells(shape).try_for_each(|cell| queue.push(cell, 0))?;
         let (mut open, mut offers) = (search.open_cells()?, Buffer::zeroed(if TOLLS { shape.cells() } else { 0 })?);
         if TOLLS {

@@ -1,0 +1,101 @@
+//! Each operator's algorithms, best first. The last needs nothing.
+
+use super::Algorithm;
+use super::Fact::{self, *};
+
+const fn algorithm<Method>(
+    method: Method,
+    name: &'static str,
+    needs: &'static [Fact],
+    summary: &'static str,
+) -> Algorithm<Method> {
+    Algorithm { method, name, summary, needs, proviso: None }
+}
+
+impl<Method> Algorithm<Method> {
+    const fn provided(mut self, proviso: &'static str) -> Self {
+        self.proviso = Some(proviso);
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Searching {
+    Nearby,
+    Detours,
+    Tiles,
+    Words,
+    Buckets,
+    Dijkstra,
+}
+
+pub const SEARCHING: &[Algorithm<Searching>] = &[
+    algorithm(Searching::Nearby, "small search", &[Repeats, Steps], "lays out no grid")
+        .provided("it reaches few cells"),
+    algorithm(
+        Searching::Detours,
+        "detour BFS",
+        &[CountsMoves, FourNeighbors, BetweenTwoCells],
+        "by detours from the target's direction, on tiles of 8 by 8 cells",
+    ),
+    algorithm(Searching::Tiles, "tile BFS", &[CountsMoves, FourOrEightNeighbors], "8 by 8 cells at a time"),
+    algorithm(Searching::Words, "word BFS", &[CountsMoves, Steps], "64 cells of a row at a time"),
+    algorithm(Searching::Buckets, "buckets", &[CheapMoves], "cell by cell, with a bucket for each distance"),
+    algorithm(Searching::Dijkstra, "Dijkstra", &[], "cell by cell, with a radix heap"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Flooding {
+    Extended,
+    Small,
+    Runs,
+    Cells,
+}
+
+pub const FLOODING: &[Algorithm<Flooding>] = &[
+    algorithm(Flooding::Extended, "extension", &[Repeats, Steps], "adds only what it gains")
+        .provided("the last was large and has lost no cell"),
+    algorithm(Flooding::Small, "small flood", &[Repeats, Steps], "lays out no grid").provided("it reaches few cells"),
+    algorithm(Flooding::Runs, "run fill", &[Steps], "fills whole runs, 64 cells at a time"),
+    algorithm(Flooding::Cells, "cell fill", &[], "cell by cell along the links"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Counting {
+    Slabs,
+    Runs,
+}
+
+pub const COUNTING_COMPONENTS: &[Algorithm<Counting>] = &[
+    algorithm(
+        Counting::Slabs,
+        "slab count",
+        &[DenseRegion, NearLinks],
+        "runs less unions, with no labels and two slabs of the grid at a time",
+    ),
+    algorithm(Counting::Runs, "run count", &[], "runs less unions, with no labels"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Judging {
+    InAdvance,
+    Singly,
+}
+
+pub const JUDGING_LINKS: &[Algorithm<Judging>] = &[
+    algorithm(Judging::InAdvance, "link planes", &[FixedLinks], "all judged in advance, a bit plane a direction"),
+    algorithm(Judging::Singly, "link by link", &[], "each judged as it is followed"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Eroding {
+    Wave,
+    Rounds,
+}
+
+/// For a loop that the planner has shown to be a spreading erosion.
+pub const ERODING: &[Algorithm<Eroding>] = &[
+    algorithm(Eroding::Wave, "wave", &[FourOrEightNeighbors], "all rounds are one BFS")
+        .provided("rounds are several and the outside feeds only the border"),
+    algorithm(Eroding::Rounds, "rounds", &[], "one after another"),
+];
