@@ -49,6 +49,11 @@ impl Program {
         })
     }
 
+    /// A program that has no text of its own.
+    pub(crate) fn from_checked(checked: ir::Program) -> Self {
+        Self { source: String::new(), checked, warnings: Vec::new(), plans: Default::default() }
+    }
+
     /// What the program does but probably does not mean.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

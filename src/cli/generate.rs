@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::console;
-use super::generation::{Generation, seeds};
+use super::generation::Generation;
 use super::program_file::ProgramArgument;
 use super::status::{Outcome, Status};
-use crate::generate::Reach;
+use crate::generate::{Reach, Seeds, Tally};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,8 +42,11 @@ pub fn run(arguments: Arguments) -> Outcome {
     let file = arguments.program.load()?;
     let program = file.compile(false)?;
     let (generator, seed) = (arguments.generation.generator(&program)?, arguments.generation.seed());
-    let generate = |seed| generator.generate(seed, Reach::Any).map_err(|error| file.report(&error, "generated"));
-    let Some(folder) = &arguments.out else { return console::print(generate(seed)?.input) };
+    let mut tally = Tally::default();
+    let report = |error: Box<_>| file.report(&error, "generated");
+    let Some(folder) = &arguments.out else {
+        return console::print(generator.generate(seed, Reach::Any, &mut tally).map_err(report)?.input);
+    };
 
     let count = arguments.count.unwrap_or(1);
     let digits = count.to_string().len().max(2);
@@ -53,15 +56,18 @@ pub fn run(arguments: Arguments) -> Outcome {
         let message = format!("`{}` is already there: remove it, or choose another folder", taken.display());
         return Err(console::fail(Status::Usage, message));
     }
-    let (mut seeds, mut written) = (seeds(seed), FxHashSet::default());
+    let mut seeds = Seeds::new(seed);
+    let mut written = FxHashSet::default();
     for number in 1..=count {
         console::progress(format_args!("writing case {number} of {count}"));
-        let mut example = generate(seeds.next().unwrap_or(seed))?;
-        for other in seeds.by_ref().take(RETRIES) {
+        let mut example = generator.generate_next(&mut seeds, Reach::Any, &mut tally).map_err(report)?;
+        for _ in 0..RETRIES {
             if written.insert(FxBuildHasher.hash_one(&example.input)) {
+                // The cases of a seed stay the same in every release, and they pass over one seed each.
+                seeds.next();
                 break;
             }
-            example = generate(other)?;
+            example = generator.generate_next(&mut seeds, Reach::Any, &mut tally).map_err(report)?;
         }
         let [input, answer] = paths(number);
         create(&input, example.input.as_bytes())?;

@@ -55,12 +55,6 @@ impl Generation {
     }
 }
 
-/// The seed, and then others that follow from it without end. Two nearby seeds share none of them.
-pub fn seeds(seed: u64) -> impl Iterator<Item = u64> {
-    let mut random = fastrand::Rng::with_seed(seed);
-    std::iter::once(seed).chain(std::iter::repeat_with(move || random.u64(..)))
-}
-
 fn parse_range(text: &str) -> Result<(String, Bounds), &'static str> {
     let form = "write a name and two whole numbers or characters, as in `n=1..100` or `value=a..z`";
     let (name, range) = text.split_once('=').ok_or(form)?;

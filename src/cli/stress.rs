@@ -4,17 +4,18 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::console;
-use super::generation::{Generation, seeds};
+use super::generation::Generation;
 use super::judging::{self, Judging, abridged, shown_line};
 use super::limits::parse_seconds;
 use super::program_file::ProgramArgument;
 use super::status::{Outcome, Status};
-use crate::generate::{Example, Reach};
+use crate::generate::Example;
 use crate::judge::{Answer, Objection};
-use crate::stress::{Counterexample, Hindrance, Shrinker, Solution, Symptom};
+use crate::stress::{Counterexample, Hindrance, Shrinker, Solution, Supply, Symptom};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,10 +60,19 @@ pub fn run(arguments: Arguments) -> Outcome {
     let (generator, seed) = (generation.generator(&program)?, generation.seed());
     let solution = Solution { command: arguments.command, time_limit, comparison: judging.comparison() };
 
-    for (run, input_seed) in (0..runs).zip(seeds(seed)) {
+    let mut supply = Supply::new(&generator, seed, runs);
+    for run in 0..runs {
         console::progress(format_args!("seed {seed}: {run} of {runs} inputs agreed"));
-        let example =
-            generator.generate(input_seed, reach(run, runs)).map_err(|error| file.report(&error, "generated"))?;
+        let example = match supply.input(run) {
+            Ok(example) => example,
+            Err(error) if run == 0 => return Err(file.report(&error, "generated")),
+            Err(_) => {
+                console::say(format_args!(
+                    "warning: stopped after {run} of {runs} inputs, since too few could be generated"
+                ));
+                return agreed(run, seed, &supply, &file.text);
+            }
+        };
         let failure = match solution.judge(&example) {
             Ok(None) => continue,
             Ok(Some(failure)) => failure,
@@ -79,9 +89,10 @@ pub fn run(arguments: Arguments) -> Outcome {
             }
         };
 
+        console::say(supply.census.describe(&file.text) + "\n");
         let progress = |example: &Example| console::progress(format_args!("shrinking: {} bytes", example.input.len()));
         progress(&example);
-        let first = Counterexample { example, failure };
+        let first = Counterexample { example: Rc::unwrap_or_clone(example), failure };
         let (smallest, finished) =
             Shrinker::new(&generator, &solution, first, arguments.shrink_limit, &progress).shrink();
         let mut text = report(&smallest, time_limit);
@@ -102,17 +113,20 @@ pub fn run(arguments: Arguments) -> Outcome {
             .filter(|&status| status != Status::Success)
             .unwrap_or(Status::TestFailed));
     }
-    console::print(format!("{runs} {} agreed (seed {seed})\n", if runs == 1 { "input" } else { "inputs" }))
+    agreed(runs, seed, &supply, &file.text)
 }
 
-/// Inputs grow through the runs, and only the last tenth ranges freely.
-fn reach(run: u64, runs: u64) -> Reach {
-    if run >= runs - runs / 10 {
-        return Reach::Moderate;
+fn agreed(runs: u64, seed: u64, supply: &Supply<'_>, source: &str) -> Outcome {
+    console::print(format!("{runs} {} agreed (seed {seed})\n", if runs == 1 { "input" } else { "inputs" }))?;
+    console::say(supply.census.describe(source));
+    let doubts = supply.census.doubts();
+    for doubt in &doubts {
+        console::say(format_args!("warning: {doubt}"));
     }
-    // However many runs there are, the first few hundred cover the small sizes.
-    let progress = run.saturating_mul(100) / runs.min(500);
-    Reach::Within((1 + progress / 2).min(8 + progress / 8).min(40) as i64)
+    if !doubts.is_empty() {
+        console::say("  help: give each `read` the problem's range, or steer with `--range`, `--density` or `--shape`");
+    }
+    Ok(())
 }
 
 fn save(path: &Path, input: &str) -> Outcome {

@@ -6,9 +6,13 @@ use crate::span::Span;
 const NO_VALID_INPUT: &str = "E0615";
 const REQUIREMENT_FAILED: &str = "E0690";
 
+pub fn is_unmet_requirement(error: &Diagnostic) -> bool {
+    error.code == REQUIREMENT_FAILED
+}
+
 /// `furthest` is the failure that came latest in the program.
 pub fn no_valid_input(furthest: Diagnostic, attempts: u64) -> Box<Diagnostic> {
-    let is_requirement = furthest.code == REQUIREMENT_FAILED;
+    let is_requirement = is_unmet_requirement(&furthest);
     let (message, help) = match furthest.code {
         NO_VALID_INPUT => return Box::new(furthest),
         _ if is_requirement => (

@@ -21,7 +21,7 @@ pub use program::{
 // Problems in the input.
 mod generation;
 mod input;
-pub use generation::{no_valid_input, nothing_to_draw, too_much_to_generate};
+pub use generation::{is_unmet_requirement, no_valid_input, nothing_to_draw, too_much_to_generate};
 pub(crate) use input::*;
 
 // Problems at run time.

@@ -75,6 +75,37 @@ impl Alphabet {
         self.draw_from(random.below(self.classes()), random)
     }
 
+    pub fn holds(&self, class: usize, value: i64) -> bool {
+        self.classes[class].iter().any(|&(least, most)| (least..=most).contains(&value))
+    }
+
+    pub fn has_several(&self, class: usize) -> bool {
+        self.values(class).nth(1).is_some()
+    }
+
+    fn values(&self, class: usize) -> impl Iterator<Item = i64> {
+        self.classes[class].iter().flat_map(|&(least, most)| least..=most)
+    }
+
+    /// So many different values of the class in a random order, or all that it has.
+    pub fn some_values(&self, class: usize, count: usize, random: &mut Random) -> Vec<i64> {
+        let mut values: Vec<i64> = self.values(class).take(4 * count + 64).collect();
+        values.sort_unstable();
+        values.dedup();
+        random.shuffle(&mut values);
+        values.truncate(count);
+        values
+    }
+
+    /// What a cell is to hold instead of a value of this class.
+    pub fn filler(&self, class: usize) -> i64 {
+        let other = (0..self.classes()).find(|&other| other != class).filter(|_| self.holds(class, self.background));
+        match other {
+            Some(other) if !self.has_several(other) && self.background != 0 => self.classes[other][0].0,
+            _ => self.background,
+        }
+    }
+
     /// The same without the background, unless nothing would be left.
     pub fn foreground(&self) -> Self {
         let gap = (self.background, self.background);

@@ -22,6 +22,7 @@ impl Inventor<'_> {
             let role = if holds_grid { Role::Cases } else { Role::Count };
             let limits = self.usual_limits(role);
             let rounds = self.draw(role, limits);
+            self.longest_loop = self.longest_loop.max(rounds);
             self.cases = if holds_grid { rounds } else { self.cases };
             rounds
         });

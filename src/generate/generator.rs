@@ -1,35 +1,40 @@
-//! Tries until an input passes the real reader and the real run.
+//! Makes inputs that pass the real reader and the real run.
 
+use std::cell::{Cell, OnceCell};
 use std::io;
 
 use super::alphabet::Alphabet;
+use super::capped::Capped;
+use super::construction::Construction;
 use super::demand::cell_limits;
 use super::evaluate::Facts;
 use super::inventor::{Inventor, Plan};
+use super::luck::{FEW_ATTEMPTS, MOST_ATTEMPTS};
 use super::random::Random;
+use super::richness::Losses;
+use super::seeds::Seeds;
 use super::settings::{Settings, SettingsError, Style};
 use super::survey::Survey;
 use super::surveyor::survey;
+use super::tally::Tally;
 use super::tape::{LONGEST_COUNT, Tape};
+use super::trial::Trial;
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::Format;
 use crate::input::{Reader, Source};
-use crate::ir::Operator;
-use crate::judge::Capped;
+use crate::ir::{self, Operator};
 use crate::number::LARGEST;
 use crate::{Options, Program};
 
 const OUT_OF_TIME: &str = "E0802";
-const MOST_ATTEMPTS: u64 = 3000;
-/// The cells and numbers of all attempts together, so that large inputs get fewer.
-const MOST_WEIGHT: usize = 1 << 27;
-/// The attempts that may run into a limit, since each takes long. The first half shrink, the second get more rounds.
-const MOST_EXHAUSTED: u32 = 12;
+/// The seeds in a row that may give no input, once some have given one.
+const MOST_BARREN: u64 = 12;
 /// The rounds of all loops after which a run is taken to be endless, before the program and the input add to them.
 /// Unlike a time, they are the same on every machine.
 const LEAST_ROUNDS: u64 = 4096;
+const MOST_SIGNAL_ROUNDS: u64 = 1 << 22;
 const MOST_CELLS: i64 = 1 << 24;
-const MODERATE_CELLS: i64 = 1 << 14;
+pub const MODERATE_CELLS: i64 = 1 << 14;
 const MOST_ANSWER_BYTES: usize = 1 << 28;
 
 /// How large an input should be.
@@ -61,6 +66,12 @@ pub struct Generator<'a> {
     /// `None` for a program without a grid.
     pub alphabet: Option<Alphabet>,
     options: Options,
+    /// The rounds that the program itself could reasonably ask for.
+    pub(super) patience: u64,
+    trial: OnceCell<Trial>,
+    pub(super) losses: OnceCell<Losses>,
+    /// Whether an input has had to be constructed.
+    has_constructed: Cell<bool>,
 }
 
 impl<'a> Generator<'a> {
@@ -68,7 +79,17 @@ impl<'a> Generator<'a> {
         let checked = program.checked();
         let survey = survey(checked);
         settings.check(&survey, checked.legend.as_ref())?;
-        let mut generator = Self { program, settings, survey, alphabet: None, options };
+        let mut generator = Self {
+            program,
+            settings,
+            survey,
+            alphabet: None,
+            options,
+            patience: patience(checked),
+            trial: OnceCell::new(),
+            losses: OnceCell::new(),
+            has_constructed: Cell::new(false),
+        };
         if let Some(legend) = &checked.legend {
             let unknown = vec![None; checked.variables.len()];
             let facts = generator.facts(&unknown);
@@ -82,68 +103,78 @@ impl<'a> Generator<'a> {
         Facts { program: self.program.checked(), survey: &self.survey, numbers, sizes: &[], grid: None }
     }
 
-    pub fn generate(&self, seed: u64, reach: Reach) -> Result<Example, Box<Diagnostic>> {
-        let mut plan = self.plan(reach, &mut Random::new(seed, 0));
-        let mut patience = self.patience();
-        let (mut attempts, mut weight, mut exhausted) = (0, 0, 0);
-        let mut furthest: Option<Box<Diagnostic>> = None;
-        loop {
-            let (inventor, run) = self.invent(plan, Random::new(seed, attempts + 1), attempts, patience);
-            let error = match run.and_then(|rounds| self.verify(inventor.tape, rounds)) {
-                Ok(example) => return Ok(example),
-                Err(error) => error,
-            };
-            (attempts, weight) = (attempts + 1, weight + inventor.weight);
-            if error.code().starts_with("E08") {
-                exhausted += 1;
-                plan = Plan {
-                    style: plan.style.filter(|&style| style != Style::Largest),
-                    reach: plan.reach.min(12) / 3,
-                    ..plan
-                };
-                patience *= if exhausted >= MOST_EXHAUSTED / 2 { 4 } else { 1 };
-            }
-            // Whatever stands before the furthest failure has been met at least once.
-            let place = |error: &Diagnostic| error.labels.first().map(|label| label.span.start);
-            let error = furthest.take().filter(|known| place(known) >= place(&error)).unwrap_or(error);
-            if attempts == MOST_ATTEMPTS || weight > MOST_WEIGHT || exhausted == MOST_EXHAUSTED {
-                return Err(diagnostics::no_valid_input(*error, attempts));
-            }
-            furthest = Some(error);
-        }
+    pub(super) fn trial(&self) -> &Trial {
+        self.trial.get_or_init(|| Trial::new(self.program.checked(), &self.survey))
     }
 
-    /// The rounds that the program itself could reasonably ask for.
-    fn patience(&self) -> u64 {
-        let constants = self.program.checked().graph.nodes.iter().filter_map(|node| match node.operator {
-            Operator::Number(number @ 0..=LARGEST) => Some(LONGEST_COUNT.min(number as u64)),
-            _ => None,
-        });
-        LEAST_ROUNDS + 8 * constants.max().unwrap_or(0)
-    }
-
-    /// One attempt, and the rounds that were enough for it. What an input deserves is known only once it is made, so
-    /// a run that was cut short may be done again.
-    fn invent(
+    /// An input from the next seed that gives one. An error means that too many have given none.
+    pub fn generate_next(
         &self,
-        plan: Plan,
-        mut random: Random,
-        attempt: u64,
-        patience: u64,
-    ) -> (Inventor<'_>, Result<u64, Box<Diagnostic>>) {
-        let (plan, mut rounds) = (vary(plan, attempt, &mut random), patience);
+        seeds: &mut Seeds,
+        reach: Reach,
+        tally: &mut Tally,
+    ) -> Result<Example, Box<Diagnostic>> {
+        let mut barren = 0;
         loop {
-            let mut inventor = Inventor::new(self, plan, random.clone());
-            let run = self.run(&mut inventor, rounds);
-            let deserved = patience + inventor.tape.rounds();
-            if deserved <= rounds || !run.as_ref().is_err_and(|error| error.code() == OUT_OF_TIME) {
-                return (inventor, run.map(|()| deserved));
+            match self.generate(seeds.next(), reach, tally) {
+                Ok(example) => {
+                    tally.fruitful_seeds += 1;
+                    return Ok(example);
+                }
+                Err(error) => {
+                    tally.barren_seeds += 1;
+                    barren += 1;
+                    if barren == MOST_BARREN || tally.barren_seeds >= 3 * (tally.fruitful_seeds + 1) {
+                        return Err(error);
+                    }
+                }
             }
-            rounds = deserved;
         }
     }
 
-    fn plan(&self, reach: Reach, random: &mut Random) -> Plan {
+    pub fn generate(&self, seed: u64, reach: Reach, tally: &mut Tally) -> Result<Example, Box<Diagnostic>> {
+        let plan = self.plan(seed, reach);
+        // Only `gen` has to give what luck gives whenever that is anything much.
+        let is_pinned = matches!(reach, Reach::Any);
+        let skips_luck = !is_pinned && self.has_constructed.get() && plan.style != Some(Style::Smallest);
+        let attempts = if is_pinned { MOST_ATTEMPTS } else { FEW_ATTEMPTS };
+        let luck = if skips_luck { None } else { Some(self.try_luck(seed, plan, attempts, tally)) };
+        if luck.as_ref().is_none_or(|luck| self.has_collapsed(luck, plan))
+            && let Some(example) = Construction::new(self).build(seed, plan, tally)
+        {
+            self.has_constructed.set(true);
+            return Ok(example);
+        }
+        match luck {
+            Some(luck) if is_pinned || luck.outcome.is_ok() => luck.outcome,
+            _ => self.try_luck(seed, plan, MOST_ATTEMPTS, tally).outcome,
+        }
+    }
+
+    /// One run on an inventor, and the rounds that were enough for it. What an input deserves is known only once it is
+    /// made, so a run that was cut short may be done again.
+    pub(super) fn invent<'b>(
+        &self,
+        program: &Program,
+        patience: u64,
+        start: impl Fn() -> Inventor<'b>,
+    ) -> (Inventor<'b>, Result<u64, Box<Diagnostic>>) {
+        let mut rounds = patience;
+        loop {
+            let mut inventor = start();
+            let run = program.run_on(&mut inventor, &mut io::sink(), &self.options.clone().max_rounds(rounds), None);
+            let deserved = patience + inventor.tape.rounds();
+            // A trial's own loops take rounds too.
+            let allowed = deserved + (4 * inventor.hearing.signals).min(MOST_SIGNAL_ROUNDS);
+            if allowed <= rounds || !run.as_ref().is_err_and(|error| error.code() == OUT_OF_TIME) {
+                return (inventor, run.map(|_| deserved));
+            }
+            rounds = allowed;
+        }
+    }
+
+    pub(super) fn plan(&self, seed: u64, reach: Reach) -> Plan {
+        let mut random = Random::new(seed, 0);
         let is_free = self.settings.styles.is_empty();
         let style = match random.below(24) {
             _ if !is_free => Some(*random.pick(&self.settings.styles)),
@@ -159,7 +190,8 @@ impl<'a> Generator<'a> {
             _ if is_free => *random.pick(&[4, 12, 40, i64::MAX, i64::MAX, i64::MAX]),
             _ => i64::MAX,
         };
-        Plan { style, reach, stretch: 0, room: if is_moderate { MODERATE_CELLS } else { MOST_CELLS } }
+        let room = if is_moderate { MODERATE_CELLS } else { MOST_CELLS };
+        Plan { style, reach, stretch: 0, room, places_single_cells: false }
     }
 
     /// Runs the program only for what it asks of the source.
@@ -184,17 +216,10 @@ impl<'a> Generator<'a> {
     }
 }
 
-/// Later attempts stray from the plan, since small inputs meet some conditions by luck and others need room.
-fn vary(plan: Plan, attempt: u64, random: &mut Random) -> Plan {
-    let growth = (attempt / 8) as i64;
-    match plan.style {
-        _ if attempt < 8 => plan,
-        Some(Style::Smallest) => Plan { reach: growth, stretch: growth / 8, ..plan },
-        Some(Style::Largest) if attempt < 24 => plan,
-        Some(Style::Largest | Style::Thin) if attempt >= 200 || plan.style == Some(Style::Largest) => {
-            vary(Plan { style: None, ..plan }, attempt, random)
-        }
-        _ if attempt.is_multiple_of(2) => Plan { reach: random.between(0, plan.reach.min(12)), ..plan },
-        _ => Plan { reach: plan.reach.min(40) + growth, stretch: random.between(0, growth / 4), ..plan },
-    }
+fn patience(program: &ir::Program) -> u64 {
+    let constants = program.graph.nodes.iter().filter_map(|node| match node.operator {
+        Operator::Number(number @ 0..=LARGEST) => Some(LONGEST_COUNT.min(number as u64)),
+        _ => None,
+    });
+    LEAST_ROUNDS + 8 * constants.max().unwrap_or(0)
 }

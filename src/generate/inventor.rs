@@ -1,14 +1,15 @@
 //! The source that makes up its input as the program asks for it.
 
-use super::alphabet::Alphabet;
-use super::demand::{Demand, Test};
+use super::arrangement::{Arrangement, Series};
 use super::evaluate::Facts;
 use super::generator::Generator;
-use super::pattern;
+use super::hearing::Hearing;
 use super::random::Random;
-use super::repair::Repair;
-use super::settings::{Style, WHOLE};
-use super::tape::{Cells, Entry, Item, Tape};
+use super::script::{Change, Script};
+use super::settings::Style;
+use super::survey::Site;
+use super::tape::{Entry, Item, Tape};
+use super::trial::Signal;
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::{Axes, Contents, Shape};
@@ -19,11 +20,6 @@ use crate::span::Span;
 const MOST_ITEMS: usize = 1 << 26;
 /// What a number or word weighs against that, since each takes an entry of its own.
 const ENTRY_WEIGHT: usize = 16;
-/// Those to choose among, the more revealing ones twice.
-const STYLES: [Style; 12] = {
-    use Style::*;
-    [Noise, Noise, Sparse, Dense, Dense, Blobs, Blobs, Rings, Rings, Maze, Snake, Uniform]
-};
 
 /// How one input is to be made.
 #[derive(Clone, Copy)]
@@ -35,6 +31,17 @@ pub struct Plan {
     pub stretch: i64,
     /// The cells of all the input's grids, where the ranges would allow more and allow fewer.
     pub room: i64,
+    /// Whether a kind that the program uses as a cell is given just one, though no `require` asks for that.
+    pub places_single_cells: bool,
+}
+
+/// What is known of an item before it is made up.
+pub enum Cue {
+    /// Nothing. It may be the one that ends a loop.
+    New,
+    /// It replaces one that failed a `require`.
+    Again,
+    Follow(Entry, Change),
 }
 
 pub struct Inventor<'a> {
@@ -55,6 +62,13 @@ pub struct Inventor<'a> {
     pub(super) thin_axis: usize,
     /// The entry of the grid, while the numbers that follow it are read.
     pub(super) grid: Option<usize>,
+    /// The most rounds that a loop without a count was to have.
+    pub(super) longest_loop: i64,
+    pub(super) arrangements: Vec<Arrangement>,
+    /// For each site.
+    pub(super) series: Vec<Series>,
+    pub(super) script: Script,
+    pub(super) hearing: Hearing,
     pub(super) weight: usize,
     pub(super) tape: Tape,
 }
@@ -74,9 +88,34 @@ impl<'a> Inventor<'a> {
             sentinel: None,
             open_sizes: Axes::from_elem(None, dimensions),
             grid: None,
+            longest_loop: 0,
+            arrangements: Vec::new(),
+            series: vec![Series::default(); generator.survey.sites.len()],
+            script: Script::default(),
+            hearing: Hearing::default(),
             weight: 0,
             tape: Tape::default(),
         }
+    }
+
+    /// One that follows the script, which is this one's tape with changes, and then goes on as this one would have.
+    pub(super) fn following(&self, script: Script, random: Random) -> Self {
+        Self {
+            script,
+            arrangements: self.arrangements.clone(),
+            rounds_left: self.rounds_left.clone(),
+            cases: self.cases,
+            thin_axis: self.thin_axis,
+            ..Self::new(self.generator, self.plan, random)
+        }
+    }
+
+    pub(super) fn cue(&mut self, span: Span) -> Cue {
+        if self.hearing.entries_to_redraw > 0 {
+            self.hearing.entries_to_redraw -= 1;
+            return Cue::Again;
+        }
+        self.script.next(span).map_or(Cue::New, |(entry, change)| Cue::Follow(entry, change))
     }
 
     pub(super) fn facts(&self) -> Facts<'_> {
@@ -84,88 +123,73 @@ impl<'a> Inventor<'a> {
         Facts { sizes: grid.map_or(&[], |grid| &grid.sizes), grid, ..self.generator.facts(&self.numbers) }
     }
 
-    fn weigh(&mut self, weight: usize, span: Span) -> Result<(), Box<Diagnostic>> {
+    pub(super) fn weigh(&mut self, weight: usize, span: Span) -> Result<(), Box<Diagnostic>> {
         self.weight = self.weight.saturating_add(weight);
         if self.weight > MOST_ITEMS { Err(diagnostics::too_much_to_generate(MOST_ITEMS, span)) } else { Ok(()) }
     }
 
-    fn record(&mut self, item: Item, request: &Request<'_>) -> Result<(), Box<Diagnostic>> {
+    /// The site that is about to be read, with the series that end here forgotten.
+    fn enter(&mut self, request: &Request<'_>) -> Result<&'a Site, Box<Diagnostic>> {
+        let survey = &self.generator.survey;
+        let site =
+            survey.site_at(request.span).ok_or_else(|| diagnostics::nothing_to_draw(request.name, request.span))?;
+        let starts_list = request.record.is_some_and(|record| record.index == 0);
+        for (other, series) in survey.sites.iter().zip(&mut self.series) {
+            let is_over = other.loop_start > Some(site.index) || starts_list && other.index == site.index;
+            if is_over && !series.entries.is_empty() {
+                *series = Series::default();
+            }
+        }
+        Ok(site)
+    }
+
+    fn record(
+        &mut self,
+        site: &Site,
+        item: Item,
+        is_sentinel: bool,
+        request: &Request<'_>,
+    ) -> Result<(), Box<Diagnostic>> {
         // A list of numbers is one line, but records of several names and words are a line each.
         let runs_on = matches!(item, Item::Number { .. })
             && request.place.first
             && request.record.is_some_and(|record| record.count.is_some_and(|count| record.index + 1 < count));
-        self.tape.0.push(Entry { span: request.span, item, ends_line: request.place.last && !runs_on });
+        self.series[site.index].entries.push(self.tape.0.len());
+        self.tape.0.push(Entry { span: request.span, item, ends_line: request.place.last && !runs_on, is_sentinel });
         self.weigh(ENTRY_WEIGHT, request.span)
-    }
-
-    fn fill(&mut self, shape: &Shape, alphabet: &Alphabet) -> Vec<i64> {
-        let Generator { settings, survey, program, .. } = self.generator;
-        let (style, asked_for) = match self.plan.style {
-            Some(Style::Thin) if !shape.sizes().contains(&1) => (Style::Snake, true),
-            None | Some(Style::Smallest | Style::Largest) if !settings.densities.is_empty() => (Style::Noise, true),
-            None | Some(Style::Smallest | Style::Largest) => (*self.random.pick(&STYLES), false),
-            Some(style) => (style, true),
-        };
-        let mut values = pattern::fill(shape.sizes(), style, asked_for, alphabet, &mut self.random);
-
-        let facts = Facts { sizes: shape.sizes(), ..self.generator.facts(&self.numbers) };
-        let kinds = program.checked().legend.iter().flat_map(|legend| &legend.kinds);
-        let density = |(name, share): &(String, u64)| {
-            let count = ((shape.cells() as u64 * share + self.random.below(WHOLE as usize) as u64) / WHOLE) as i64;
-            Some(Demand {
-                test: Test::Kind(kinds.clone().position(|kind| kind.name == *name)?),
-                limits: (count, count),
-            })
-        };
-        let densities: Vec<Demand> = settings.densities.iter().filter_map(density).collect();
-        Repair { facts, shape, padding: 0, alphabet, demands: &densities }.apply(&mut values, &mut self.random);
-
-        let padding = facts.outside().1;
-        let sizes: Axes<usize> =
-            shape.sizes().iter().map(|&size| size.saturating_add(padding.saturating_mul(2))).collect();
-        if Shape::new(&sizes).is_ok() {
-            let facts = Facts { sizes: &sizes, ..facts };
-            let required: Vec<Demand> = survey.grid_conditions.iter().map(|&part| Demand::of(&facts, part)).collect();
-            Repair { facts, shape, padding, alphabet, demands: &required }.apply(&mut values, &mut self.random);
-        }
-        values
     }
 }
 
 impl Source for Inventor<'_> {
     fn number(&mut self, request: &Request<'_>) -> Result<i64, Box<Diagnostic>> {
-        let (value, simplest) = self.invent_number(request)?;
-        self.record(Item::Number { value, simplest }, request)?;
+        if let Some(signal) = Signal::of(request) {
+            return self.hear(signal);
+        }
+        let site = self.enter(request)?;
+        let (value, simplest, is_sentinel) = self.invent_number(site, request)?;
+        self.record(site, Item::Number { value, simplest }, is_sentinel, request)?;
         Ok(value)
     }
 
     fn word(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
-        let word = match self.closing_word(request) {
-            Some(word) => word,
-            None => {
-                let (length, (least, most)) = self.word_form(request);
-                self.weigh(length, request.span)?;
-                (0..length).filter_map(|_| char::from_u32(self.random.between(least, most) as u32)).collect()
-            }
-        };
+        let site = self.enter(request)?;
+        let (word, is_sentinel) = self.invent_word(site, request)?;
         let characters = Buffer::copied(&word)?;
-        self.record(Item::Word(word), request)?;
+        self.record(site, Item::Word(word), is_sentinel, request)?;
         Ok(characters)
     }
 
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
-        let open: Axes<bool> = request.sizes.iter().map(|(size, _)| size.is_none()).collect();
-        let sizes =
-            request.sizes.iter().enumerate().map(|(axis, (size, _))| size.unwrap_or_else(|| self.open_size(axis)));
-        let sizes: Axes<usize> = sizes.collect();
-        self.open_sizes.fill(None);
-        let shape = request.shape(&sizes)?;
-        self.weigh(shape.cells() + ENTRY_WEIGHT, request.span)?;
-        let values = self.generator.alphabet.as_ref().map_or(Vec::new(), |alphabet| self.fill(&shape, alphabet));
-        let cells = Cells { sizes, open, values };
+        self.weigh(ENTRY_WEIGHT, request.span)?;
+        let cells = self.invent_grid(request)?;
         let grid = cells.deliver(request)?;
         self.grid = Some(self.tape.0.len());
-        self.tape.0.push(Entry { span: request.span, item: Item::Grid(Box::new(cells)), ends_line: true });
+        self.tape.0.push(Entry {
+            span: request.span,
+            item: Item::Grid(Box::new(cells)),
+            ends_line: true,
+            is_sentinel: false,
+        });
         Ok(grid)
     }
 
@@ -173,8 +197,11 @@ impl Source for Inventor<'_> {
         if let Some(at_end) = self.tape.standing_answer() {
             return Ok(at_end);
         }
-        let at_end = self.loop_is_over(span, self.generator.survey.has_cases);
-        self.tape.0.push(Entry { span, item: Item::AtEnd(at_end), ends_line: false });
+        let at_end = match self.script.next(span) {
+            Some((Entry { item: Item::AtEnd(at_end), .. }, _)) => at_end,
+            _ => self.loop_is_over(span, self.generator.survey.has_cases),
+        };
+        self.tape.0.push(Entry { span, item: Item::AtEnd(at_end), ends_line: false, is_sentinel: false });
         Ok(at_end)
     }
 

@@ -1,60 +1,109 @@
-//! How the inventor chooses numbers: sizes, counts, coordinates and the lengths of words.
+//! How the inventor chooses numbers: sizes, counts, coordinates and the rest.
 
 use super::demand::{ANY, Limits, completed, limits_on, overlap};
-use super::inventor::Inventor;
+use super::inventor::{Cue, Inventor, Plan};
+use super::script::Change;
 use super::settings::Style;
 use super::survey::{Role, Site};
-use super::tape::Item;
+use super::tape::{Entry, Item};
 use crate::diagnostics::{self, Diagnostic};
 use crate::input::Request;
 use crate::ir::{Node, Operator};
 use crate::number::LARGEST;
 
 /// However much room there is, a list has no more records than this unless its range demands it.
-const MOST_RECORDS: i64 = 1 << 20;
+pub const MOST_RECORDS: i64 = 1 << 20;
 /// The numbers that are drawn for one name before its conditions are left to the whole run to judge.
 const TRIES: usize = 64;
 
 impl Inventor<'_> {
-    /// The number, and how near to zero a shrinker may bring it.
-    pub(super) fn invent_number(&mut self, request: &Request<'_>) -> Result<(i64, i64), Box<Diagnostic>> {
-        let survey = &self.generator.survey;
-        let Some(site) = survey.site_at(request.span) else { return Ok((1, 1)) };
+    /// The number, how near to zero a shrinker may bring it, and whether it is a sentinel.
+    pub(super) fn invent_number(
+        &mut self,
+        site: &Site,
+        request: &Request<'_>,
+    ) -> Result<(i64, i64, bool), Box<Diagnostic>> {
         // What this and later names held belongs to an earlier round.
-        for stale in survey.sites.iter().filter(|other| other.span >= site.span) {
+        for stale in &self.generator.survey.sites[site.index..] {
             self.numbers[stale.variable.index()] = None;
         }
+        let cue = self.cue(request.span);
         if request.place.first {
-            self.sentinel = site.sentinel.and_then(|sentinel| self.closing_number(site, sentinel));
+            let sentinel = site.sentinel.filter(|_| matches!(cue, Cue::New));
+            self.sentinel = sentinel.and_then(|sentinel| self.closing_number(site, sentinel));
         }
         if matches!(site.role, Role::Size { .. }) {
             self.grid = None;
         }
         let declared = request.range.as_ref().map(|range| (*range.start(), *range.end()));
-        let (number, simplest) = match self.sentinel {
-            Some(number) if declared.is_none_or(|(least, most)| (least..=most).contains(&number)) => (number, number),
-            _ => {
-                let (limits, simplest) = self.limits(site, declared);
+        let is_allowed = |number: i64| declared.is_none_or(|(least, most)| (least..=most).contains(&number));
+        let (number, simplest, is_sentinel) = match (self.sentinel, cue) {
+            (Some(number), _) if is_allowed(number) => (number, number, true),
+            (_, Cue::Follow(Entry { item: Item::Number { value, simplest }, is_sentinel, .. }, Change::None))
+                if is_allowed(value) =>
+            {
+                if self.order_of(site).is_some() {
+                    let limits = self.limits(site, request, declared).0;
+                    self.spend(site, value, limits);
+                }
+                (value, simplest, is_sentinel)
+            }
+            (_, cue) => {
+                let (limits, simplest) = self.limits(site, request, declared);
                 if limits.0 > limits.1 {
                     return Err(diagnostics::nothing_to_draw(request.name, request.span));
                 }
-                (self.draw_acceptable(site, limits), simplest)
+                let number = self.choose_number(site, request, cue, limits);
+                self.spend(site, number, limits);
+                (number, simplest, false)
             }
         };
         self.numbers[site.variable.index()] = Some(number).filter(|_| !site.is_list);
         if site.role == Role::Cases {
             self.cases = number.max(1);
         }
-        Ok((number, simplest))
+        Ok((number, simplest, is_sentinel))
+    }
+
+    fn choose_number(&mut self, site: &Site, request: &Request<'_>, cue: Cue, limits: Limits) -> i64 {
+        let suggested = match cue {
+            Cue::Follow(Entry { item: Item::Number { value, .. }, .. }, Change::Edited) => {
+                Some(value.clamp(limits.0, limits.1))
+            }
+            _ => self.arranged_number(site, request, limits),
+        };
+        match suggested {
+            Some(number) if site.is_list || self.accepts(site, number) => number,
+            Some(number) if self.order_of(site).is_some() => {
+                let others: Vec<i64> = (0..TRIES).filter_map(|_| self.arranged_number(site, request, limits)).collect();
+                others.into_iter().find(|&other| self.accepts(site, other)).unwrap_or(number)
+            }
+            _ if matches!(cue, Cue::New) => self.draw_acceptable(site, limits),
+            // The largest or the smallest number would only come again.
+            _ => {
+                let plan = self.plan;
+                self.plan = Plan { style: None, reach: plan.reach.max(12), ..plan };
+                let number = self.draw_acceptable(site, limits);
+                self.plan = plan;
+                number
+            }
+        }
     }
 
     /// What the program and the options allow, and the number nearest to zero that the options and defaults allow.
-    fn limits(&mut self, site: &Site, declared: Option<Limits>) -> (Limits, i64) {
+    fn limits(&mut self, site: &Site, request: &Request<'_>, declared: Option<Limits>) -> (Limits, i64) {
         let is_subject = |node: &Node| node.operator == Operator::Variable(site.variable);
         let required = site.conditions.iter().filter_map(|&part| Some(limits_on(&self.facts(), part, is_subject)?.1));
         let option = self.generator.settings.range(&site.name).map(|bounds| (bounds.least, bounds.most));
         let stated = required.chain(declared).fold(ANY, overlap);
-        let usual = self.usual_limits(site.role);
+        let mut usual = self.usual_limits(site.role);
+        if site.role == Role::Plain
+            && let Some((_, sites)) = self.order_of(site)
+        {
+            // There must be numbers enough for all to differ.
+            let length = self.series_length(site, request).clamp(0, MOST_RECORDS);
+            usual.1 += 2 * if sites.len() == 1 { length } else { length.isqrt() };
+        }
         let (low, high) = completed(overlap(stated, option.unwrap_or(ANY)), usual);
         let preferred = match site.role {
             Role::Coordinate { axis, .. } if self.extent(axis).is_some() => usual,
@@ -189,22 +238,5 @@ impl Inventor<'_> {
             .rev()
             .fold(0, |side, bit| Some(side | 1 << bit).filter(fits).unwrap_or(side))
             .max(1)
-    }
-
-    /// The length of a word and the range of its characters. An option gives the one or the other.
-    pub(super) fn word_form(&mut self, request: &Request<'_>) -> (usize, Limits) {
-        let option = self.generator.settings.range(request.name);
-        let last_item = self.tape.0.last().map(|entry| &entry.item);
-        let length = match (option, last_item) {
-            (Some(bounds), _) if !bounds.characters => {
-                self.draw(Role::Count, (bounds.least.max(1), bounds.most.max(1)))
-            }
-            // Words in a list are often the rows of something, and a number before a word is often its length.
-            (_, Some(Item::Word(word))) if request.record.is_some() && self.plan.reach % 3 != 2 => word.len() as i64,
-            (_, Some(&Item::Number { value: value @ 1..=MOST_RECORDS, .. })) if self.random.chance(50) => value,
-            _ => self.draw(Role::Count, (1, 8 + self.plan.stretch)),
-        };
-        let letters = option.filter(|bounds| bounds.characters).map(|bounds| (bounds.least, bounds.most));
-        (usize::try_from(length).unwrap_or(usize::MAX), letters.unwrap_or((b'a'.into(), b'f'.into())))
     }
 }

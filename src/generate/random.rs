@@ -10,6 +10,11 @@ impl Random {
         Self(fastrand::Rng::with_seed(fastrand::Rng::with_seed(mixed ^ stream).u64(..)))
     }
 
+    /// Another sequence, unrelated to the rest of this one.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.u64(..), 0)
+    }
+
     /// Both ends are included.
     pub fn between(&mut self, least: i64, most: i64) -> i64 {
         self.0.i64(least..=most)

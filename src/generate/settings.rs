@@ -1,12 +1,13 @@
 //! What the user asks of generated inputs, beyond what the program does.
 
+use super::demand::Limits;
 use super::survey::Survey;
 use crate::grid::{Format, Legend};
 
 /// The name by which `--range` speaks of a grid's cells.
 pub const CELL_VALUE: &str = "value";
 /// The names by which it speaks of a size that is `?`, from the last axis back.
-const OPEN_SIZES: [&str; 3] = ["width", "height", "depth"];
+pub const OPEN_SIZES: [&str; 3] = ["width", "height", "depth"];
 /// A share of the cells is counted in this many parts.
 pub const WHOLE: u64 = 1_000_000;
 
@@ -70,6 +71,27 @@ pub enum SettingsError {
 impl Settings {
     pub fn range(&self, name: &str) -> Option<Bounds> {
         self.ranges.iter().rev().find(|(known, _)| known == name).map(|&(_, bounds)| bounds)
+    }
+
+    /// A word may have one range of lengths and one of letters.
+    pub fn word_lengths(&self, name: &str) -> Option<Limits> {
+        self.word_range(name, false).map(|(least, most)| (least.max(1), most.max(1)))
+    }
+
+    pub fn word_letters(&self, name: &str) -> Option<Limits> {
+        self.word_range(name, true)
+    }
+
+    fn word_range(&self, name: &str, characters: bool) -> Option<Limits> {
+        let (_, bounds) =
+            self.ranges.iter().rfind(|(known, bounds)| known == name && bounds.characters == characters)?;
+        Some((bounds.least, bounds.most))
+    }
+
+    /// Whether an input may still have a shape that was asked for once a few of its cells and numbers have changed.
+    pub fn allows_variations(&self) -> bool {
+        use Style::*;
+        self.styles.is_empty() || self.styles.iter().any(|style| matches!(style, Noise | Sparse | Dense | Blobs))
     }
 
     /// The range of the cells' values. In a grid of characters, `0..9` means those digits.

@@ -1,8 +1,10 @@
 //! What a program does with each thing that it reads.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{GridStatement, NodeId, VariableId};
+use super::demand::Demand;
+use super::tape::Entry;
+use crate::ir::{GridStatement, NodeId, Operator, Program, VariableId};
 use crate::span::Span;
 
 /// What a number is for. Where it has several uses, the one that comes last here decides.
@@ -41,13 +43,17 @@ pub enum Sentinel {
 
 /// One name of a `read`.
 pub struct Site {
+    pub index: usize,
     pub name: String,
     pub span: Span,
     pub variable: VariableId,
     pub is_list: bool,
+    pub is_word: bool,
     pub role: Role,
     /// The first site of its statement.
     pub leader: usize,
+    /// The first site of the nearest loop around it.
+    pub loop_start: Option<usize>,
     /// The sites whose numbers say how often it is read.
     pub counted_by: Vec<usize>,
     /// The parts of `require`s that can be judged once it is read.
@@ -56,6 +62,25 @@ pub struct Site {
     pub sentinel: Option<Sentinel>,
     /// Whether that loop holds the grid.
     pub starts_case: bool,
+}
+
+impl Site {
+    /// Whether what it reads has no say in how much else is read.
+    pub fn is_free(&self) -> bool {
+        self.is_word || self.role < Role::Count
+    }
+}
+
+/// What an expression depends on.
+#[derive(Default)]
+pub struct Sources {
+    /// In order.
+    pub sites: Vec<usize>,
+    pub sees_cells: bool,
+    /// Whether it can tell apart the values of one kind.
+    pub sees_values: bool,
+    /// Whether it uses a variable that is assigned, and so may depend on more.
+    pub is_incomplete: bool,
 }
 
 #[derive(Default)]
@@ -71,6 +96,11 @@ pub struct Survey {
     pub grid_conditions: Vec<NodeId>,
     /// The variables that are set once, each with its value.
     pub definitions: FxHashMap<VariableId, NodeId>,
+    /// What each variable that is not read gets its first value from.
+    pub origins: FxHashMap<VariableId, NodeId>,
+    pub assigned: FxHashSet<VariableId>,
+    /// What the program would need of the grid in order not to fault, if it looked at every cell that it names.
+    pub single_cells: Vec<Demand>,
 }
 
 impl Survey {
@@ -78,7 +108,55 @@ impl Survey {
         self.sites.get(self.sites.binary_search_by_key(&span, |site| site.span).ok()?)
     }
 
+    /// Whether the entry may change without changing what else is read.
+    pub(super) fn is_free(&self, entry: &Entry) -> bool {
+        !entry.is_sentinel && entry.item.parts() > 0 && self.site_at(entry.span).is_none_or(Site::is_free)
+    }
+
     pub(super) fn site_of(&self, variable: VariableId) -> Option<usize> {
         self.sites.iter().position(|site| site.variable == variable)
     }
+
+    pub(super) fn sources(&self, program: &Program, root: NodeId) -> Sources {
+        let mut sources = Sources::default();
+        let mut pending = vec![root];
+        let mut seen = FxHashSet::default();
+        while let Some(id) = pending.pop() {
+            if !seen.insert(id) {
+                continue;
+            }
+            match &program.graph[id].operator {
+                Operator::Variable(variable) => {
+                    sources.sites.extend(self.site_of(*variable));
+                    sources.is_incomplete |= self.assigned.contains(variable);
+                    pending.extend(self.origins.get(variable));
+                }
+                Operator::Kind(_) => sources.sees_cells = true,
+                Operator::Value => {
+                    sources.sees_cells = true;
+                    sources.sees_values = true;
+                }
+                other => pending.extend(other.operands()),
+            }
+        }
+        sources.sites.sort_unstable();
+        sources.sites.dedup();
+        sources
+    }
+}
+
+/// The conditions that `and` joins, in order.
+pub fn parts(program: &Program, condition: NodeId) -> Vec<NodeId> {
+    let mut parts = Vec::new();
+    let mut pending = vec![condition];
+    let mut seen = FxHashSet::default();
+    while let Some(part) = pending.pop() {
+        match program.graph[part].operator {
+            Operator::And { left, right } => {
+                pending.extend([right, left].into_iter().filter(|&operand| seen.insert(operand)));
+            }
+            _ => parts.push(part),
+        }
+    }
+    parts
 }

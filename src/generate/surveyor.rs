@@ -1,34 +1,29 @@
 //! Makes a survey by looking at a program, without running it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::survey::{Role, Sentinel, Site, Survey};
-use crate::ir::{GridStatement, NodeId, Operator, Program, Schedule, Statement, StatementKind, VariableId};
+use super::demand::{Demand, Test};
+use super::survey::{Role, Sentinel, Site, Sources, Survey, parts};
+use crate::ir::{GridStatement, NodeId, Operator, Program, Schedule, Statement, StatementKind, Unit};
 use crate::number::{Arithmetic, INF};
 
 pub fn survey(program: &Program) -> Survey {
-    let mut surveyor = Surveyor {
-        program,
-        survey: Survey::default(),
-        origins: FxHashMap::default(),
-        before_grid: None,
-        changed: false,
-    };
+    let mut surveyor = Surveyor { program, survey: Survey::default(), before_grid: None, changed: false };
     for node in &program.graph.nodes {
         if let Operator::Each { variable, items, .. } = node.operator {
-            surveyor.origins.insert(variable, items);
+            surveyor.survey.origins.insert(variable, items);
         }
     }
     surveyor.block(&program.body, &Context::default());
-    for node in
-        program.graph.nodes.iter().filter(|node| matches!(node.operator, Operator::At(_) | Operator::Box { .. }))
-    {
-        let dimensions = program.legend.as_ref().map_or(1, |legend| legend.dimensions);
-        node.operator
-            .operands()
-            .iter()
-            .zip((0..dimensions).cycle())
-            .for_each(|(&operand, axis)| surveyor.coordinate(operand, axis));
+    for node in &program.graph.nodes {
+        match &node.operator {
+            Operator::At(cell) => surveyor.cell(cell),
+            Operator::Box { one, other } => {
+                surveyor.cell(one);
+                surveyor.cell(other);
+            }
+            &Operator::AtCell { cell, .. } => surveyor.single_cell(cell, 1),
+            &Operator::First(region) => surveyor.single_cell(region, i64::MAX),
+            _ => {}
+        }
     }
     surveyor.survey
 }
@@ -47,8 +42,6 @@ struct Context {
 struct Surveyor<'a> {
     program: &'a Program,
     survey: Survey,
-    /// What each variable that is not read gets its first value from.
-    origins: FxHashMap<VariableId, NodeId>,
     /// The sites before the grid, once that has been met.
     before_grid: Option<usize>,
     /// Whether the grid may no longer be as it was read.
@@ -68,11 +61,14 @@ impl Surveyor<'_> {
                 let has_eof = self.program.graph.nodes.iter().any(|node| node.operator == Operator::Eof);
                 let may_end_loop =
                     context.is_open_ended && context.loop_start == Some(leader) && count.is_none() && !has_eof;
-                self.survey.sites.extend(targets.iter().map(|target| Site {
+                self.survey.sites.extend(targets.iter().zip(leader..).map(|(target, index)| Site {
+                    index,
                     name: self.program.variables[target.variable.index()].name.clone(),
                     span: target.span,
                     variable: target.variable,
                     is_list: count.is_some(),
+                    is_word: target.unit != Unit::Number,
+                    loop_start: context.loop_start,
                     role: Role::Plain,
                     leader,
                     counted_by: counted_by.clone(),
@@ -84,11 +80,12 @@ impl Surveyor<'_> {
             StatementKind::Grid(grid) => self.grid(grid, context),
             StatementKind::Require { condition, .. } => self.require(*condition),
             StatementKind::Let { variable, value } => {
-                self.origins.insert(*variable, *value);
+                self.survey.origins.insert(*variable, *value);
                 self.survey.definitions.insert(*variable, *value);
             }
             StatementKind::Assign { variable, .. } | StatementKind::SetItem { variable, .. } => {
                 self.survey.definitions.remove(variable);
+                self.survey.assigned.insert(*variable);
             }
             StatementKind::If { condition, then, otherwise } => {
                 for (branch, truth) in [(then, true), (otherwise, false)] {
@@ -100,7 +97,7 @@ impl Surveyor<'_> {
                 self.block(otherwise, context);
             }
             StatementKind::For { variable, items, body } => {
-                self.origins.insert(*variable, *items);
+                self.survey.origins.insert(*variable, *items);
                 let last = self.program.graph[*items]
                     .operator
                     .operands()
@@ -139,7 +136,7 @@ impl Surveyor<'_> {
 
     fn grid(&mut self, grid: &GridStatement, context: &Context) {
         for (axis, size) in grid.sizes.iter().enumerate() {
-            for site in size.value.map_or(Vec::new(), |size| self.sources(size).0) {
+            for site in size.value.map_or(Vec::new(), |size| self.sources(size).sites) {
                 let site = &mut self.survey.sites[site];
                 let others = if let Role::Size { axes } = site.role { axes } else { 0 };
                 if !site.is_list {
@@ -155,15 +152,8 @@ impl Surveyor<'_> {
     }
 
     fn require(&mut self, condition: NodeId) {
-        let mut parts = vec![condition];
-        let mut seen = FxHashSet::default();
-        while let Some(part) = parts.pop() {
-            let node = &self.program.graph[part];
-            if let Operator::And { left, right } = node.operator {
-                parts.extend([right, left].into_iter().filter(|&operand| seen.insert(operand)));
-                continue;
-            }
-            let (sites, sees_cells) = self.sources(part);
+        for part in parts(self.program, condition) {
+            let Sources { sites, sees_cells, .. } = self.sources(part);
             let last = sites.last().copied();
             match last {
                 _ if sees_cells && self.changed => {}
@@ -177,7 +167,7 @@ impl Surveyor<'_> {
     }
 
     fn sentinel(&mut self, condition: NodeId, truth: bool, context: &Context) {
-        let (sites, sees_cells) = self.sources(condition);
+        let Sources { sites, sees_cells, .. } = self.sources(condition);
         let Some(&last) = sites.last().filter(|_| !sees_cells) else { return };
         let leader = self.survey.sites[last].leader;
         if context.loop_start.is_some_and(|start| start <= leader)
@@ -191,6 +181,22 @@ impl Surveyor<'_> {
     fn written(&mut self, value: NodeId) {
         if let Some((site, 0)) = self.shifted_site(value) {
             self.raise(site, Role::Cell);
+        }
+    }
+
+    /// The region is used as if it had at least one cell, and at most so many.
+    fn single_cell(&mut self, region: NodeId, most: i64) {
+        if matches!(self.program.graph[region].operator, Operator::Kind(_) | Operator::Compare { .. })
+            && self.sources(region).sees_cells
+        {
+            let test = Test::Is { region, truth: true, within: None };
+            self.survey.single_cells.push(Demand { test, limits: (1, most) });
+        }
+    }
+
+    fn cell(&mut self, coordinates: &[NodeId]) {
+        for (axis, &operand) in coordinates.iter().enumerate() {
+            self.coordinate(operand, axis);
         }
     }
 
@@ -216,7 +222,7 @@ impl Surveyor<'_> {
             let (next, added) = match node.operator {
                 Operator::Variable(variable) => match self.survey.site_of(variable) {
                     Some(site) => return Some((site, shift)),
-                    None => (*self.origins.get(&variable)?, 0),
+                    None => (*self.survey.origins.get(&variable)?, 0),
                 },
                 Operator::Item { list: operand, .. } | Operator::Spread(operand) => (operand, 0),
                 Operator::Arithmetic { operator: Arithmetic::Add, left, right } => match constant(left) {
@@ -239,31 +245,13 @@ impl Surveyor<'_> {
 
     /// Gives the role to the sites that a node depends on, and lists them.
     fn assign(&mut self, node: NodeId, role: Role) -> Vec<usize> {
-        let sites = self.sources(node).0;
+        let sites = self.sources(node).sites;
         sites.iter().for_each(|&site| self.raise(site, role));
         sites
     }
 
-    /// The sites that a node depends on, in order, and whether it depends on what the cells hold.
-    fn sources(&self, root: NodeId) -> (Vec<usize>, bool) {
-        let (mut sites, mut sees_cells) = (Vec::new(), false);
-        let (mut pending, mut seen) = (vec![root], FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            if !seen.insert(id) {
-                continue;
-            }
-            let node = &self.program.graph[id];
-            match node.operator {
-                Operator::Variable(variable) => {
-                    sites.extend(self.survey.site_of(variable));
-                    pending.extend(self.origins.get(&variable));
-                }
-                Operator::Kind(_) | Operator::Value => sees_cells = true,
-                _ => pending.extend(node.operator.operands()),
-            }
-        }
-        sites.sort_unstable();
-        (sites, sees_cells)
+    fn sources(&self, root: NodeId) -> Sources {
+        self.survey.sources(self.program, root)
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Entry {
     pub item: Item,
     /// Whether a line end follows a number or word.
     pub ends_line: bool,
+    /// Whether it is there to end a loop.
+    pub is_sentinel: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +81,16 @@ impl Cells {
 }
 
 impl Item {
+    /// Its numbers, letters or cells.
+    pub fn parts(&self) -> usize {
+        match self {
+            Self::Number { .. } => 1,
+            Self::Word(word) => word.len(),
+            Self::Grid(cells) => cells.values.len(),
+            Self::AtEnd(_) => 0,
+        }
+    }
+
     pub fn cells(&self) -> Option<&Cells> {
         if let Self::Grid(cells) = self { Some(cells) } else { None }
     }

@@ -1,7 +1,6 @@
 //! An output as a judge compares it: line by line, whatever the line ends and the blanks before them.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::fmt::Write;
 
 use crate::diagnostics::printable;
 use crate::input::decode_bytes;
@@ -88,37 +87,6 @@ fn piece_difference(place: &str, expected: Option<&str>, found: Option<&str>) ->
             let indent = " ".repeat("  expected: ".len() + window(line, agreed - skipped).chars().count());
             format!("{place}, column {}\n{lines}{indent}^\n", agreed + 1)
         }
-    }
-}
-
-/// Collects an output, and refuses more than any right answer could need.
-pub struct Capped {
-    pub bytes: Vec<u8>,
-    pub overflowed: bool,
-    most: usize,
-}
-
-impl Capped {
-    pub fn new(most: usize) -> Self {
-        Self { bytes: Vec::new(), overflowed: false, most }
-    }
-
-    /// Leaves ample room for other line ends and for trailing blanks.
-    pub fn for_answer(expected: &[u8]) -> Self {
-        Self::new(4 * expected.len() + (16 << 20))
-    }
-}
-
-impl Write for Capped {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let taken = bytes.len().min(self.most - self.bytes.len());
-        self.bytes.extend_from_slice(&bytes[..taken]);
-        self.overflowed |= taken < bytes.len();
-        Ok(taken)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

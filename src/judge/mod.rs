@@ -8,7 +8,8 @@ mod execution;
 mod naming;
 mod process_group;
 
-pub use answer::{Answer, Capped};
+pub use crate::generate::Capped;
+pub use answer::Answer;
 pub use cases::{Case, Finds, Unused, find_cases};
 pub use checker::{Cause, Checker, CheckerFailure, Question};
 pub use comparison::{Comparison, Objection};

@@ -235,8 +235,8 @@ impl<'a> Shrinker<'a> {
     /// Drops letters, and lowers each to the word's least.
     fn simplify_word(&mut self, index: usize) -> bool {
         let Item::Word(word) = self.tape().0[index].item.clone() else { return false };
-        let option = self.site(index).and_then(|site| self.generator.settings.range(&site.name));
-        let shortest = option.filter(|bounds| !bounds.characters).map_or(1, |bounds| bounds.least.max(1) as usize);
+        let lengths = self.site(index).and_then(|site| self.generator.settings.word_lengths(&site.name));
+        let shortest = lengths.map_or(1, |(least, _)| least as usize);
         let shorter = halves(word.len().saturating_sub(shortest)).flat_map(|length| {
             let word = &word;
             (0..=word.len() - length)

@@ -59,6 +59,53 @@ fn common_requirements_are_met_by_construction() {
     }
 }
 
+/// What the program prints for a few inputs of its largest size.
+fn answers_at_full_size(program: &str) -> Vec<String> {
+    let answer = |seed| run(program, generated(program, &format!("--seed {seed} --shape largest"))).quiet();
+    (1..=3).map(answer).collect()
+}
+
+#[test]
+fn guarantees_about_lists_hold_at_full_size() {
+    for program in [
+        "read t[n] in 1 to 10000; require all(t[i - 1] < t[i] for i in 1 to n - 1)",
+        "read t[n] in 1 to 60; require not any(t[i] <= t[i + 1] for i in 0 to n - 2)",
+        "read t[n] in -5 to 5; for i in 1 to n - 1 { require t[i] - t[i - 1] >= 0 }",
+        "read t[n]; require count(distinct(t)) == n",
+        "read t[n] in 1 to n; require count(distinct(t)) == n",
+        "read x[n], y[n] in 1 to 8; require all(x[i] != x[j] or y[i] != y[j] for i in 0 to n - 1 for j in 0 to i - 1)",
+        "read a[n], b[n] in 1 to 50; require all(a[i] < b[i] for i in 0 to n - 1)",
+        "read a[n] in 1 to 1000; require sum(a) == 1000",
+        "let last = 0; repeat n times { read t in 1 to 99; require t > last; last = t }",
+        "repeat n times { read a, b in 1 to 4; require a < b }",
+        "repeat n times { read a in 1 to 4, b in a + 1 to 4 }",
+        "repeat n times { read a in 1 to 99; require a % 7 == 3; read b in 1 to 9; require (a + b) % 2 == 0 }",
+        "grid 8 by 8 { a: 0, b: 1 } filled a\nrepeat n times { read r, c; require a[r, c]; step { at(r, c) -> b } }",
+    ] {
+        let program = format!("read n in 1 to 60\n{program}\nprint n");
+        assert_eq!(answers_at_full_size(&program), ["60\n"; 3], "{program}");
+    }
+}
+
+#[test]
+fn guarantees_about_grids_leave_something_in_them() {
+    let letters = "grid n by n { open: '.', wall: '#', start: '@', gate: 'A' to 'Z' }; require count(start) == 1\n\
+                   for c in 'A' to 'Z' { let k = count(value == c); require k == 0 or k == 2 }\nprint count(gate) > 4";
+    let mines = "grid n by n { safe: '.', mine: '*' }; require not any(mine and touching(mine)); print count(mine) > 4";
+    let tiles = "grid n by n of numbers; require count(distinct(values(value))) == n * n; print max(value) >= 63";
+    for program in [letters, mines, tiles] {
+        let program = format!("read n in 8 to 12\n{program}");
+        let answer = |seed| run(&program, generated(&program, &format!("--seed {seed} --shape noise"))).quiet();
+        assert_eq!([1, 2, 3].map(answer), ["true\n"; 3], "{program}");
+    }
+}
+
+#[test]
+fn a_word_takes_a_range_of_letters_and_one_of_lengths() {
+    assert_eq!(generated("read word w", "--range w=z --range w=12"), "zzzzzzzzzzzz\n");
+    assert_eq!(generated("read word w", "--range w=12 --range w=z"), "zzzzzzzzzzzz\n");
+}
+
 #[test]
 fn requirements_reach_values_and_padding() {
     let heights =

@@ -36,7 +36,8 @@ fn caught(problem: &str, bug: &str, options: &str) -> String {
 fn right_solutions_pass() {
     for (problem, program) in PROBLEMS {
         let ran = stress(&Folder::new(), program, "--seed 1 --runs 150 --time-limit 60", &[problem, "right"]);
-        assert_eq!(ran.quiet(), "150 inputs agreed (seed 1)\n");
+        assert_eq!((ran.status, ran.output.as_str()), (0, "150 inputs agreed (seed 1)\n"));
+        assert!(!ran.errors.contains("warning"), "{}", ran.errors);
     }
 }
 
@@ -85,6 +86,18 @@ fn a_command_that_misbehaves_is_reported() {
     gridlang(&["stress", "-e", CHEESE, "--", "./absent"], "").assert_says(2, "cannot start `./absent`");
     gridlang(&["stress", "-e", CHEESE, "--", "./main.cpp"], "").assert_says(2, "compile it");
     gridlang(&["stress", "p.grid", "./solution"], "").assert_says(2, "comes after `--`");
+}
+
+#[test]
+fn a_run_says_what_its_inputs_were() {
+    let program =
+        "read n in 1 to 100\nread t[n] in 1 to 10000\nrequire all(t[i - 1] < t[i] for i in 1 to n - 1)\nprint 7";
+    let ran = stress(&Folder::new(), program, "--seed 1 --runs 60 --time-limit 60", &["misbehave", "says", "7"]);
+    assert_eq!((ran.status, ran.output.as_str()), (0, "60 inputs agreed (seed 1)\n"));
+    insta::assert_snapshot!(ran.errors);
+    let few =
+        stress(&Folder::new(), "read n in 1 to 2; print 7", "--runs 20 --time-limit 60", &["misbehave", "says", "7"]);
+    few.assert_says(0, "the inputs were nearly all alike");
 }
 
 #[test]
