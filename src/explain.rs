@@ -1,7 +1,7 @@
 //! What a diagnostic's code, a keyword or a built-in means.
 
 use crate::check::builtins::BUILTINS;
-use crate::diagnostics::{Explanation, KEYWORDS, keyword};
+use crate::diagnostics::{Explanation, keyword};
 use crate::spelling::closest;
 
 /// The topic's explanation as plain text.
@@ -17,7 +17,10 @@ pub fn explain(topic: &str) -> Result<String, Option<&'static str>> {
     ];
     let entries: Vec<String> = entries.into_iter().flatten().collect();
     if entries.is_empty() {
-        let words = BUILTINS.iter().map(|builtin| builtin.name).chain(KEYWORDS.iter().map(|&(word, _)| word));
+        let words = BUILTINS
+            .iter()
+            .map(|builtin| builtin.name)
+            .chain(crate::keywords::words(|_| true).filter(|word| keyword(word).is_some()));
         return Err(closest(topic, words));
     }
     Ok(entries.join("\n"))

@@ -65,6 +65,7 @@ mod ir;
 #[cfg(feature = "cli")]
 mod judge;
 mod kernels;
+mod keywords;
 mod limits;
 mod lines;
 #[cfg(feature = "cli")]

@@ -38,5 +38,11 @@ pub const MAX_NEIGHBORHOOD: usize = 1 << 16;
 /// Values and ranges of values in a legend.
 pub const MAX_LEGEND_SIZE: usize = 4_096;
 
+/// Parts of a point.
+pub const MAX_PARTS: usize = 12;
+
+/// Lists inside one another.
+pub const MAX_LIST_DEPTH: usize = 16;
+
 /// Errors reported for one program.
 pub const MAX_ERRORS: usize = 50;

@@ -13,6 +13,7 @@ pub enum Undefined {
     Overflow,
     DivisionByZero,
     NegativePower,
+    NegativeShift,
     Infinity,
 }
 
@@ -26,6 +27,12 @@ pub enum Arithmetic {
     Power,
     Min,
     Max,
+    Gcd,
+    BitAnd,
+    BitXor,
+    BitOr,
+    ShiftLeft,
+    ShiftRight,
 }
 
 impl Arithmetic {
@@ -46,6 +53,13 @@ impl Arithmetic {
             Self::Power => left.checked_pow(right.min(64 + right % 2) as u32),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
+            Self::Gcd => Some(gcd(left.abs(), right.abs())),
+            Self::BitAnd => Some(left & right),
+            Self::BitXor => Some(left ^ right),
+            Self::BitOr => Some(left | right),
+            Self::ShiftLeft | Self::ShiftRight if right < 0 => return Err(Undefined::NegativeShift),
+            Self::ShiftLeft => i64::try_from(i128::from(left) << right.min(64)).ok(),
+            Self::ShiftRight => Some(left >> right.min(63)),
         };
         exact.filter(|number| (-LARGEST..=LARGEST).contains(number)).ok_or(Undefined::Overflow)
     }
@@ -59,6 +73,7 @@ impl Arithmetic {
             Self::Multiply => left > 0 && right > 0,
             Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
             Self::Divide | Self::Remainder | Self::Power => right > 0 && right != INF,
+            Self::Gcd | Self::BitAnd | Self::BitXor | Self::BitOr | Self::ShiftLeft | Self::ShiftRight => false,
         };
         if stays_infinite { Ok(INF) } else { Err(Undefined::Infinity) }
     }
@@ -73,8 +88,21 @@ impl Arithmetic {
             Self::Power => "**",
             Self::Min => "min",
             Self::Max => "max",
+            Self::Gcd => "gcd",
+            Self::BitAnd => "&",
+            Self::BitXor => "^",
+            Self::BitOr => "|",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
         }
     }
+}
+
+fn gcd(mut left: i64, mut right: i64) -> i64 {
+    while right != 0 {
+        (left, right) = (right, left % right);
+    }
+    left
 }
 
 /// Whether Rust's division, which rounds towards zero, lands above the floor.

@@ -6,8 +6,9 @@ use super::names::Meaning;
 use super::symbols::{Namespace, SymbolId};
 use crate::diagnostics::{NameProblem, SyntaxProblem};
 use crate::ir::{Operator, Type};
+use crate::keywords::{self, ClauseWord};
 use crate::span::Span;
-use crate::syntax::tree::Call;
+use crate::syntax::tree::{Call, ExpressionKind};
 
 impl<'a> Checker<'a> {
     pub fn builtin_value(&mut self, builtin: &Builtin, span: Span) -> Option<Value> {
@@ -18,6 +19,11 @@ impl<'a> Checker<'a> {
                 }
                 Some(self.add(operator.clone(), *result, span))
             }
+            &Lowering::Direction(down, right) => {
+                let parts = [down, right].map(|part| self.number(part, span));
+                self.point(&parts, span)
+            }
+            Lowering::Cost => self.state_cost(span),
             Lowering::Axis(operator, result) => {
                 let axis = self.named_axis(builtin.name, span)?;
                 Some(self.add(operator(axis.node), *result, span))
@@ -33,7 +39,12 @@ impl<'a> Checker<'a> {
             self.refuse_extras(call, Extra::None, signature)?;
             return self.paint(&call.arguments, span);
         }
-        let values = self.each(&call.arguments, Self::expression);
+        // Only `subsets` takes a range.
+        let takes_items = builtin.is_some_and(|builtin| builtin.name == "subsets");
+        let values = self.each(&call.arguments, |checker, argument| match *argument.kind {
+            ExpressionKind::Range { .. } if takes_items => checker.items(argument),
+            _ => checker.expression(argument),
+        });
         let within = call.within.as_ref().map(|within| self.lower_as(within, Type::Region, "in"));
         let clauses = self.clauses(&call.clauses);
         let builtin = match (symbol, builtin) {
@@ -47,7 +58,21 @@ impl<'a> Checker<'a> {
             _ => return None,
         };
         self.refuse_extras(call, extra, builtin.signature)?;
-        self.check_count(call, arity, builtin.signature, span)?;
+        let mut values = values;
+        if let Arity::ByAxis { first, .. } = arity {
+            // A point counts as its parts, so how many there are is known only once each has a type.
+            let mut known = values?;
+            let rest = known.split_off(first.min(known.len()));
+            known.extend(self.spliced(&rest));
+            values = Some(known);
+        }
+        let is_whole = |value: &Value| value.value_type.depth() > 0 || value.value_type == Type::Region;
+        let has_own_message =
+            matches!(arity, Arity::ByAxis { first, .. } if values.iter().flatten().skip(first).any(is_whole));
+        if !has_own_message {
+            let found = values.as_ref().map_or(call.arguments.len(), Vec::len);
+            self.check_count(call, found, arity, builtin.signature, span)?;
+        }
         let within = within.map_or(Some(None), |within| within.map(Some))?;
         let arguments = Arguments { name: builtin.name, values: values?, within, clauses: clauses?, span };
         match &builtin.lowering {
@@ -73,15 +98,15 @@ impl<'a> Checker<'a> {
         let Meaning::Definition(definition) = self.meanings[symbol] else { return None };
         let signature = definition.signature(self.source);
         self.refuse_extras(call, Extra::None, signature)?;
-        self.check_count(call, Arity::Exactly(definition.parameters.len()), signature, span)?;
+        self.check_count(call, call.arguments.len(), Arity::Exactly(definition.parameters.len()), signature, span)?;
         self.expand(symbol, definition, &values?, span)
     }
 
     fn refuse_extras(&mut self, call: &Call<'a>, extra: Extra, signature: &str) -> Option<()> {
         let function = call.name.text;
         let takes = |word: &str| match extra {
-            Extra::Links => matches!(word, "via" | "where" | "stride" | "past"),
-            Extra::Via => word == "via",
+            Extra::Links => keywords::clause(word).is_some_and(ClauseWord::shapes_links),
+            Extra::Via => keywords::clause(word) == Some(ClauseWord::Via),
             Extra::None | Extra::Within => false,
         };
         let within = call.within.as_ref().filter(|_| extra != Extra::Within).map(|within| within.span);
@@ -98,11 +123,10 @@ impl<'a> Checker<'a> {
         Some(())
     }
 
-    fn check_count(&mut self, call: &Call<'a>, arity: Arity, signature: &str, span: Span) -> Option<()> {
-        let found = call.arguments.len();
+    fn check_count(&mut self, call: &Call<'a>, found: usize, arity: Arity, signature: &str, span: Span) -> Option<()> {
         let (wanted, dimensions) = match arity {
             Arity::Exactly(wanted) => (wanted, None),
-            Arity::OneOrMore => (found.max(1), None),
+            Arity::AtLeast(least) => (found.max(least), None),
             Arity::ByAxis { first, each } => self.dimensions(span).map(|axes| (first + each * axes, Some(axes)))?,
         };
         if found == wanted {

@@ -1,12 +1,14 @@
 //! Statements that change the grid, and the loops around them.
 
-use super::checker::{Checker, Value};
+use super::checker::{Checker, Value, nodes, with_stack};
+use super::enclosures::Enclosure;
 use super::names::Meaning;
+use super::symbols::Namespace;
 use super::world::World;
 use crate::diagnostics::{Role, WorldProblem};
 use crate::ir::{self, History, Loop, Operator, StatementKind, Type};
 use crate::span::Span;
-use crate::syntax::tree::{Block, Change, ChangeBody, Expression, Name, Offset, Rule, Schedule};
+use crate::syntax::tree::{Change, ChangeBody, Expression, ExpressionKind, Name, Rule, Schedule};
 
 pub struct LoopHistory {
     pub name: Span,
@@ -32,7 +34,10 @@ impl<'a> Checker<'a> {
         };
         let step = |rules| vec![ir::Statement { kind: StatementKind::Step(rules), span: head }];
         let body = match &change.body {
-            ChangeBody::Repeat(body) => Some(self.loop_body(body)),
+            ChangeBody::Repeat(body) => {
+                let enclosure = if change.history.is_some() { Enclosure::NamedLoop } else { Enclosure::Loop };
+                Some(self.enclosed(enclosure, head, body))
+            }
             ChangeBody::Step(rules) => self.live(head).and(self.each(rules, Self::rule)).map(step),
             ChangeBody::Erode { from, to, condition } => {
                 self.erode(*from, *to, condition, head).map(|rule| step(vec![rule]))
@@ -56,17 +61,38 @@ impl<'a> Checker<'a> {
         Some(StatementKind::Loop(Box::new(Loop { id, schedule: schedule?, history: History::default(), body: body? })))
     }
 
-    pub fn loop_body(&mut self, body: &'a Block<'a>) -> Vec<ir::Statement> {
-        self.loops += 1;
-        let body = self.block(body);
-        self.loops -= 1;
-        body
+    /// What a rule or `value[p] =` writes, where a kind is its first value, also as a branch of an `if`.
+    pub fn written_value(&mut self, expression: &'a Expression<'a>) -> Option<Value> {
+        match &*expression.kind {
+            ExpressionKind::Parenthesized(_) | ExpressionKind::If { .. } => self.written_branch(expression, true),
+            _ => self.cell_value(expression),
+        }
+    }
+
+    fn written_branch(&mut self, expression: &'a Expression<'a>, is_whole: bool) -> Option<Value> {
+        let value = match &*expression.kind {
+            ExpressionKind::Parenthesized(inner) => self.written_branch(inner, is_whole),
+            ExpressionKind::If { condition, then, otherwise } => {
+                let condition = self.expression(condition).and_then(|condition| self.logical(condition, "if"));
+                let [then, otherwise] = [then, otherwise].map(|side| with_stack(|| self.written_branch(side, false)));
+                self.choose(condition?, then?, otherwise?, expression.span)
+            }
+            ExpressionKind::Name(name) if self.names_kind(*name) => self.cell_value(expression),
+            _ if is_whole => self.cell_value(expression),
+            _ => self.expression(expression),
+        };
+        Some(value?.at(expression.span))
+    }
+
+    fn names_kind(&self, name: Name<'a>) -> bool {
+        let symbol = self.symbols.find(Namespace::Value, name.text, name.span.start);
+        symbol.is_some_and(|symbol| matches!(self.meanings[symbol], Meaning::Kind(_)))
     }
 
     fn rule(&mut self, rule: &'a Rule<'a>) -> Option<ir::Rule> {
         self.rule_spans.push(rule.region.span.to(rule.condition.as_ref().unwrap_or(&rule.value).span));
-        let region = self.lower_as(&rule.region, Type::Region, "the left side of a rule");
-        let value = self.cell_value(&rule.value).and_then(|value| {
+        let region = self.place(&rule.region, "the left side of a rule");
+        let value = self.written_value(&rule.value).and_then(|value| {
             self.refuse_outside_legend(value);
             self.fit(value, Type::Field, "a rule's value")
         });
@@ -112,29 +138,15 @@ impl<'a> Checker<'a> {
     pub fn slide(
         &mut self,
         region: &'a Expression<'a>,
-        offset: &'a Offset<'a>,
+        offset: &'a Expression<'a>,
         through: &'a Expression<'a>,
         span: Span,
     ) -> Option<StatementKind> {
         self.live(span);
         let (region, through) =
             (self.root_as(region, Type::Region, "slide"), self.root_as(through, Type::Region, "through"));
-        let parts = self.offset_parts(offset);
-        self.one_an_axis(offset.parts.len(), "an offset", offset.span)?;
-        Some(StatementKind::Slide {
-            region: region?,
-            offset: parts?.iter().map(|part| part.node).collect(),
-            through: through?,
-        })
-    }
-
-    pub fn tile(&mut self, counts: &'a [Expression<'a>], span: Span) -> Option<StatementKind> {
-        let copies = self.each(counts, |checker, count| checker.root_as(count, Type::Number, "tile"));
-        let grid = self.live(span)?;
-        if self.loops > grid.loops {
-            return self.fail(span, WorldProblem::TileInLoop { grid: grid.span });
-        }
-        self.one_an_axis(counts.len(), "`tile`", span)?;
-        copies.map(StatementKind::Tile)
+        let offset = self.expression(offset)?;
+        let offset = nodes(&self.coordinates(&[offset], "an offset", offset.span)?);
+        Some(StatementKind::Slide { region: region?, offset, through: through? })
     }
 }

@@ -7,12 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::change::LoopHistory;
 use super::definitions::Expansion;
+use super::enclosures::Enclosure;
+use super::explorations::{ExplorationType, OpenExploration};
+use super::lists::ListTypes;
 use super::names::Meaning;
+use super::recurrences::SelfUse;
 use super::symbols::{SymbolId, Symbols};
 use super::unknown::UnknownName;
 use super::world::World;
-use crate::diagnostics::{Problem, Problems, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
-use crate::ir::{Item, NodeId, Operator, Program, Type, Variable, VariableId};
+use crate::diagnostics::{PointProblem, Problem, Problems, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
+use crate::ir::{NodeId, Operator, Program, Type, Variable, VariableId};
 use crate::limits::{MAX_EXPANDED_DEPTH, MAX_EXPANDED_SIZE};
 use crate::span::Span;
 use crate::syntax::tree::{Block, Expression};
@@ -27,12 +31,16 @@ pub struct Checker<'a> {
     pub symbols: Symbols<'a>,
     /// One for each symbol.
     pub meanings: Vec<Meaning<'a>>,
-    /// The symbols of list builders, by the place of their declaration.
-    pub builder_symbols: FxHashMap<usize, SymbolId>,
+    /// Each symbol by the place of its declaration, which is checked again at each use of a definition around it.
+    pub declarations: FxHashMap<usize, SymbolId>,
     pub unknown_names: Vec<UnknownName<'a>>,
     pub expansions: FxHashMap<Expansion, Option<Value>>,
-    /// What each `let x = []` has turned out to hold, by the place of its name.
-    pub list_items: FxHashMap<usize, Item>,
+    pub list_types: ListTypes,
+    pub exploration_types: Vec<ExplorationType>,
+    /// Outermost first.
+    pub open_explorations: Vec<OpenExploration>,
+    /// The variable of the `solve` being checked.
+    pub solving: Option<VariableId>,
     pub histories: Vec<LoopHistory>,
     /// The place of every rule and `erode`, in the order of the text.
     pub rule_spans: Vec<Span>,
@@ -42,7 +50,8 @@ pub struct Checker<'a> {
     pub missing_grid_reported: bool,
     /// Where the block being checked ends.
     pub block_end: usize,
-    pub loops: usize,
+    /// Outermost first, each with its head.
+    pub enclosures: Vec<(Enclosure, Span)>,
     /// How many `Loop` statements have been made.
     pub loop_count: usize,
     /// The blocks and `else if`s, or else the expressions, that enclose what is being checked.
@@ -66,6 +75,7 @@ pub struct Facts {
     needs_link: Option<NodeId>,
     /// It is a list that could still have items of any type.
     pub is_open: bool,
+    pub self_use: Option<SelfUse>,
 }
 
 impl Value {
@@ -83,12 +93,7 @@ impl Value {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(
-        source: &'a str,
-        root: &'a Block<'a>,
-        problems: Problems<'a>,
-        list_items: FxHashMap<usize, Item>,
-    ) -> Self {
+    pub fn new(source: &'a str, root: &'a Block<'a>, problems: Problems<'a>, list_types: ListTypes) -> Self {
         Self {
             source,
             root,
@@ -97,17 +102,20 @@ impl<'a> Checker<'a> {
             facts: Vec::new(),
             symbols: Symbols::default(),
             meanings: Vec::new(),
-            builder_symbols: FxHashMap::default(),
+            declarations: FxHashMap::default(),
             unknown_names: Vec::new(),
             expansions: FxHashMap::default(),
-            list_items,
+            list_types,
+            exploration_types: Vec::new(),
+            open_explorations: Vec::new(),
+            solving: None,
             histories: Vec::new(),
             rule_spans: Vec::new(),
             world: World::Absent,
             overlaps: FxHashMap::default(),
             missing_grid_reported: false,
             block_end: root.span.end,
-            loops: 0,
+            enclosures: Vec::new(),
             loop_count: 0,
             statement_depth: 0,
             expression_depth: 0,
@@ -121,6 +129,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn mismatch<T>(&mut self, value: Value, user: &str, wanted: Wanted) -> Option<T> {
+        if value.is_point() && matches!(wanted, Wanted::Exactly(Type::Region) | Wanted::Logical) {
+            return self.fail(value.span, PointProblem::PointForRegion { user });
+        }
         self.fail(value.span, TypeProblem::Mismatch { user, wanted, found: value.value_type })
     }
 
@@ -147,7 +158,9 @@ impl<'a> Checker<'a> {
                 (Operator::Next(_), Some(inner)) => {
                     self.problems.report(self.program.graph[inner].span, WorldProblem::NestedNext { outer: span });
                 }
-                _ if operator.is_pointwise() => facts.needs_link = facts.needs_link.or(below.needs_link),
+                _ if operator.is_pointwise() || operator.looked_into().is_some_and(|whole| whole != operand) => {
+                    facts.needs_link = facts.needs_link.or(below.needs_link)
+                }
                 _ => self.refuse_link(operand, span),
             }
         }
@@ -158,6 +171,7 @@ impl<'a> Checker<'a> {
             facts.needs_link = Some(NodeId(self.facts.len() as u32));
         }
         facts.is_open = self.stays_open(&operator, value_type);
+        facts.self_use = self.self_use(&operator, span);
         self.facts.push(facts);
         Value { node: self.program.graph.add(operator, value_type, span), value_type, span }
     }
@@ -217,7 +231,10 @@ impl<'a> Checker<'a> {
         match (value.value_type, wanted) {
             (found, _) if found == wanted => Some(value),
             (Type::Number, Type::Field) | (Type::Truth, Type::Region) => Some(self.spread(value)),
-            (Type::List(_), Type::List(item)) => self.settle(value, item),
+            (Type::List(_), Type::List(_)) => self.settle(value, wanted),
+            (Type::Exploration(found), Type::Exploration(kept)) => {
+                self.merge_explorations(found, kept).then_some(value)
+            }
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::checker::{Checker, Value};
+use super::explorations::is_exploration;
 use super::names::Meaning;
 use super::symbols::SymbolId;
 use super::world::World;
@@ -26,6 +27,10 @@ impl<'a> Checker<'a> {
         for &parameter in &definition.parameters {
             self.declare(parameter, Role::Parameter, definition.body.span, Meaning::Unknown);
         }
+        // Inside a search that is being expanded again, what it said before speaks of other variables.
+        if !self.problems.uses.is_empty() {
+            self.expansions.retain(|expansion, _| expansion.definition != symbol);
+        }
         // A definition may come before the grid that it speaks of.
         let world = self.world;
         if matches!(world, World::Absent) {
@@ -33,7 +38,7 @@ impl<'a> Checker<'a> {
         }
         let value = self.expression(&definition.body);
         self.symbols.all[symbol].value_type = value.map(|value| value.value_type);
-        if definition.parameters.is_empty() {
+        if definition.parameters.is_empty() && !is_exploration(&definition.body) {
             self.remember(self.expansion(symbol, &[]), value);
         }
         self.world = world;
@@ -70,7 +75,10 @@ impl<'a> Checker<'a> {
         self.problems.uses.push(span);
         let value = self.expression(&definition.body);
         self.problems.uses.pop();
-        self.remember(key, value);
+        // Each use of a search is a search of its own, which keeps only the lists that are asked of it.
+        if !is_exploration(&definition.body) {
+            self.remember(key, value);
+        }
         self.symbols.all[symbol].value_type = Some(value?.value_type);
         value
     }

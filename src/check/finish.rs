@@ -33,8 +33,7 @@ impl Checker<'_> {
         program.names.retain(|(node, _)| used[node.index()]);
         program.names.iter_mut().for_each(|(node, _)| *node = renumbered[node.index()]);
 
-        for_each_statement(&mut body, &mut |statement| {
-            statement.for_each_node_mut(|root| *root = renumbered[root.index()]);
+        let mut complete_history = |statement: &mut Statement| {
             if let StatementKind::Loop(repeated) = &mut statement.kind
                 && let Ok(index) = self.histories.binary_search_by_key(&repeated.id, |history| history.id)
             {
@@ -44,7 +43,18 @@ impl Checker<'_> {
                     part.take_if(|variable| !is_read[variable.index()]);
                 }
             }
+        };
+        for_each_statement(&mut body, &mut |statement| {
+            statement.for_each_node_mut(|root| *root = renumbered[root.index()]);
+            complete_history(statement);
         });
+        let mut wanted = self.wanted_lists();
+        for node in &mut program.graph.nodes {
+            if let Operator::Explore(exploration) = &mut node.operator {
+                exploration.wanted = std::mem::take(&mut wanted[exploration.id as usize]);
+                for_each_statement(&mut exploration.body, &mut complete_history);
+            }
+        }
         Program { body, ..program }
     }
 }

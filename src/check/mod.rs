@@ -5,6 +5,8 @@ mod calls;
 mod change;
 mod checker;
 mod definitions;
+mod enclosures;
+mod explorations;
 mod finish;
 mod lints;
 mod lists;
@@ -12,18 +14,21 @@ mod members;
 mod names;
 mod neighborhoods;
 mod operators;
+mod points;
 mod reading;
+mod recurrences;
 mod searches;
 mod statements;
 pub mod symbols;
 mod unknown;
+mod variables;
 mod world;
 
-use rustc_hash::FxHashMap;
-
 use self::checker::Checker;
+pub use self::explorations::EXPLORATION_MEMBERS;
 pub use self::lints::without_allowed;
-pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
+use self::lists::ListTypes;
+pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, POINT_MEMBERS, ROUTE_MEMBERS};
 use self::symbols::Symbol;
 use crate::diagnostics::{Diagnostic, Problems, SyntaxProblem};
 use crate::limits::MAX_EXPANDED_SIZE;
@@ -42,21 +47,27 @@ pub fn check(source: &str) -> Checked {
     let mut syntax_problems = Problems::new(source);
     let parsed = syntax::parse(source, &mut syntax_problems);
     // A later use may show what `let x = []` holds, and then the checking starts again with that known.
-    let mut list_items = FxHashMap::default();
+    let mut list_types = ListTypes::default();
     let mut work = 0;
     loop {
-        let known = list_items.len();
-        let mut checker = Checker::new(source, &parsed.block, syntax_problems.clone(), list_items);
+        let mut checker = Checker::new(source, &parsed.block, syntax_problems.clone(), list_types);
         let body = checker.block(&parsed.block);
         work += checker.work;
-        if checker.list_items.len() > known && !checker.problems.gave_up() {
+        if checker.list_types.take_in_news() && !checker.problems.gave_up() {
             if work <= 2 * MAX_EXPANDED_SIZE {
-                list_items = checker.list_items;
+                list_types = checker.list_types;
                 continue;
             }
             checker.problems.give_up(Span::default(), SyntaxProblem::ExpansionTooLarge);
         }
         checker.report_unknown_names();
+        // A `solve` is checked twice, and so is the rule of a search in a definition that is used.
+        for symbol in &mut checker.symbols.all {
+            symbol.reads.sort_unstable();
+            symbol.reads.dedup();
+        }
+        checker.rule_spans.sort_unstable();
+        checker.rule_spans.dedup();
         let program = checker.problems.is_empty().then(|| checker.finish(body));
         let mut diagnostics = checker.problems.into_diagnostics();
         if let Some(program) = &program {

@@ -17,7 +17,7 @@ pub enum Meaning<'a> {
         variable: VariableId,
         is_open: bool,
     },
-    /// A parameter during an expansion.
+    /// A parameter during an expansion, or a part of a loop's item.
     Argument(Value),
     Kind(usize),
     /// Its parameters are the symbols that follow it.
@@ -39,7 +39,12 @@ impl<'a> Checker<'a> {
             Role::Neighborhood => Namespace::Neighborhood,
             _ => Namespace::Value,
         };
-        if let Some(first) = self.symbols.find(namespace, name.text, scope.start) {
+        if let Some(&symbol) = self.declarations.get(&name.span.start) {
+            self.meanings[symbol] = meaning;
+            return symbol;
+        }
+        self.declarations.insert(name.span.start, self.meanings.len());
+        if let Some(first) = self.symbols.find(namespace, name.text, scope.start).filter(|_| name.text != "_") {
             let Symbol { span: first, role: first_role, .. } = self.symbols.all[first];
             if first_role != Role::Unknown {
                 self.problems.report(name.span, NameProblem::Redeclared { first, role, first_role });
@@ -105,7 +110,11 @@ impl<'a> Checker<'a> {
             Some(symbol) => self.value_of(symbol, name.span),
             None => match builtins::find(Namespace::Value, name.text) {
                 Some(builtin) => self.builtin_value(builtin, name.span),
-                None => self.unknown(Namespace::Value, name),
+                // A neighbourhood is also a list, unless another name hides it.
+                None => match self.named_neighborhood(name) {
+                    Some(offsets) => self.offsets(offsets?, name.span),
+                    None => self.unknown(Namespace::Value, name),
+                },
             },
         }
     }

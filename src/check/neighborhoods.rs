@@ -1,19 +1,20 @@
 //! Neighbourhoods and axes, which must fit the grid's dimensions.
 
 use super::builtins::{self, Lowering};
-use super::checker::{Checker, Value, nodes};
+use super::checker::{Checker, Value};
 use super::names::Meaning;
 use super::symbols::Namespace;
-use crate::diagnostics::WorldProblem;
+use super::world::World;
+use crate::diagnostics::{Wanted, WorldProblem};
 use crate::ir::{Builtin, Item, Operator, Type, VariableId};
 use crate::limits::MAX_NEIGHBORHOOD;
 use crate::span::Span;
-use crate::syntax::tree::{Neighborhood, Offset};
+use crate::syntax::tree::{ExpressionKind, Name, Neighborhood};
 
 #[derive(Clone, Copy)]
 pub enum Offsets {
     Builtin(Builtin),
-    /// A flat list, and the variable that holds it if it was declared and could change.
+    /// A list, and the variable that holds it if it was declared and could change.
     Listed(Value, Option<VariableId>),
 }
 
@@ -21,43 +22,77 @@ impl<'a> Checker<'a> {
     pub fn neighborhood(&mut self, neighborhood: &'a Neighborhood<'a>) -> Option<Offsets> {
         match neighborhood {
             Neighborhood::Named(name) => {
-                if let Some(symbol) = self.look_up(Namespace::Neighborhood, *name) {
-                    let Meaning::Neighborhood(offsets) = self.meanings[symbol] else { return None };
-                    return Some(offsets);
+                if let Some(offsets) = self.named_neighborhood(*name) {
+                    return offsets;
                 }
-                let found = builtins::find(Namespace::Neighborhood, name.text).map(|builtin| &builtin.lowering);
-                let Some(&Lowering::Neighborhood(builtin)) = found else {
+                let Some(symbol) = self.look_up(Namespace::Value, *name) else {
                     return self.unknown(Namespace::Neighborhood, *name);
                 };
-                let dimensions = self.dimensions(name.span)?;
-                let fits = match builtin {
-                    Builtin::Axial => dimensions == 2,
-                    Builtin::Knight => dimensions >= 2,
-                    _ => true,
-                };
-                if fits { Some(Offsets::Builtin(builtin)) } else { self.unfit(dimensions, name.span) }
+                let list = self.value_of(symbol, name.span)?.at(name.span);
+                self.listed_offsets(list)
             }
             Neighborhood::Count(count, span) => {
                 let dimensions = self.dimensions(*span)?;
                 let builtin = counted(dimensions).into_iter().find(|(known, _)| known == count);
                 builtin.map(|(_, builtin)| Offsets::Builtin(builtin)).or_else(|| self.unfit(dimensions, *span))
             }
-            Neighborhood::Offsets(offsets, _) if offsets.len() > MAX_NEIGHBORHOOD => {
-                self.fail(offsets[MAX_NEIGHBORHOOD].span, WorldProblem::NeighborhoodTooLarge)
-            }
-            Neighborhood::Offsets(offsets, span) => {
-                let mut fits = true;
-                let numbers = self.each(offsets, |checker, offset| {
-                    // Offsets of the wrong length are one mistake.
-                    fits = fits && checker.one_an_axis(offset.parts.len(), "an offset", offset.span).is_some();
-                    checker.offset_parts(offset).filter(|_| fits)
-                })?;
-                Some(Offsets::Listed(
-                    self.add(Operator::List(nodes(&numbers.concat())), Type::List(Item::NUMBER), *span),
-                    None,
-                ))
+            Neighborhood::Offsets(list) => {
+                let ExpressionKind::List(offsets) = &*list.kind else {
+                    return self.expression(list).and_then(|list| self.listed_offsets(list));
+                };
+                if let Some(extra) = offsets.get(MAX_NEIGHBORHOOD) {
+                    return self.fail(extra.span, WorldProblem::NeighborhoodTooLarge);
+                }
+                let offsets = self.each(offsets, Self::expression)?;
+                // Offsets of the wrong length are one mistake.
+                for offset in offsets.iter().filter(|offset| offset.is_point() || offset.value_type == Type::Number) {
+                    self.one_an_axis(offset.value_type.width()?, "an offset", offset.span)?;
+                }
+                self.list_of(&offsets, list.span).and_then(|list| self.listed_offsets(list))
             }
         }
+    }
+
+    /// `None` if it is not the name of a neighbourhood, and `Some(None)` if that one is wrong or unknown.
+    pub fn named_neighborhood(&mut self, name: Name<'a>) -> Option<Option<Offsets>> {
+        if let Some(symbol) = self.look_up(Namespace::Neighborhood, name) {
+            return Some(if let Meaning::Neighborhood(offsets) = self.meanings[symbol] { Some(offsets) } else { None });
+        }
+        let Lowering::Neighborhood(builtin) = builtins::find(Namespace::Neighborhood, name.text)?.lowering else {
+            return None;
+        };
+        Some(self.offset_length().and_then(|dimensions| {
+            let fits = match builtin {
+                Builtin::Axial => dimensions == 2,
+                Builtin::Knight => dimensions >= 2,
+                _ => true,
+            };
+            if fits { Some(Offsets::Builtin(builtin)) } else { self.unfit(dimensions, name.span) }
+        }))
+    }
+
+    /// The numbers in an offset: one an axis, or two without a grid.
+    fn offset_length(&self) -> Option<usize> {
+        match self.world {
+            World::Live(grid) => Some(grid.dimensions),
+            World::Absent => Some(2),
+            World::Assumed => None,
+        }
+    }
+
+    fn offsets_type(&self) -> Option<Type> {
+        self.offset_length().map(|parts| Type::List(if parts == 1 { Item::NUMBER } else { Item::point(parts) }))
+    }
+
+    fn listed_offsets(&mut self, list: Value) -> Option<Offsets> {
+        self.dimensions(list.span)?;
+        if let Some(list) = self.convert(list, self.offsets_type()?) {
+            return Some(Offsets::Listed(list, None));
+        }
+        if let Some(Type::Point(parts)) = list.value_type.item() {
+            self.one_an_axis(parts.into(), "an offset", list.span)?;
+        }
+        self.mismatch(list, "a neighbourhood", Wanted::Described("a list of points"))
     }
 
     fn unfit(&mut self, dimensions: usize, span: Span) -> Option<Offsets> {
@@ -66,17 +101,13 @@ impl<'a> Checker<'a> {
         self.fail(span, WorldProblem::UnfitNeighborhood { dimensions, counts: &counts })
     }
 
-    pub fn offset_parts(&mut self, offset: &'a Offset<'a>) -> Option<Vec<Value>> {
-        self.each(&offset.parts, |checker, part| checker.lower_as(part, Type::Number, "an offset"))
-    }
-
-    /// The neighbourhood as a list of numbers.
-    pub fn offsets(&mut self, offsets: Offsets, span: Span) -> Value {
-        match offsets {
-            Offsets::Builtin(builtin) => self.add(Operator::Offsets(builtin), Type::List(Item::NUMBER), span),
+    /// The neighbourhood as a list.
+    pub fn offsets(&mut self, offsets: Offsets, span: Span) -> Option<Value> {
+        Some(match offsets {
+            Offsets::Builtin(builtin) => self.add(Operator::Offsets(builtin), self.offsets_type()?, span),
             Offsets::Listed(_, Some(variable)) if self.is_shaped() => self.variable(variable, span),
             Offsets::Listed(list, _) => list,
-        }
+        })
     }
 
     pub fn one_an_axis(&mut self, found: usize, what: &str, span: Span) -> Option<()> {

@@ -1,8 +1,8 @@
 //! Literals and operators.
 
 use super::checker::{Checker, Value, nodes, with_stack};
-use crate::diagnostics::{SyntaxProblem, TypeProblem, Wanted};
-use crate::ir::{Item, Operator, Type};
+use crate::diagnostics::{Habit, PointProblem, SyntaxProblem, TypeProblem, Wanted};
+use crate::ir::{Operator, Type};
 use crate::limits::MAX_EXPANDED_DEPTH;
 use crate::number::{Arithmetic, Comparison, INF};
 use crate::span::Span;
@@ -30,12 +30,16 @@ impl<'a> Checker<'a> {
             ExpressionKind::Parenthesized(inner) => self.expression(inner),
             ExpressionKind::List(items) => self.list(items, span),
             ExpressionKind::Builder(builder) => self.list_builder(builder, span),
+            ExpressionKind::Point(parts) => self.point_literal(parts, span),
+            ExpressionKind::Range { first, last, .. } => {
+                let between = &self.source[first.span.end..last.span.start];
+                let word = first.span.end + between.find("to").unwrap_or(0);
+                self.fail(Span::new(word, word + "to".len()), Habit::BareRange)
+            }
+            ExpressionKind::Explore(exploration) => self.exploration(exploration, span),
             ExpressionKind::Negate(operand) => {
-                let operand = self.expression(operand).and_then(|operand| self.numeric(operand, "-"))?;
-                Some(match self.literal(operand).filter(|&number| number != INF) {
-                    Some(number) => self.number(-number, span),
-                    None => self.cell_by_cell(Operator::Negate(operand.node), Type::Number, span),
-                })
+                let operand = self.expression(operand)?;
+                self.part_by_part(operand, "-", span, |checker, part| checker.negated(part, span))
             }
             ExpressionKind::Not(operand) => {
                 let operand = self.expression(operand).and_then(|operand| self.logical(operand, "not"))?;
@@ -47,6 +51,10 @@ impl<'a> Checker<'a> {
             }
             ExpressionKind::Compare { first, rest } => {
                 let mut left = self.expression(first);
+                if rest.len() > 1 && left.is_some_and(Value::is_point) {
+                    self.each(rest, |checker, (_, right)| checker.expression(right));
+                    return self.fail(span, PointProblem::Chain { middle: rest[0].1.span });
+                }
                 let comparisons = self.each(rest, |checker, (comparison, right)| {
                     let right = checker.expression(right);
                     checker.compare(*comparison, std::mem::replace(&mut left, right)?, right?)
@@ -74,11 +82,33 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub fn negated(&mut self, operand: Value, span: Span) -> Value {
+        match self.literal(operand).filter(|&number| number != INF) {
+            Some(number) => self.number(-number, span),
+            None => self.cell_by_cell(Operator::Negate(operand.node), Type::Number, span),
+        }
+    }
+
+    /// Changes a number, a field, or each part of a point.
+    pub fn part_by_part(
+        &mut self,
+        value: Value,
+        user: &str,
+        span: Span,
+        mut change: impl FnMut(&mut Self, Value) -> Value,
+    ) -> Option<Value> {
+        if value.is_point() {
+            return self.map_parts(value, span, change);
+        }
+        let value = self.numeric(value, user)?;
+        Some(change(self, value))
+    }
+
     pub fn numeric(&mut self, value: Value, user: &str) -> Option<Value> {
         if value.is_numeric() { Some(value) } else { self.mismatch(value, user, Wanted::Numeric) }
     }
 
-    fn logical(&mut self, value: Value, user: &str) -> Option<Value> {
+    pub fn logical(&mut self, value: Value, user: &str) -> Option<Value> {
         if value.is_logical() { Some(value) } else { self.mismatch(value, user, Wanted::Logical) }
     }
 
@@ -101,10 +131,12 @@ impl<'a> Checker<'a> {
         self.cell_by_cell(Operator::Compare { comparison, left: left.node, right: right.node }, Type::Truth, span)
     }
 
-    fn binary(&mut self, operator: Binary, sign: &str, operands: [Option<Value>; 2], span: Span) -> Option<Value> {
+    pub fn binary(&mut self, operator: Binary, sign: &str, operands: [Option<Value>; 2], span: Span) -> Option<Value> {
         let is_text = |value: Value| value.value_type == Type::Text;
         let is_joinable = |value: Value| is_text(value) || matches!(value.value_type, Type::List(_));
-        let set_words = [("+", "or"), ("-", "and not"), ("*", "and")].into_iter().find(|&(known, _)| known == sign);
+        let set_words = [("+", "or"), ("-", "and not"), ("*", "and"), ("|", "or"), ("&", "and"), ("^", "!=")]
+            .into_iter()
+            .find(|&(known, _)| known == sign);
         if let ([Some(left), Some(right)], Some((_, words))) = (operands, set_words)
             && (left.value_type, right.value_type) == (Type::Region, Type::Region)
         {
@@ -118,6 +150,9 @@ impl<'a> Checker<'a> {
                     left.value_type,
                     span,
                 ));
+            }
+            Binary::Arithmetic(operator) if operands.into_iter().flatten().any(Value::is_point) => {
+                return self.point_arithmetic(operator, operands[0]?, operands[1]?, span);
             }
             Binary::Otherwise if operands.into_iter().flatten().any(is_text) => {
                 return self.otherwise_text(operands[0]?, operands[1]?, span);
@@ -153,9 +188,26 @@ impl<'a> Checker<'a> {
         self.choose(no_way, right, left, span)
     }
 
-    fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Option<Value> {
+    fn compare(&mut self, comparison: Comparison, mut left: Value, mut right: Value) -> Option<Value> {
         let user = comparison.symbol();
-        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if left.is_point() || right.is_point() {
+            if let Some(region) = [left, right].into_iter().find(|side| side.value_type == Type::Region) {
+                return self.fail(region.span, PointProblem::RegionForPoint);
+            }
+            if left.value_type != right.value_type {
+                return self.unlike(left, right, user);
+            }
+        } else if is_equality && left.value_type.depth() > 0 && right.value_type.depth() > 0 {
+            (left, right) = self.make_alike(left, right, user)?;
+            if left.value_type.holds_cells() {
+                return self.mismatch(
+                    left,
+                    user,
+                    Wanted::Described("a list of numbers, truths, texts, points or lists"),
+                );
+            }
+        } else if is_equality {
             let texts = left.value_type == Type::Text && right.value_type == Type::Text;
             if !(texts || left.is_numeric() && right.is_numeric() || left.is_logical() && right.is_logical()) {
                 return self.unlike(left, right, user);
@@ -167,7 +219,7 @@ impl<'a> Checker<'a> {
         Some(self.comparison(comparison, left, right, left.span.to(right.span)))
     }
 
-    fn choose(&mut self, condition: Value, then: Value, otherwise: Value, span: Span) -> Option<Value> {
+    pub fn choose(&mut self, condition: Value, then: Value, otherwise: Value, span: Span) -> Option<Value> {
         if then.is_numeric() && otherwise.is_numeric() || then.is_logical() && otherwise.is_logical() {
             let plain = if then.is_numeric() { Type::Number } else { Type::Truth };
             return Some(self.cell_by_cell(
@@ -224,11 +276,10 @@ impl<'a> Checker<'a> {
 
     /// The value, if it can be shown within a line.
     pub fn inline(&mut self, value: Value) -> Option<Value> {
-        match value.value_type {
-            Type::Number | Type::Truth | Type::Text | Type::List(Item::NUMBER | Item::TRUTH | Item::TEXT) => {
-                Some(value)
-            }
-            found => self.fail(value.span, TypeProblem::NotPrintable(found)),
+        let found = value.value_type;
+        if found.depth() <= 1 && (found.element() == Type::Text || found.element().width().is_some()) {
+            return Some(value);
         }
+        self.fail(value.span, TypeProblem::NotPrintable(found))
     }
 }

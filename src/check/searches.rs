@@ -3,14 +3,15 @@
 use super::checker::{Checker, Value};
 use crate::diagnostics::{NameProblem, WorldProblem};
 use crate::ir::{Item, LinkClauses, Measure, Operator, Type, Way};
+use crate::keywords::{self, ClauseWord};
 use crate::span::Span;
 use crate::syntax::tree::{Clause, ClauseOperand, Search, SearchKind};
 
 /// The operands of a search's or a call's clauses, by their words.
-pub struct Clauses<'a>(Vec<(&'a str, Value)>);
+pub struct Clauses(Vec<(ClauseWord, Value)>);
 
-impl Clauses<'_> {
-    pub fn get(&self, word: &str) -> Option<Value> {
+impl Clauses {
+    pub fn get(&self, word: ClauseWord) -> Option<Value> {
         self.0.iter().find(|(known, _)| *known == word).map(|&(_, value)| value)
     }
 }
@@ -30,8 +31,7 @@ impl<'a> Checker<'a> {
                 ))
             }
             SearchKind::Flood { region, from } => {
-                let (region, from) =
-                    (self.lower_as(region, Type::Region, "flood"), self.lower_as(from, Type::Region, "from"));
+                let (region, from) = (self.lower_as(region, Type::Region, "flood"), self.place(from, "from"));
                 let links = self.clauses(&search.clauses).and_then(|clauses| self.links(&clauses, span))?;
                 self.refuse_disjoint(region?, from?, true);
                 Some(self.add(
@@ -41,21 +41,21 @@ impl<'a> Checker<'a> {
                 ))
             }
             SearchKind::Way { measure, from } => {
-                let (from, clauses) = (self.lower_as(from, Type::Region, "from"), self.clauses(&search.clauses));
+                let (from, clauses) = (self.place(from, "from"), self.clauses(&search.clauses));
                 dimensions?;
                 self.way(*measure, from?, &clauses?, span)
             }
         }
     }
 
-    fn way(&mut self, measure: Measure, from: Value, clauses: &Clauses<'_>, span: Span) -> Option<Value> {
+    fn way(&mut self, measure: Measure, from: Value, clauses: &Clauses, span: Span) -> Option<Value> {
         let links = self.links(clauses, span)?;
-        let through = clauses.get("through").unwrap_or_else(|| self.add(Operator::Cells, Type::Region, span));
-        let cost = clauses.get("cost").unwrap_or_else(|| {
-            let cost = self.number(clauses.get("toll").is_none().into(), span);
+        let through = clauses.get(ClauseWord::Through).unwrap_or_else(|| self.add(Operator::Cells, Type::Region, span));
+        let cost = clauses.get(ClauseWord::Cost).unwrap_or_else(|| {
+            let cost = self.number(clauses.get(ClauseWord::Toll).is_none().into(), span);
             self.spread(cost)
         });
-        let to = clauses.get("to");
+        let to = clauses.get(ClauseWord::To);
         let result = match (to, measure) {
             (Some(_), Measure::Route) => Type::Route,
             (Some(_), _) => Type::Number,
@@ -78,34 +78,41 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn clauses(&mut self, clauses: &'a [Clause<'a>]) -> Option<Clauses<'a>> {
+    pub fn clauses(&mut self, clauses: &'a [Clause<'a>]) -> Option<Clauses> {
         let lowered = self.each(clauses, |checker, clause| {
             let word = clause.word.text;
+            let known = keywords::clause(word)?;
             let value = match &clause.operand {
                 ClauseOperand::Neighborhood(neighborhood) => {
-                    checker.neighborhood(neighborhood).map(|offsets| checker.offsets(offsets, clause.span))
+                    checker.neighborhood(neighborhood).and_then(|offsets| checker.offsets(offsets, clause.span))
                 }
-                ClauseOperand::Expression(operand) => {
-                    let wanted = if matches!(word, "cost" | "toll" | "stride") { Type::Field } else { Type::Region };
-                    checker.lower_as(operand, wanted, word)
-                }
+                ClauseOperand::Expression(operand) => match known {
+                    ClauseWord::To => checker.place(operand, word),
+                    ClauseWord::Cost | ClauseWord::Toll | ClauseWord::Stride => {
+                        checker.lower_as(operand, Type::Field, word)
+                    }
+                    ClauseWord::Through | ClauseWord::Where | ClauseWord::Past => {
+                        checker.lower_as(operand, Type::Region, word)
+                    }
+                    ClauseWord::Via => None,
+                },
             };
             let first = clauses.iter().find(|first| first.word.text == word)?.word.span;
             if first != clause.word.span {
                 return checker.fail(clause.word.span, NameProblem::RepeatedClause { first });
             }
-            Some((word, value?))
+            Some((known, value?))
         });
         lowered.map(Clauses)
     }
 
-    pub fn links(&mut self, clauses: &Clauses<'_>, span: Span) -> Option<Value> {
+    pub fn links(&mut self, clauses: &Clauses, span: Span) -> Option<Value> {
         let default = self.live(span)?.neighborhood?;
-        let offsets = clauses.get("via").unwrap_or_else(|| self.offsets(default, span));
+        let offsets = clauses.get(ClauseWord::Via).or_else(|| self.offsets(default, span))?;
         Some(self.links_along(offsets, clauses, span))
     }
 
-    pub fn links_along(&mut self, offsets: Value, clauses: &Clauses<'_>, span: Span) -> Value {
+    pub fn links_along(&mut self, offsets: Value, clauses: &Clauses, span: Span) -> Value {
         let mut clause = |word, absent: Operator, plain| {
             let given = clauses.get(word).unwrap_or_else(|| {
                 let absent = self.add(absent, plain, span);
@@ -115,10 +122,10 @@ impl<'a> Checker<'a> {
         };
         let clauses = LinkClauses {
             offsets: offsets.node,
-            stride: clause("stride", Operator::Number(1), Type::Number),
-            past: clause("past", Operator::Truth(false), Type::Truth),
-            keep: clause("where", Operator::Truth(true), Type::Truth),
-            toll: clause("toll", Operator::Number(0), Type::Number),
+            stride: clause(ClauseWord::Stride, Operator::Number(1), Type::Number),
+            past: clause(ClauseWord::Past, Operator::Truth(false), Type::Truth),
+            keep: clause(ClauseWord::Where, Operator::Truth(true), Type::Truth),
+            toll: clause(ClauseWord::Toll, Operator::Number(0), Type::Number),
         };
         self.add(Operator::Links(clauses), Type::Links, span)
     }

@@ -1,15 +1,13 @@
-//! Blocks, variables, branches and printing.
+//! Blocks, branches and printing.
 
-use super::builtins;
 use super::checker::{Checker, with_stack};
-use super::names::Meaning;
-use super::symbols::{Namespace, Symbol};
+use super::enclosures::Enclosure;
 use super::world::{World, shape_word};
-use crate::diagnostics::{NameProblem, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem};
+use crate::diagnostics::{SyntaxProblem, TypeProblem, WorldProblem};
 use crate::ir::{self, Type};
 use crate::limits::MAX_CHAIN;
 use crate::span::Span;
-use crate::syntax::tree::{Block, Expression, Name, Statement, StatementKind};
+use crate::syntax::tree::{Block, Expression, Statement, StatementKind};
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, block: &'a Block<'a>) -> Vec<ir::Statement> {
@@ -26,9 +24,13 @@ impl<'a> Checker<'a> {
                 (shape, rest) =
                     rest.split_at(rest.iter().take_while(|next| shape_word(next).is_some() || is_broken(next)).count());
                 self.grid(grid, statement.span, shape, &mut lowered);
-                shape.iter().filter(|next| is_broken(next)).for_each(|broken| drop(self.statement(broken)));
+                shape
+                    .iter()
+                    .filter(|next| is_broken(next))
+                    .for_each(|broken| drop(self.statement(broken, &mut lowered)));
             } else {
-                lowered.extend(with_stack(|| self.statement(statement)));
+                let last = with_stack(|| self.statement(statement, &mut lowered));
+                lowered.extend(last);
             }
         }
         if std::mem::discriminant(&self.world) != std::mem::discriminant(&outer_world) {
@@ -38,11 +40,13 @@ impl<'a> Checker<'a> {
         lowered
     }
 
-    fn statement(&mut self, statement: &'a Statement<'a>) -> Option<ir::Statement> {
+    /// What takes several statements of the checked program adds them to `lowered` itself.
+    fn statement(&mut self, statement: &'a Statement<'a>, lowered: &mut Vec<ir::Statement>) -> Option<ir::Statement> {
         let mut span = statement.span;
         let kind = match &statement.kind {
-            StatementKind::Read(targets) => self.read(targets, span),
+            StatementKind::Read { targets, pattern } => self.read(targets, pattern.as_deref(), span),
             StatementKind::Require { condition, message } => {
+                self.refuse_in_search("require", span);
                 let message =
                     message.as_ref().and_then(|message| self.root_as(message, Type::Text, "the message of `require`"));
                 ir::StatementKind::Require { condition: self.root_as(condition, Type::Truth, "require")?, message }
@@ -52,25 +56,39 @@ impl<'a> Checker<'a> {
                 self.change(change, statement.span)?
             }
             StatementKind::Slide { region, offset, through } => self.slide(region, offset, through, span)?,
-            StatementKind::Tile(counts) => self.tile(counts, span)?,
-            StatementKind::Let { name, value } => self.declare_variable(*name, value, span)?,
-            StatementKind::Assign { name, index, value } => self.assign(*name, index.as_ref(), value)?,
+            StatementKind::Reshape(reshaping) => self.reshape(reshaping, span)?,
+            StatementKind::Suppose(body) => {
+                span.end = span.start + "suppose".len();
+                self.suppose(body, span)?
+            }
+            StatementKind::Let { names, value } => {
+                self.declare_variables(names, value, span, lowered);
+                return None;
+            }
+            StatementKind::Unpack { names, value } => {
+                self.unpack(names, value, span, lowered);
+                return None;
+            }
+            StatementKind::Parameter { name, value } => self.parameter(*name, value, span)?,
+            StatementKind::Solve { name, value } => self.solve(*name, value, span)?,
+            StatementKind::Update(update) => self.update(update)?,
+            StatementKind::Go(go) => return self.go(go, span),
             StatementKind::Definition(definition) => {
                 self.define(definition, span.end);
                 return None;
             }
             StatementKind::For { head, body } => {
                 span = head.span;
-                let items = self.items(head);
-                let symbol = self.declare(head.name, Role::LoopVariable, body.span, Meaning::Unknown);
-                let variable = self.bind(symbol, items.and_then(|items| items.value_type.item()), false);
-                let body = self.loop_body(body);
+                let items = self.items(&head.items);
+                let variable = self.loop_variable(head, items, &[body.span]);
+                let body = self.enclosed(Enclosure::Loop, span, body);
                 ir::StatementKind::For { variable: variable?, items: self.root(items?), body }
             }
             StatementKind::If { arms, otherwise } => return self.branch(arms, otherwise.as_ref(), span),
-            StatementKind::Break if self.loops == 0 => return self.fail(span, NameProblem::BreakOutsideLoop),
-            StatementKind::Break => ir::StatementKind::Break,
+            StatementKind::Break => self.require_loop(span).map(|()| ir::StatementKind::Break)?,
+            StatementKind::Continue => self.require_loop(span).map(|()| ir::StatementKind::Continue)?,
             StatementKind::Print(values) => {
+                self.refuse_in_search("print", span);
                 ir::StatementKind::Print(self.each(values, |checker, value| checker.printed(value, values.len()))?)
             }
             StatementKind::Broken(broken) => {
@@ -78,11 +96,7 @@ impl<'a> Checker<'a> {
                 if broken.may_be_grid && matches!(self.world, World::Absent) {
                     self.enter(World::Assumed);
                 }
-                // It may be a loop, so `break` is allowed.
-                let loops = self.loops;
-                self.loops = loops.max(1);
-                broken.blocks.iter().for_each(|block| drop(self.block(block)));
-                self.loops = loops;
+                broken.blocks.iter().for_each(|block| drop(self.enclosed(Enclosure::Unknown, span, block)));
                 return None;
             }
             StatementKind::Grid(_)
@@ -103,69 +117,6 @@ impl<'a> Checker<'a> {
             return None;
         }
         self.fail(statement.span, WorldProblem::MisplacedShape { word: shape_word(statement)? })
-    }
-
-    fn declare_variable(&mut self, name: Name<'a>, value: &'a Expression<'a>, span: Span) -> Option<ir::StatementKind> {
-        let value = self.expression(value).and_then(|value| match self.list_items.get(&name.span.start) {
-            _ if value.value_type == Type::Picture => self.fail(value.span, TypeProblem::NotStorable(Type::Picture)),
-            Some(&item) => self.settle(value, item).or(Some(value)),
-            None => Some(value),
-        });
-        let symbol = self.declare(name, Role::Variable, self.rest_of_block(span.end), Meaning::Unknown);
-        let is_open = self.is_open(value?) && !self.list_items.contains_key(&name.span.start);
-        let variable = self.bind(symbol, Some(value?.value_type), is_open)?;
-        Some(ir::StatementKind::Let { variable, value: self.root(value?) })
-    }
-
-    fn assign(
-        &mut self,
-        name: Name<'a>,
-        index: Option<&'a Expression<'a>>,
-        value: &'a Expression<'a>,
-    ) -> Option<ir::StatementKind> {
-        let symbol = self.symbols.find(Namespace::Value, name.text, name.span.start);
-        if symbol.is_none() {
-            if builtins::find(Namespace::Value, name.text).is_some() {
-                self.problems.report(name.span, NameProblem::NotAssignable(None));
-            } else if index.is_some() {
-                self.unknown::<()>(Namespace::Value, name);
-            } else {
-                self.unknown_assigned(name);
-            }
-        }
-        let (index, value) = (index.map(|index| self.expression(index)), self.expression(value));
-        let symbol = symbol?;
-        self.symbols.all[symbol].assignments.push(name.span);
-        let Symbol { role, span: declared, scope, .. } = self.symbols.all[symbol];
-        if !matches!(role, Role::Variable | Role::Input | Role::Unknown) {
-            return self.fail(name.span, NameProblem::NotAssignable(Some((declared, role))));
-        }
-        let Meaning::Variable { variable, .. } = self.meanings[symbol] else { return None };
-        let (current, value) = (self.value_of(symbol, name.span)?, value?);
-        let holds_cells = current.value_type.item().is_some_and(Type::is_cellwise);
-        if holds_cells && matches!(self.world, World::Live(grid) if grid.block_end < scope.end) {
-            return self.fail(name.span, WorldProblem::OutlivesGrid { declared });
-        }
-        let Some(index) = index else {
-            if self.is_open(current) {
-                self.convert(current, value.value_type);
-            }
-            let (kept, found) = (current.value_type, value.value_type);
-            let value = self
-                .convert(value, kept)
-                .or_else(|| self.fail(value.span, TypeProblem::ChangesType { declared, kept, found }))?;
-            return Some(ir::StatementKind::Assign { variable, value: self.root(value) });
-        };
-        let item = current
-            .value_type
-            .item()
-            .or_else(|| self.mismatch(current, "setting an item", Wanted::Described("a list")))?;
-        if let Some(list) = value.value_type.listed() {
-            self.convert(current, list);
-        }
-        let index = self.fit(index?, Type::Number, "a list's index")?;
-        let value = self.fit(value, item, "an item of this list")?;
-        Some(ir::StatementKind::SetItem { variable, index: index.node, value: self.root(value) })
     }
 
     /// Each `else if` nests in the one before it.
@@ -193,12 +144,15 @@ impl<'a> Checker<'a> {
 
     fn printed(&mut self, expression: &'a Expression<'a>, count: usize) -> Option<ir::NodeId> {
         let value = self.expression(expression)?;
-        match value.value_type {
-            Type::Field | Type::Region | Type::Picture if count == 1 => Some(self.root(value)),
-            found @ (Type::Field | Type::Region | Type::Picture) => {
-                self.fail(value.span, TypeProblem::PrintedWithOthers(found))
-            }
-            _ => self.inline(value).map(|value| value.node),
+        let found = value.value_type;
+        let takes_lines =
+            matches!(found, Type::Field | Type::Region | Type::Picture) || found.depth() > 1 && !found.holds_cells();
+        if !takes_lines {
+            return self.inline(value).map(|value| value.node);
         }
+        if count > 1 {
+            return self.fail(value.span, TypeProblem::PrintedWithOthers(found));
+        }
+        Some(self.root(value))
     }
 }

@@ -95,7 +95,9 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
         Namespace::Value if is_assigned => return similar().filter(|_| name.text.len() > 3).unwrap_or(Clue::Assigned),
         Namespace::Value if has_grid && name.text == "rows" => return Clue::Similar("height"),
         Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Similar("width"),
-        Namespace::Value if exists(Namespace::Neighborhood) => return Clue::IsNeighborhood,
+        Namespace::Value if name.text == "cost" => {
+            return Clue::Advice("`cost` is the cost of a state, in the goal and the body of an `explore`");
+        }
         Namespace::Value => match (own(Namespace::Function), builtins::find(Namespace::Function, name.text)) {
             (Some((_, Meaning::Definition(definition))), _) => return Clue::NeedsCall(definition.signature(source)),
             (_, Some(builtin)) => return Clue::NeedsCall(builtin.signature),

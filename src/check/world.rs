@@ -5,7 +5,7 @@ use super::names::Meaning;
 use super::neighborhoods::Offsets;
 use crate::diagnostics::{Role, WorldProblem};
 use crate::grid::{self, Format, Legend};
-use crate::ir::{self, Builtin, GridStatement, Item, NodeId, Operator, Outside, Size, Type};
+use crate::ir::{self, Builtin, Form, GridStatement, Item, NodeId, Operator, Outside, Size, Type};
 use crate::limits::{MAX_DIMENSIONS, MAX_LEGEND_SIZE};
 use crate::number::INF;
 use crate::span::Span;
@@ -27,8 +27,11 @@ pub struct LiveGrid {
     pub dimensions: usize,
     /// The default, unless its declaration is wrong.
     pub neighborhood: Option<Offsets>,
-    /// The loops around the `grid` statement.
-    pub loops: usize,
+    /// How many enclosures are around the `grid` statement.
+    pub enclosures: usize,
+    pub has_outside: bool,
+    /// Its `outside ... growing`.
+    pub growing: Option<Span>,
     pub block_end: usize,
     /// Whether the `grid` statement is over, so that declared offsets have been stored.
     is_shaped: bool,
@@ -106,12 +109,15 @@ impl<'a> Checker<'a> {
         shape: &'a [Statement<'a>],
         lowered: &mut Vec<ir::Statement>,
     ) {
+        self.require_lasting_shape("grid", span);
         let sizes = self.sizes(grid);
         let mut live = LiveGrid {
             span,
             dimensions: grid.sizes.len(),
             neighborhood: Some(Offsets::Builtin(Builtin::Orthogonal)),
-            loops: self.loops,
+            enclosures: self.enclosures.len(),
+            has_outside: false,
+            growing: None,
             block_end: self.block_end,
             is_shaped: false,
         };
@@ -127,6 +133,9 @@ impl<'a> Checker<'a> {
             return grid.kinds.iter().for_each(|kind| self.declare_unknown(kind.name, span.start));
         }
         self.program.legend = Some(self.legend(grid));
+        if let Some((form, span)) = grid.form {
+            self.refuse_unfit_form(form, span);
+        }
         let filled = grid.filled.as_ref().and_then(|filled| self.filled(filled));
         if let Some(filled) = filled {
             self.world = World::Live(live);
@@ -149,18 +158,36 @@ impl<'a> Checker<'a> {
         let mut outside_span = None;
         for statement in shape {
             match &statement.kind {
-                StatementKind::Outside { value, padding } => {
+                StatementKind::Outside { value, padding, is_growing } => {
+                    live.has_outside = true;
+                    live.growing = is_growing.then_some(statement.span);
                     self.refuse_second(&mut outside_span, "outside", statement.span);
-                    outside = self.outside(value, padding.as_ref());
+                    outside = self.outside(value, padding.as_ref(), *is_growing);
                 }
-                StatementKind::Wrap(axes) => wrap.extend(self.wrap(axes, statement.span).unwrap_or_default()),
+                StatementKind::Wrap(axes) => wrap.extend(self.axes(axes, statement.span).unwrap_or_default()),
                 _ => {}
             }
         }
         self.enter(World::Live(LiveGrid { is_shaped: true, ..live }));
-        let statement = GridStatement { sizes, filled: filled.map(|filled| filled.node), outside, wrap };
+        let statement = GridStatement {
+            sizes,
+            filled: filled.map(|filled| filled.node),
+            form: grid.form.map(|(form, _)| form),
+            until_blank: grid.until_blank.is_some(),
+            outside,
+            wrap,
+        };
         lowered.push(ir::Statement { kind: ir::StatementKind::Grid(Box::new(statement)), span });
         lowered.append(&mut offsets);
+    }
+
+    fn refuse_unfit_form(&mut self, form: Form, span: Span) {
+        let Some(legend) = &self.program.legend else { return };
+        if matches!(form, Form::Rle | Form::Cells | Form::Image) && legend.dimensions != 2 {
+            self.problems.report(span, WorldProblem::FormNeedsTwoAxes { dimensions: legend.dimensions });
+        } else if matches!(form, Form::Image | Form::Npy) && legend.format == Format::Chars {
+            self.problems.report(span, WorldProblem::FormNeedsNumbers);
+        }
     }
 
     fn refuse_second(&mut self, first: &mut Option<Span>, word: &str, span: Span) {
@@ -181,6 +208,10 @@ impl<'a> Checker<'a> {
                 self.problems.report(span, WorldProblem::MisplacedUnknownSize)
             }
             _ => {}
+        }
+        let rows = grid.sizes.iter().rev().nth(1);
+        if let Some(span) = grid.until_blank.filter(|_| rows.is_none_or(|(rows, _)| rows.is_some())) {
+            self.problems.report(span, WorldProblem::BlankWithKnownRows);
         }
         let size = |(size, span): &'a (Option<Expression<'a>>, Span)| Size {
             value: size.as_ref().and_then(|size| self.root_as(size, Type::Number, "a grid's size")),
@@ -221,13 +252,19 @@ impl<'a> Checker<'a> {
         if value.value_type == Type::List(Item::NUMBER) { Some(value) } else { self.fit(value, Type::Number, "filled") }
     }
 
-    fn outside(&mut self, value: &'a Expression<'a>, padding: Option<&'a Expression<'a>>) -> Option<Outside> {
+    fn outside(
+        &mut self,
+        value: &'a Expression<'a>,
+        padding: Option<&'a Expression<'a>>,
+        is_growing: bool,
+    ) -> Option<Outside> {
         let padding = padding.and_then(|padding| self.root_as(padding, Type::Number, "padded"));
         let value = self.cell_value(value).and_then(|value| self.fit(value, Type::Number, "outside"))?;
-        Some(Outside { value: value.node, padding })
+        Some(Outside { value: value.node, padding, is_growing })
     }
 
-    fn wrap(&mut self, axes: &'a [Axis<'a>], span: Span) -> Option<Vec<NodeId>> {
+    /// The numbers of the axes named, or of all if none is.
+    pub fn axes(&mut self, axes: &'a [Axis<'a>], span: Span) -> Option<Vec<NodeId>> {
         if axes.is_empty() {
             return Some((0..self.dimensions(span)?).map(|axis| self.number(axis as i64, span).node).collect());
         }
@@ -250,11 +287,7 @@ impl<'a> Checker<'a> {
         let mut offsets = self.neighborhood(neighborhood);
         let graph = &self.program.graph;
         if let Some(Offsets::Listed(list, stored @ None)) = &mut offsets
-            && !graph[list.node]
-                .operator
-                .operands()
-                .iter()
-                .all(|&part| matches!(graph[part].operator, Operator::Number(_)))
+            && !is_written_out(graph, list.node)
         {
             let variable =
                 self.new_variable(name.map_or("neighbors", |name| name.text).to_owned(), list.value_type, span);
@@ -270,6 +303,14 @@ impl<'a> Checker<'a> {
             );
         }
         offsets
+    }
+}
+
+/// Whether it is a number, or a point or a list made of nothing but those.
+fn is_written_out(graph: &ir::Graph, node: NodeId) -> bool {
+    match &graph[node].operator {
+        Operator::List(parts) | Operator::Point(parts) => parts.iter().all(|&part| is_written_out(graph, part)),
+        operator => matches!(operator, Operator::Number(_)),
     }
 }
 

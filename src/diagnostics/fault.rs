@@ -88,6 +88,12 @@ impl Fault {
                     Undefined::NegativePower => {
                         words("E0703", "a power is negative", &label, "numbers are whole; divide instead: `a / b ** n`")
                     }
+                    Undefined::NegativeShift => words(
+                        "E0703",
+                        "a shift is negative",
+                        &label,
+                        "shift the other way instead: `a >> n` for `a << -n`",
+                    ),
                     Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
                 }
             }

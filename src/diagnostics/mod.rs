@@ -8,14 +8,14 @@ mod snippet;
 
 pub use diagnostic::{Category, Diagnostic, Edit, Excerpt, Label, Position, Severity};
 pub use explanation::Explanation;
-pub use keywords::{KEYWORDS, keyword};
+pub use keywords::keyword;
 pub use render::{Sources, printable, steers_terminal};
 
 // Problems in a program.
 mod program;
 pub use program::{
-    Clue, Habit, Lint, NameProblem, Problem, Problems, Role, SyntaxProblem, TypeProblem, Wanted, WorldProblem,
-    described, form,
+    Clue, Habit, Lint, NameProblem, PointProblem, Problem, Problems, Role, StateProblem, SyntaxProblem, TypeProblem,
+    Wanted, WorldProblem, described, form,
 };
 
 // Problems in the input.

@@ -8,8 +8,8 @@ use super::hover::summary;
 use super::words::{Context, Word};
 use crate::check::builtins::BUILTINS;
 use crate::check::symbols::Namespace;
-use crate::diagnostics::{KEYWORDS, Role, keyword};
-use crate::syntax::RESERVED;
+use crate::diagnostics::{Role, keyword};
+use crate::keywords;
 
 pub struct Completion {
     pub label: String,
@@ -76,7 +76,7 @@ impl Document {
         if wants_neighborhood {
             return items;
         }
-        for name in KEYWORDS.iter().map(|&(name, _)| name).chain(RESERVED) {
+        for name in keywords::words(|_| true) {
             let documentation = keyword(name).map(Documentation::of_prose);
             items.push(Completion { documentation, ..Completion::new(name, CompletionKind::Keyword) });
         }

@@ -43,10 +43,10 @@ impl Document {
         let entries = self.symbols.iter().filter_map(|symbol| {
             let kind = match symbol.role {
                 Role::Definition | Role::Function => OutlineKind::Function,
-                Role::Variable | Role::Input | Role::History => OutlineKind::Variable,
+                Role::Variable | Role::Input | Role::History | Role::Setting => OutlineKind::Variable,
                 Role::Neighborhood => OutlineKind::Neighborhood,
                 Role::Kind => OutlineKind::CellKind,
-                Role::LoopVariable | Role::Parameter | Role::Unknown => return None,
+                Role::LoopVariable | Role::State | Role::Parameter | Role::Unknown => return None,
             };
             Some(OutlineEntry { name: symbol.name.clone(), kind, detail: summary(symbol), span: symbol.span })
         });

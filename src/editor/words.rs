@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::check::symbols::{Namespace, Symbol};
-use crate::check::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, ROUTE_MEMBERS};
+use crate::check::{EXPLORATION_MEMBERS, HISTORY_MEMBERS, MOVE_MEMBERS, Member, POINT_MEMBERS, ROUTE_MEMBERS};
 use crate::diagnostics::Role;
 use crate::ir::Type;
 use crate::span::Span;
@@ -52,6 +52,8 @@ impl Document {
         {
             Some(Symbol { role: Role::History, .. }) => HISTORY_MEMBERS,
             Some(Symbol { value_type: Some(Type::Route), .. }) => ROUTE_MEMBERS,
+            Some(Symbol { value_type: Some(Type::Point(_)), .. }) => POINT_MEMBERS,
+            Some(Symbol { value_type: Some(Type::Exploration(_)), .. }) => EXPLORATION_MEMBERS,
             _ if owner.text == "move" => MOVE_MEMBERS,
             _ if owner.text == ")" => ROUTE_MEMBERS,
             _ => &[],

@@ -36,7 +36,7 @@ impl<'e> Engine<'e> {
     /// `endless` allows a range to end in `inf`.
     pub(super) fn items(&mut self, id: NodeId, endless: bool) -> Outcome<Items> {
         let node = &self.plan.graph[id];
-        if let Operator::Range { first, last } = node.operator {
+        if let Operator::Range { first, last, .. } = node.operator {
             let first = self.number(first)?;
             let last = self.number(last)?;
             if last == INF && (first == INF || !endless) {

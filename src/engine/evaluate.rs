@@ -111,7 +111,7 @@ impl Engine<'_> {
                 finite => finite.into(),
             },
 
-            Offsets(builtin) => self.offset_list(builtin)?,
+            Offsets(builtin) => self.offset_list(builtin, node.value_type)?,
             Links(_) => self.judged_links(id)?,
             Neighbors { operand, links } => self.along_rays(operand, links, span)?.into(),
             Components { region, links } => self.components(region, links, span)?,
@@ -155,6 +155,30 @@ impl Engine<'_> {
             Join { list, separator } => self.join(list, separator)?,
             Format(ref parts) => self.format(parts)?,
             Character(code) => super::texts::character(self.number(code)?, span)?,
+
+            NeighborsExtreme { .. } | PeekBy { .. } | Gather { .. } | Lookup { .. } | FindEach { .. } => {
+                return Err(super::unfinished(span));
+            }
+            Parameter(index) => self.plan.parameters[index].default.into(),
+            Point(ref parts) => super::Value::from_parts(&self.numbers(parts)?),
+            Part { point, index } => self.value(point)?.parts()[index].into(),
+            Direction(_)
+            | PointOf(_)
+            | Points(_)
+            | AtPoints(_)
+            | Inside(_)
+            | Around { .. }
+            | Explore(_)
+            | Finding { .. }
+            | InCell { .. }
+            | EndItem { .. }
+            | Find { .. }
+            | OfLength { .. }
+            | Subsets { .. }
+            | Zip(_)
+            | Drop { .. }
+            | NumbersIn(_)
+            | Split { .. } => return Err(super::unfinished(span)),
 
             Kind(_)
             | Value

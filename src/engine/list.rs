@@ -69,6 +69,11 @@ impl List {
         }
     }
 
+    /// The numbers of a list of numbers, or the parts of one point after another's.
+    pub fn flat_numbers(&self) -> impl Iterator<Item = i64> {
+        self.iter().flat_map(|item| crate::grid::Axes::<i64>::from_slice(item.parts()))
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> {
         (0..self.len()).map(|index| self.get(index))
     }

@@ -6,6 +6,7 @@ mod binding;
 mod builders;
 mod cache;
 mod cellwise;
+mod reading;
 mod rearranging;
 mod texts;
 
@@ -134,6 +135,11 @@ impl<'a> Engine<'a> {
     fn take(&mut self, variable: VariableId) -> Value {
         std::mem::replace(&mut self.variables[variable.index()], Value::Number(0))
     }
+}
+
+/// For a part of the language that the checker knows and the engine does not.
+fn unfinished(span: Span) -> Box<Diagnostic> {
+    Box::new(Diagnostic::new("E0716", crate::Category::Run, "this cannot be run yet").with_label(span, ""))
 }
 
 /// Gives a place to an error that came from below without one.

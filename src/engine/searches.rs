@@ -101,9 +101,9 @@ impl Engine<'_> {
         Ok(Value::Links(Rc::new(self.judge_links(id, false)?.0)))
     }
 
-    pub(super) fn offset_list(&mut self, builtin: Builtin) -> Outcome<Value> {
-        let offsets = built_in(builtin, self.world.shape.dimensions());
-        Ok(List::collect(offsets.iter().flatten().copied().map(Value::Number))?.into())
+    pub(super) fn offset_list(&mut self, builtin: Builtin, list_type: crate::ir::Type) -> Outcome<Value> {
+        let parts = list_type.element().width().expect("an offset is a number or a point");
+        Ok(List::collect(built_in(builtin, parts).iter().map(Value::from_parts))?.into())
     }
 
     /// Also gives how many links a cell far outside keeps, if links reach outside.
@@ -140,9 +140,9 @@ impl Engine<'_> {
             return Ok(self.cache.entry(id).offsets.get_or_insert_with(|| built_in(builtin, dimensions)).clone());
         }
         let numbers = self.value(id)?;
-        if numbers.list().iter().any(|by| by.number() == INF) {
+        if numbers.list().flat_numbers().any(|by| by == INF) {
             return Err(Fault::BadAmount { what: "an offset", value: INF, least: None }.at(node.span));
         }
-        Ok(Offsets::new(dimensions, numbers.list().iter().map(|by| by.number())))
+        Ok(Offsets::new(dimensions, numbers.list().flat_numbers()))
     }
 }

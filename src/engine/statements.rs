@@ -3,16 +3,13 @@
 use smallvec::SmallVec;
 
 use super::builders::place;
-use super::list::List;
 use super::texts::extend_text;
 use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget;
-use crate::diagnostics::{TooLong, requirement_failed};
-use crate::input::{Place, Record, Request};
+use crate::diagnostics::requirement_failed;
 use crate::ir::Slot;
-use crate::ir::{NodeId, Operator, ReadTarget, Statement, StatementKind, Type, Unit, VariableId};
-use crate::limits::MAX_LIST_LENGTH;
+use crate::ir::{NodeId, Operator, Statement, StatementKind, Type, VariableId};
 use crate::plan::is_fused;
 use crate::span::Span;
 
@@ -49,8 +46,8 @@ impl Engine<'_> {
                 self.measured("loop", span, |engine| engine.run_for(*variable, *items, body, span))
             }
             StatementKind::Loop(inner) => self.measured("loop", span, |engine| engine.run_loop(inner, span)),
-            StatementKind::Read { targets, count } => {
-                self.measured("read", span, |engine| engine.read(targets, *count, span))
+            StatementKind::Read { records, targets, pattern } => {
+                self.measured("read", span, |engine| engine.read(*records, targets, pattern.as_deref(), span))
             }
             StatementKind::Grid(grid) => self.measured("grid", span, |engine| engine.make_grid(grid, span)),
             StatementKind::Require { condition, message } => self.require(*condition, *message, span),
@@ -60,7 +57,8 @@ impl Engine<'_> {
                 self.value(*value).map(|value| self.set(*variable, value))
             }
             StatementKind::Assign { variable, value } => self.assign(*variable, *value, span),
-            StatementKind::SetItem { variable, index, value } => {
+            StatementKind::SetItem { variable, path, value } => {
+                let [crate::ir::Access::Index(index)] = &path[..] else { return Err(super::unfinished(span)) };
                 let (index, item) = (self.number(*index)?, self.value(*value)?);
                 let list = self.variables[variable.index()].list_mut()?;
                 self.cache.touch(Slot::of(*variable));
@@ -71,7 +69,14 @@ impl Engine<'_> {
             StatementKind::Slide { region, offset, through } => {
                 self.measured("slide", span, |engine| engine.slide(*region, offset, *through, span))
             }
-            StatementKind::Tile(counts) => self.measured("tile", span, |engine| engine.tile(counts, span)),
+            StatementKind::Reshape(reshaping) => {
+                self.measured("reshape", span, |engine| engine.reshape(reshaping, span))
+            }
+            StatementKind::Solve { .. } => Err(super::unfinished(span)),
+            StatementKind::Continue
+            | StatementKind::Suppose(_)
+            | StatementKind::Go { .. }
+            | StatementKind::Poke { .. } => Err(super::unfinished(span)),
             StatementKind::Step(_) => unreachable!("the planner turns each step into a write"),
         }?;
         Ok(Flow::Onward)
@@ -109,45 +114,6 @@ impl Engine<'_> {
         }
         let message = message.map(|message| self.value(message)).transpose()?;
         Err(requirement_failed(span, message.map(|message| message.text().iter().collect()), self.source.last_read()))
-    }
-
-    fn read(&mut self, targets: &[ReadTarget], count: Option<NodeId>, span: Span) -> Outcome {
-        let Some(count) = count else {
-            for index in 0..targets.len() {
-                let value = self.read_one(targets, index, None)?;
-                self.set(targets[index].variable, value);
-            }
-            return Ok(());
-        };
-        let count = usize::try_from(self.amount(count, "a count", Some(0), span)?).unwrap_or(usize::MAX);
-        if count > MAX_LIST_LENGTH {
-            return Err(TooLong::List.into());
-        }
-        // A range may use the names before it, so each list is in its variable as it grows.
-        targets.iter().for_each(|target| self.set(target.variable, List::new().into()));
-        for record in 0..count {
-            for (index, target) in targets.iter().enumerate() {
-                let item = self.read_one(targets, index, Some(Record { index: record, count: Some(count) }))?;
-                self.variables[target.variable.index()].list_mut()?.push(item)?;
-                self.cache.touch(Slot::of(target.variable));
-            }
-        }
-        Ok(())
-    }
-
-    fn read_one(&mut self, targets: &[ReadTarget], index: usize, record: Option<Record>) -> Outcome<Value> {
-        let target = &targets[index];
-        let range = target.range.map(|(low, high)| Outcome::Ok(self.number(low)?..=self.number(high)?)).transpose()?;
-        let (name, place) = (
-            &self.plan.variables[target.variable.index()].name,
-            Place { first: index == 0, last: index + 1 == targets.len() },
-        );
-        let request = Request { name, span: target.span, range, choices: None, record, place };
-        self.cache.touch(Slot::INPUT);
-        match target.unit {
-            Unit::Number => self.source.number(&request).map(Value::Number),
-            Unit::Word => Value::new_text(self.source.word(&request)?),
-        }
     }
 
     fn print(&mut self, ids: &[NodeId], span: Span) -> Outcome {

@@ -8,7 +8,7 @@ use super::builders::place;
 use super::list::List;
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::TooLong;
-use crate::grid::{Difference, Layer, Shape};
+use crate::grid::{Axes, Difference, Layer, Shape};
 use crate::kernels::Links;
 use crate::kernels::regions::Extent;
 use crate::limits::MAX_TEXT_LENGTH;
@@ -18,6 +18,7 @@ use crate::span::Span;
 #[derive(Clone, Debug)]
 pub enum Value {
     Number(i64),
+    Point(Axes<i64>),
     Layer(Layer),
     List(Rc<List>),
     Text(Rc<Text>),
@@ -50,6 +51,22 @@ impl Value {
     pub fn number(&self) -> i64 {
         let Self::Number(number) = self else { unreachable!("{CHECKED}") };
         *number
+    }
+
+    /// A number, or with several parts a point.
+    #[inline]
+    pub fn from_parts(parts: &[i64]) -> Self {
+        if let &[number] = parts { Self::Number(number) } else { Self::Point(Axes::from_slice(parts)) }
+    }
+
+    /// The parts of a point, or a number as the only one.
+    #[inline]
+    pub fn parts(&self) -> &[i64] {
+        if let Self::Number(number) = self {
+            return std::slice::from_ref(number);
+        }
+        let Self::Point(parts) = self else { unreachable!("{CHECKED}") };
+        parts
     }
 
     #[inline]
@@ -106,6 +123,7 @@ impl Value {
         match self {
             Self::List(list) => list.len(),
             Self::Text(text) => text.len(),
+            Self::Point(parts) => parts.len(),
             Self::Number(_) | Self::Layer(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) => 0,
         }
     }
@@ -126,6 +144,7 @@ impl Value {
         let same_cells = |one, other| Difference::new(shape, one, other).next_from(0).is_none();
         match (self, other) {
             (Self::Number(one), Self::Number(other)) => one == other,
+            (Self::Point(one), Self::Point(other)) => one == other,
             (Self::Text(one), Self::Text(other)) => one == other,
             (Self::Layer(one), Self::Layer(other)) => {
                 (!outside || one.outside == other.outside) && same_cells(one, other)
@@ -148,6 +167,7 @@ impl Value {
         match self {
             Self::Number(number) => number.hash(hasher),
             Self::Text(text) => text.hash(hasher),
+            Self::Point(parts) => parts.hash(hasher),
             Self::Layer(field) if is_field => shape.all_cells().for_each(|cell| field.get(shape, cell).hash(hasher)),
             Self::Layer(region) => region.words().for_each(|word| (word.index, word.bits).hash(hasher)),
             Self::List(list) => list.iter().for_each(|item| item.fingerprint(shape, is_field, hasher)),

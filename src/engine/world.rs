@@ -148,7 +148,12 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    pub(super) fn tile(&mut self, counts: &[NodeId], span: Span) -> Outcome {
+    pub(super) fn reshape(&mut self, reshaping: &crate::ir::Reshaping, span: Span) -> Outcome {
+        let crate::ir::Reshaping::Tile(counts) = reshaping else { return Err(super::unfinished(span)) };
+        self.tile(counts, span)
+    }
+
+    fn tile(&mut self, counts: &[NodeId], span: Span) -> Outcome {
         let counts: Axes<i64> = counts
             .iter()
             .map(|&count| self.amount(count, "a count of tiles", Some(1), span))

@@ -55,7 +55,8 @@ impl Surveyor<'_> {
 
     fn statement(&mut self, statement: &StatementKind, context: &Context) {
         match statement {
-            StatementKind::Read { targets, count } => {
+            StatementKind::Read { targets, records, .. } => {
+                let count = if let crate::ir::Records::Counted(count) = *records { Some(count) } else { None };
                 let counted_by = count.map_or(context.counted_by.clone(), |count| self.assign(count, Role::Count));
                 let leader = self.survey.sites.len();
                 let has_eof = self.program.graph.nodes.iter().any(|node| node.operator == Operator::Eof);
@@ -113,8 +114,16 @@ impl Surveyor<'_> {
                 self.changed = true;
                 rules.iter().for_each(|rule| self.written(rule.value));
             }
-            StatementKind::Write(_) | StatementKind::Slide { .. } | StatementKind::Tile(_) => self.changed = true,
-            StatementKind::Print(_) | StatementKind::Break => {}
+            StatementKind::Write(_)
+            | StatementKind::Slide { .. }
+            | StatementKind::Reshape(_)
+            | StatementKind::Poke { .. } => self.changed = true,
+            StatementKind::Suppose(body) => self.block(body, context),
+            StatementKind::Print(_)
+            | StatementKind::Break
+            | StatementKind::Continue
+            | StatementKind::Go { .. }
+            | StatementKind::Solve { .. } => {}
         }
     }
 

@@ -54,6 +54,7 @@ impl Interval {
         let [low, high, right_low, right_high] = [self.low, self.high, right.low, right.high].map(i128::from);
         let magnitude = i128::from(self.magnitude());
         let divisor_may_be_zero = right_low <= 0 && 0 <= right_high;
+        let is_either_infinite = self.infinite || right.infinite;
         let (least, greatest, undefined) = match operator {
             Arithmetic::Add => (low + right_low, high + right_high, false),
             Arithmetic::Subtract => (low - right_high, high - right_low, right.infinite),
@@ -80,6 +81,17 @@ impl Interval {
             Arithmetic::Min if self.infinite || right.infinite => (low.min(right_low), high.max(right_high), false),
             Arithmetic::Min => (low.min(right_low), high.min(right_high), false),
             Arithmetic::Max => (low.max(right_low), high.max(right_high), false),
+            Arithmetic::Gcd => (0, magnitude.max(right.magnitude().into()), is_either_infinite),
+            Arithmetic::BitAnd if right_low >= 0 => (0, right_high, is_either_infinite),
+            Arithmetic::BitAnd | Arithmetic::BitXor | Arithmetic::BitOr => {
+                let span = (self.magnitude().max(right.magnitude()) as u128 + 1).next_power_of_two() as i128;
+                (if low < 0 || right_low < 0 { -span } else { 0 }, span - 1, is_either_infinite)
+            }
+            Arithmetic::ShiftLeft => {
+                let most = right_high.clamp(0, 63);
+                (low.min(0) << most, high.max(0) << most, is_either_infinite || right_low < 0)
+            }
+            Arithmetic::ShiftRight => (low.min(0), high.max(0), is_either_infinite || right_low < 0),
         };
         let infinite =
             if operator == Arithmetic::Min { self.infinite && right.infinite } else { self.infinite || right.infinite };
@@ -105,7 +117,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
             let [lefts, rights] = [(); 2].map(|()| [(); 3].map(|()| random.choice(numbers).unwrap()));
-            let operator = random.choice([Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max]).unwrap();
+            let operator = random
+                .choice([
+                    Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, BitAnd, BitXor, BitOr, ShiftLeft,
+                    ShiftRight,
+                ])
+                .unwrap();
             let (bounds, may_fault) = Interval::spanning(lefts).combined(operator, Interval::spanning(rights));
             for (left, right) in lefts.into_iter().flat_map(|left| rights.map(|right| (left, right))) {
                 let foreseen = match operator.apply(left, right) {

@@ -39,7 +39,19 @@ impl Node {
             Variable(variable) => smallvec![Slot::of(variable)],
             Kind(_) | Value | Picture { .. } => smallvec![Slot::CONTENTS, Slot::SHAPE],
             Eof => smallvec![Slot::INPUT],
-            Border
+            Explore(ref exploration) if exploration.holds_grid => smallvec![Slot::CONTENTS, Slot::SHAPE],
+            PointOf(_)
+            | Points(_)
+            | AtPoints(_)
+            | Inside(_)
+            | Around { .. }
+            | NeighborsExtreme { .. }
+            | PeekBy { .. }
+            | Gather { .. }
+            | Lookup { .. }
+            | FindEach { .. }
+            | InCell { .. }
+            | Border
             | Cells
             | Coordinate { .. }
             | MoveOffset { .. }
@@ -70,7 +82,21 @@ impl Node {
             | Stroke { .. } => {
                 smallvec![Slot::SHAPE]
             }
-            Number(_)
+            Parameter(_)
+            | Point(_)
+            | Part { .. }
+            | Direction(_)
+            | Explore(_)
+            | Finding { .. }
+            | EndItem { .. }
+            | Find { .. }
+            | OfLength { .. }
+            | Subsets { .. }
+            | Zip(_)
+            | Drop { .. }
+            | NumbersIn(_)
+            | Split { .. }
+            | Number(_)
             | Truth(_)
             | Text(_)
             | Offsets(_)
@@ -108,7 +134,13 @@ impl Node {
     }
 
     /// The variables that the node itself gives values to, which are nothing to the program around it.
-    pub fn bound_variables(&self) -> Vec<VariableId> {
+    pub fn bound_variables(&self, graph: &Graph) -> Vec<VariableId> {
+        if let Operator::Explore(exploration) = &self.operator {
+            let mut bound = Effects::of(graph, &exploration.body).declared;
+            bound.extend(Effects::of(graph, &exploration.start).declared);
+            bound.push(exploration.cost);
+            return bound;
+        }
         if let Operator::Each { variable, .. } = self.operator { vec![variable] } else { Vec::new() }
     }
 }
@@ -126,6 +158,7 @@ pub struct Effects {
     makes_grid: bool,
     reads: bool,
     prints: bool,
+    offers: bool,
 }
 
 impl Effects {
@@ -153,9 +186,9 @@ impl Effects {
                     self.makes_grid = true;
                     self.reads |= grid.filled.is_none();
                 }
-                StatementKind::Let { variable, .. } | StatementKind::For { variable, .. } => {
-                    self.declared.push(*variable)
-                }
+                StatementKind::Let { variable, .. }
+                | StatementKind::Solve { variable, .. }
+                | StatementKind::For { variable, .. } => self.declared.push(*variable),
                 StatementKind::Assign { variable, value } if matches!(graph[*value].operator, Operator::Append(_)) => {
                     self.grown.push(*variable)
                 }
@@ -164,11 +197,17 @@ impl Effects {
                 }
                 StatementKind::Loop(inner) => self.declared.extend(inner.history.variables()),
                 StatementKind::Print(_) => self.prints = true,
-                StatementKind::Step(_) | StatementKind::Write(_) | StatementKind::Slide { .. } => {
-                    self.changes_cells = true
-                }
-                StatementKind::Tile(_) => self.reshapes = true,
-                StatementKind::Require { .. } | StatementKind::If { .. } | StatementKind::Break => {}
+                StatementKind::Step(_)
+                | StatementKind::Write(_)
+                | StatementKind::Slide { .. }
+                | StatementKind::Poke { .. } => self.changes_cells = true,
+                StatementKind::Reshape(_) => self.reshapes = true,
+                StatementKind::Require { .. }
+                | StatementKind::If { .. }
+                | StatementKind::Break
+                | StatementKind::Continue
+                | StatementKind::Suppose(_) => {}
+                StatementKind::Go { .. } => self.offers = true,
             }
             statement.blocks().for_each(|block| self.add(graph, block));
         }
@@ -181,6 +220,19 @@ impl Effects {
 
     pub fn makes_grid(&self) -> bool {
         self.makes_grid
+    }
+
+    pub fn reshapes(&self) -> bool {
+        self.reshapes
+    }
+
+    pub fn reads(&self) -> bool {
+        self.reads
+    }
+
+    /// Whether it offers moves to an exploration around it.
+    pub fn offers(&self) -> bool {
+        self.offers
     }
 
     pub fn prints(&self) -> bool {

@@ -5,17 +5,21 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod effects;
+mod exploration;
 mod node;
 mod operands;
 mod operator;
+mod reading;
 mod statement;
 mod types;
 
 pub use effects::{Effects, Slot};
+pub use exploration::{Exploration, Finding, StateList, States};
 pub use node::{Graph, Node, NodeId};
 pub use operator::{Builtin, LinkClauses, Measure, Operator, Reduction, RoutePart, Way};
+pub use reading::{Form, PatternPiece, ReadTarget, Records, Unit};
 pub use statement::{
-    GridStatement, History, Loop, Outside, ReadTarget, Rule, Schedule, Size, Statement, StatementKind, Unit, flatten,
+    Access, GridStatement, History, Loop, Outside, Reshaping, Rule, Schedule, Size, Statement, StatementKind, flatten,
     for_each_statement,
 };
 pub use types::{Item, Type};
@@ -32,6 +36,27 @@ pub struct Program {
     pub body: Vec<Statement>,
     /// The root of each expansion of a definition without parameters, with the definition's name.
     pub names: Vec<(NodeId, String)>,
+    pub parameters: Vec<Parameter>,
+}
+
+/// A number that a run may replace.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub default: i64,
+}
+
+impl Program {
+    /// Every statement, also those of searches.
+    pub fn statements(&self) -> Vec<&Statement> {
+        let mut all = flatten(&self.body);
+        for node in &self.graph.nodes {
+            if let Operator::Explore(exploration) = &node.operator {
+                all.extend(exploration.statements());
+            }
+        }
+        all
+    }
 }
 
 /// An index into [`Program::variables`]. Each declaration has its own, as has each expansion of a list builder's name.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::operands::{Operands, with_operands, without_operands};
-use super::{NodeId, VariableId};
+use super::{Exploration, Finding, NodeId, VariableId};
 use crate::number::{Arithmetic, Comparison};
 
 with_operands! {
@@ -21,8 +21,26 @@ with_operands! {
         Value,
         Border,
         Eof,
-        /// A built-in neighbourhood as a flat list of numbers, one offset after another.
+        /// A built-in neighbourhood as a list of points, or of numbers if there is one axis.
         Offsets(Builtin),
+        /// The number that a run gives to the program's parameter at this index.
+        Parameter(usize),
+
+        // Points. Their arithmetic is spelt out part by part.
+        Point(Vec<NodeId>),
+        Part { point: NodeId, index: usize },
+        /// Of a code point or a text.
+        Direction(NodeId),
+        /// Of a region's only cell.
+        PointOf(NodeId),
+        /// Of a region's cells, as a list.
+        Points(NodeId),
+        /// The region of a list of points.
+        AtPoints(NodeId),
+        /// One number an axis.
+        Inside(Vec<NodeId>),
+        /// The list of the neighbours that are on the grid.
+        Around { coordinates: Vec<NodeId>, offsets: NodeId },
 
         // Cell by cell. The result is a field or region if any operand is one.
         /// A number or truth, the same in every cell and outside. `cells` is not this, being false outside.
@@ -33,7 +51,7 @@ with_operands! {
         Negate(NodeId),
         Abs(NodeId),
         Arithmetic { operator: Arithmetic, left: NodeId, right: NodeId },
-        /// Two numbers or fields; for `==` and `!=` also two truths or regions, or two texts.
+        /// Two numbers or fields; for `==` and `!=` also two truths or regions, two texts or two lists; or two points.
         /// A chain is the `And` of its comparisons.
         Compare { comparison: Comparison, left: NodeId, right: NodeId },
         Not(NodeId),
@@ -54,6 +72,16 @@ with_operands! {
         Neighbors { operand: NodeId, links: NodeId },
         /// The offset has one number an axis.
         Peek { operand: NodeId, offset: Vec<NodeId> },
+        /// A field: the `Min` or `Max` of a field over each cell's neighbours.
+        NeighborsExtreme { reduction: Reduction, operand: NodeId, links: NodeId },
+        /// `Peek` with a field for each number of the offset.
+        PeekBy { operand: NodeId, offset: Vec<NodeId> },
+        /// `X[F1, F2]`, with a field for each coordinate.
+        Gather { operand: NodeId, coordinates: Vec<NodeId> },
+        /// `L[F]`, of a list of numbers or truths.
+        Lookup { list: NodeId, index: NodeId },
+        /// `find(L, F)`, in a list of numbers. `has` is `FindEach != inf`.
+        FindEach { list: NodeId, field: NodeId },
         /// A field itself, or a fault where a rule could not write it. Only the planner makes this.
         Writable(NodeId),
 
@@ -67,6 +95,9 @@ with_operands! {
         RoutePart { part: RoutePart, route: NodeId },
         Perimeter { region: NodeId, links: NodeId },
 
+        Explore(Box<Exploration>),
+        Finding { finding: Finding, exploration: NodeId },
+
         // Regions and fields as wholes.
         Size { axis: NodeId },
         /// One number an axis.
@@ -75,6 +106,8 @@ with_operands! {
         Box { one: Vec<NodeId>, other: Vec<NodeId> },
         /// A field or region at a region of one cell. `X[r, c]` is `X[at(r, c)]`.
         AtCell { layer: NodeId, cell: NodeId },
+        /// As `AtCell`, but no other cell can fault. Only the planner makes this.
+        InCell { layer: NodeId, coordinates: Vec<NodeId> },
         /// `Count`, `Any` or `All` of a region, or another reduction of a field. A field always has a `within`, which
         /// is `Cells` without `in`.
         ReduceCells { reduction: Reduction, operand: NodeId, within: Option<NodeId> },
@@ -87,7 +120,7 @@ with_operands! {
         // Lists.
         List(Vec<NodeId>),
         /// A list of numbers. `last` may be `inf` only directly as the items of a `for` statement.
-        Range { first: NodeId, last: NodeId },
+        Range { first: NodeId, last: NodeId, is_falling: bool },
         /// A region as a list of one-cell regions.
         CellList(NodeId),
         /// A text as a list of numbers.
@@ -95,7 +128,18 @@ with_operands! {
         /// The bodies, which are lists, joined, with the variable set to each item in turn.
         /// `[E for x in L if C]` has the body `If(C, List[E], List[])`, and several `for`s nest.
         Each { variable: VariableId, items: NodeId, body: NodeId },
+        /// Also a part of a point.
         Item { list: NodeId, index: NodeId },
+        /// The first or the last item.
+        EndItem { list: NodeId, is_last: bool },
+        /// The first position of an item in a list, or of a text in a text; else `inf`. `has` is `Find != inf`.
+        Find { list: NodeId, item: NodeId },
+        /// A list itself, or a fault unless it has so many items.
+        OfLength { list: NodeId, length: usize },
+        /// Of a list, as lists, or of a `CellList`, as regions.
+        Subsets { items: NodeId, count: NodeId },
+        Zip(Vec<NodeId>),
+        Drop { list: NodeId, count: NodeId },
         Length(NodeId),
         /// `Count`, `Any` or `All` of truths; the others of numbers, or of fields cell by cell.
         ReduceList { reduction: Reduction, list: NodeId },
@@ -121,6 +165,9 @@ with_operands! {
         /// The parts, each as it prints, run together.
         Format(Vec<NodeId>),
         Character(NodeId),
+        /// The list of the whole numbers in a text.
+        NumbersIn(NodeId),
+        Split { text: NodeId, separator: NodeId },
     }
 }
 
@@ -178,6 +225,18 @@ impl Operator {
                 | If { .. }
                 | Otherwise { .. }
         )
+    }
+
+    /// For a lookup, what it looks into, which is evaluated whole. Guards and links reach its other operands.
+    pub fn looked_into(&self) -> Option<NodeId> {
+        if let Self::Lookup { list: whole, .. }
+        | Self::FindEach { list: whole, .. }
+        | Self::Gather { operand: whole, .. }
+        | Self::PeekBy { operand: whole, .. } = *self
+        {
+            return Some(whole);
+        }
+        None
     }
 
     /// Whether it speaks of the link being judged.

@@ -1,7 +1,7 @@
 //! Statements: a tree whose expressions point into the graph.
 
 use super::operands::{Operands, with_operands, without_operands};
-use super::{NodeId, VariableId};
+use super::{Form, NodeId, PatternPiece, ReadTarget, Records, VariableId};
 use crate::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,46 +12,62 @@ pub struct Statement {
 }
 
 // The statements of a block are not operands of the statement that holds them.
-without_operands!(Statement, Unit, History);
+without_operands!(Statement, History);
 
 with_operands! {
     pub enum StatementKind {
-        /// With a count, that many records, and each target is a list.
-        Read { count: Option<NodeId>, targets: Vec<ReadTarget> },
+        Read { records: Records, targets: Vec<ReadTarget>, pattern: Option<Vec<PatternPiece>> },
         /// The grid with its `outside` and `wrap`. A declared list of offsets follows as a `Let`.
         Grid(Box<GridStatement>),
         Require { condition: NodeId, message: Option<NodeId> },
         Let { variable: VariableId, value: NodeId },
         Assign { variable: VariableId, value: NodeId },
-        SetItem { variable: VariableId, index: NodeId, value: NodeId },
+        /// Changes what lies at the end of a path into a variable.
+        SetItem { variable: VariableId, path: Vec<Access>, value: NodeId },
+        /// Declares a field or region whose `value` reads the variable itself in other cells.
+        Solve { variable: VariableId, value: NodeId },
         Print(Vec<NodeId>),
         If { condition: NodeId, then: Vec<Statement>, otherwise: Vec<Statement> },
         For { variable: VariableId, items: NodeId, body: Vec<Statement> },
         Break,
+        Continue,
+        Suppose(Vec<Statement>),
+        /// Offers a move to the nearest exploration, with a value for each variable of its state.
+        Go { cost: NodeId, state: Vec<NodeId> },
+        /// A step that changes one cell, to a number. Only the planner makes this.
+        Poke { coordinates: Vec<NodeId>, value: NodeId },
         /// One round. A `step` or `erode` with a schedule or a history is a `Loop` around this.
         Step(Vec<Rule>),
         /// One round, as the field of every cell's next value. The planner turns each `Step` into this.
         Write(NodeId),
         Loop(Box<Loop>),
         Slide { region: NodeId, through: NodeId, offset: Vec<NodeId> },
-        Tile(Vec<NodeId>),
+        Reshape(Reshaping),
     }
 }
 
 with_operands! {
-    pub struct ReadTarget {
-        pub variable: VariableId,
-        pub unit: Unit,
-        /// The least and greatest number allowed.
-        pub range: Option<(NodeId, NodeId)>,
-        pub span: Span,
+    /// One pair of brackets in the target of an assignment.
+    pub enum Access {
+        /// An item of a list, or a part of a point.
+        Index(NodeId),
+        /// A cell of a field or region, by its coordinates.
+        Cell(Vec<NodeId>),
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unit {
-    Number,
-    Word,
+with_operands! {
+    pub enum Reshaping {
+        /// One count an axis.
+        Tile(Vec<NodeId>),
+        /// One count an axis.
+        Stretch(Vec<NodeId>),
+        RotateLeft,
+        RotateRight,
+        Transpose,
+        /// The numbers of the axes, which may repeat.
+        Flip(Vec<NodeId>),
+    }
 }
 
 with_operands! {
@@ -59,6 +75,8 @@ with_operands! {
         pub sizes: Vec<Size>,
         /// A number or a list of numbers. Without it the grid is read.
         pub filled: Option<NodeId>,
+        pub form: Option<Form>,
+        pub until_blank: bool,
         pub outside: Option<Outside>,
         /// The axes that wrap, as numbers.
         pub wrap: Vec<NodeId>,
@@ -80,6 +98,7 @@ with_operands! {
     pub struct Outside {
         pub value: NodeId,
         pub padding: Option<NodeId>,
+        pub is_growing: bool,
     }
 }
 
@@ -137,10 +156,10 @@ macro_rules! blocks {
         use StatementKind::*;
         match $kind {
             If { then, otherwise, .. } => [Some(then), Some(otherwise)],
-            For { body, .. } => [Some(body), None],
+            For { body, .. } | Suppose(body) => [Some(body), None],
             Loop(inner) => [Some($($borrow)* inner.body), None],
             Read { .. } | Grid(_) | Require { .. } | Let { .. } | Assign { .. } | SetItem { .. } | Print(_) | Break
-            | Step(_) | Write(_) | Slide { .. } | Tile(_) => [None, None],
+            | Step(_) | Write(_) | Slide { .. } | Reshape(_) | Solve { .. } | Continue | Go { .. } | Poke { .. } => [None, None],
         }
     }};
 }

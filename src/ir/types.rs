@@ -9,6 +9,10 @@ pub enum Type {
     Text,
     Picture,
     Route,
+    /// With its number of parts.
+    Point(u8),
+    /// What an `explore` found. The number tells one `explore` from another.
+    Exploration(u32),
     List(Item),
     /// The type of [`Operator::Links`](super::Operator::Links), which users cannot name.
     Links,
@@ -28,9 +32,14 @@ enum Element {
     Text,
     Region,
     Field,
+    Point(u8),
 }
 
 impl Item {
+    pub fn point(parts: usize) -> Self {
+        Self { lists: 0, element: Element::Point(parts as u8) }
+    }
+
     pub const NUMBER: Self = Self { lists: 0, element: Element::Number };
     pub const TRUTH: Self = Self { lists: 0, element: Element::Truth };
     pub const TEXT: Self = Self { lists: 0, element: Element::Text };
@@ -47,6 +56,7 @@ impl Item {
             Element::Text => Type::Text,
             Element::Region => Type::Region,
             Element::Field => Type::Field,
+            Element::Point(parts) => Type::Point(parts),
         }
     }
 }
@@ -55,6 +65,24 @@ impl Type {
     /// Whether a value of this type has something in every cell.
     pub fn is_cellwise(self) -> bool {
         matches!(self, Self::Field | Self::Region)
+    }
+
+    /// How many numbers make up a number, a truth or a point.
+    pub fn width(self) -> Option<usize> {
+        if let Self::Point(parts) = self {
+            return Some(parts.into());
+        }
+        matches!(self, Self::Number | Self::Truth).then_some(1)
+    }
+
+    /// How many levels of list it has.
+    pub fn depth(self) -> usize {
+        if let Self::List(item) = self { usize::from(item.lists) + 1 } else { 0 }
+    }
+
+    /// Whether a value of this type may hold something that is laid out as the grid is.
+    pub fn holds_cells(self) -> bool {
+        matches!(self.element(), Self::Field | Self::Region | Self::Route | Self::Exploration(_))
     }
 
     /// The type of a list's items.
@@ -75,7 +103,9 @@ impl Type {
             Self::Text => Item::TEXT,
             Self::Region => Item::REGION,
             Self::Field => Item::FIELD,
-            Self::List(_) | Self::Picture | Self::Route | Self::Links => return None,
+            Self::Point(parts) => Item::point(parts.into()),
+            Self::List(item) if self.depth() < crate::limits::MAX_LIST_DEPTH => Item { lists: item.lists + 1, ..item },
+            Self::List(_) | Self::Exploration(_) | Self::Picture | Self::Route | Self::Links => return None,
         }))
     }
 }

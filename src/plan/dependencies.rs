@@ -28,9 +28,9 @@ pub fn analyze(graph: &Graph, body: &[Statement], optimized: bool) -> Vec<Usage>
         }
         reads.sort_unstable();
         reads.dedup();
-        let bound = node.bound_variables();
+        let bound = node.bound_variables(graph);
         reads.retain(|slot| slot.variable().is_none_or(|variable| !bound.contains(&variable)));
-        usage.push(Usage { reads, depth: depth + 1, ..Usage::default() });
+        usage.push(Usage { reads, depth: depth + 1 + nesting_within(node), ..Usage::default() });
     }
 
     mark_roots(body, false, &mut usage);
@@ -40,7 +40,8 @@ pub fn analyze(graph: &Graph, body: &[Statement], optimized: bool) -> Vec<Usage>
             continue;
         }
         for operand in node.operator.operands() {
-            let is_repeated = matches!(node.operator, Operator::Each { body, .. } if body == operand);
+            let is_repeated = matches!(node.operator, Operator::Each { body, .. } if body == operand)
+                || matches!(node.operator, Operator::Explore(_));
             mark(operand, repeats || is_repeated, &mut usage);
         }
         let is_leaf =
@@ -48,6 +49,16 @@ pub fn analyze(graph: &Graph, body: &[Statement], optimized: bool) -> Vec<Usage>
         usage[index].kept = !is_leaf && (users > 1 || (optimized && repeats && !is_instant(node)));
     }
     usage
+}
+
+/// The blocks inside one another in a search, which take stack as operands do.
+fn nesting_within(node: &Node) -> usize {
+    let Operator::Explore(exploration) = &node.operator else { return 0 };
+    nesting(&exploration.start).max(nesting(&exploration.body))
+}
+
+pub fn nesting(block: &[Statement]) -> usize {
+    block.iter().flat_map(Statement::blocks).map(nesting).max().unwrap_or(0) + 1
 }
 
 fn mark(id: NodeId, repeats: bool, usage: &mut [Usage]) {
@@ -66,10 +77,12 @@ fn mark_roots(statements: &[Statement], repeats: bool, usage: &mut [Usage]) {
 
 /// Whether computing it again costs less than checking that a kept value still stands.
 fn is_instant(node: &Node) -> bool {
-    use Operator::{At, AtCell, Eof, Item, Length, RoutePart, Size};
+    use Operator::{At, AtCell, Eof, Item, Length, Part, Point, RoutePart, Size};
     if node.operator.is_pointwise() {
         return !node.value_type.is_cellwise();
     }
-    matches!(node.operator, At(_) | AtCell { .. } | Item { .. } | Length(_) | Size { .. } | Eof | RoutePart { .. })
-        && !matches!(node.value_type, Type::List(_))
+    matches!(
+        node.operator,
+        Point(_) | Part { .. } | At(_) | AtCell { .. } | Item { .. } | Length(_) | Size { .. } | Eof | RoutePart { .. }
+    ) && !matches!(node.value_type, Type::List(_))
 }

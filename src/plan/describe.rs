@@ -103,7 +103,12 @@ impl Describer<'_> {
             | StatementKind::Break
             | StatementKind::Step(_)
             | StatementKind::Slide { .. }
-            | StatementKind::Tile(_) => statement.for_each_node(|id| self.node(id, depth)),
+            | StatementKind::Reshape(_)
+            | StatementKind::Continue
+            | StatementKind::Suppose(_)
+            | StatementKind::Go { .. }
+            | StatementKind::Poke { .. }
+            | StatementKind::Solve { .. } => statement.for_each_node(|id| self.node(id, depth)),
         }
         let (name, details): (_, &[&str]) = match &statement.kind {
             StatementKind::Read { .. } => ("read", &[]),
@@ -114,7 +119,12 @@ impl Describer<'_> {
             StatementKind::For { .. } => ("loop", &[]),
             StatementKind::Break => ("break", &[]),
             StatementKind::Slide { .. } => ("slide", &["one sweep along each line"]),
-            StatementKind::Tile(_) => ("tile", &[]),
+            StatementKind::Reshape(_) => ("reshape", &[]),
+            StatementKind::Continue => ("continue", &[]),
+            StatementKind::Suppose(_) => ("suppose", &["undone at the cost of what it changed"]),
+            StatementKind::Go { .. } => ("go", &[]),
+            StatementKind::Poke { .. } => ("poke", &["writes the one cell"]),
+            StatementKind::Solve { .. } => ("solve", &[]),
             &StatementKind::Assign { value, .. } if matches!(self.plan.graph[value].operator, Operator::Append(_)) => {
                 ("append", &["costs what it adds"])
             }
@@ -127,6 +137,9 @@ impl Describer<'_> {
             self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
             self.block(body, depth + 1);
             self.end_loop(row);
+        }
+        if let StatementKind::Suppose(body) = &statement.kind {
+            self.block(body, depth + 1);
         }
         if let StatementKind::If { then, otherwise, .. } = &statement.kind {
             self.block(then, depth + 1);

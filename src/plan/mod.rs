@@ -38,6 +38,7 @@ pub struct Plan {
     /// How the grid is stored.
     pub encoding: Encoding,
     pub body: Vec<Statement>,
+    pub parameters: Vec<ir::Parameter>,
     /// For each `Loop` statement, by its id.
     pub loops: FxHashMap<usize, LoopPlan>,
     pub optimized: bool,
@@ -54,6 +55,7 @@ impl Plan {
             names: lowered.names,
             legend: program.legend.clone(),
             body: lowered.body,
+            parameters: program.parameters.clone(),
             loops: FxHashMap::default(),
             optimized,
         };
@@ -63,10 +65,7 @@ impl Plan {
 
     /// The longest chain of operands plus that of blocks, which bounds the recursion of whatever walks the plan.
     pub fn depth(&self) -> usize {
-        fn nesting(block: &[Statement]) -> usize {
-            block.iter().flat_map(Statement::blocks).map(nesting).max().unwrap_or(0) + 1
-        }
-        self.usage.iter().map(|usage| usage.depth).max().unwrap_or(0) + nesting(&self.body)
+        self.usage.iter().map(|usage| usage.depth).max().unwrap_or(0) + dependencies::nesting(&self.body)
     }
 
     /// Whether the grid has two axes, and neither wraps.

@@ -47,8 +47,24 @@ impl<'a> TreeBuilder<'a, '_, '_> {
             Rule::postfix => builder.postfix(pair),
             Rule::conditional => builder.conditional(pair),
             Rule::link => builder.link(pair),
+            Rule::items => {
+                let mut parts = Parts::of(pair);
+                let first = builder.next(&mut parts);
+                match parts.next() {
+                    Some(end) => builder.range(first, end),
+                    None => first,
+                }
+            }
             _ => builder.primary(pair),
         })
+    }
+
+    fn range(&mut self, first: Expression<'a>, end: Pair<'_>) -> Expression<'a> {
+        let mut parts = Parts::of(end);
+        let is_falling = parts.optional(Rule::falling).is_some();
+        let last = self.next(&mut parts);
+        let span = first.span.to(last.span);
+        self.node(ExpressionKind::Range { first, last, is_falling }, span)
     }
 
     fn conditional(&mut self, pair: Pair<'_>) -> Expression<'a> {
@@ -96,7 +112,15 @@ impl<'a> TreeBuilder<'a, '_, '_> {
             Rule::character => ExpressionKind::Character(super::literals::character(pair.as_str())),
             Rule::truth => ExpressionKind::Truth(pair.as_str() == "true"),
             Rule::text => ExpressionKind::Text(self.text(pair)),
-            Rule::parenthesized => ExpressionKind::Parenthesized(self.only_part(pair)),
+            Rule::parenthesized => {
+                let mut parts = self.expressions(Parts::of(pair));
+                if parts.len() == 1 {
+                    ExpressionKind::Parenthesized(parts.remove(0))
+                } else {
+                    ExpressionKind::Point(parts)
+                }
+            }
+            Rule::exploration => ExpressionKind::Explore(self.exploration(pair)),
             Rule::list => {
                 let mut parts = Parts::of(pair);
                 match (self.next_if_any(&mut parts), parts.optional(Rule::builder)) {
@@ -105,8 +129,8 @@ impl<'a> TreeBuilder<'a, '_, '_> {
                 }
             }
             Rule::neighbors => {
-                let name = Name { text: "neighbors", span: Span::new(span.start, span.start + "neighbors".len()) };
-                return self.call(name, Parts::of(pair).required());
+                let mut parts = Parts::of(pair);
+                return self.call(self.name(&parts.required()), parts.required());
             }
             _ => ExpressionKind::Search(self.search(pair)),
         };
@@ -125,6 +149,10 @@ impl<'a> TreeBuilder<'a, '_, '_> {
             match pair.as_rule() {
                 Rule::within => call.within = Some(self.only_part(pair)),
                 Rule::link_clause => call.clauses.push(self.clause(pair)),
+                Rule::range_end => {
+                    let first = call.arguments.remove(0);
+                    call.arguments.push(self.range(first, pair));
+                }
                 Rule::builder => {
                     let element = call.arguments.remove(0);
                     let span = element.span.to(self.span(&pair));
@@ -151,6 +179,6 @@ impl<'a> TreeBuilder<'a, '_, '_> {
     pub fn for_clause(&mut self, pair: Pair<'_>) -> ForClause<'a> {
         let span = self.span(&pair);
         let parts = &mut Parts::of(pair);
-        ForClause { name: self.name(&parts.required()), items: self.next(parts), last: self.next_if_any(parts), span }
+        ForClause { names: self.names(parts), items: self.next(parts), span }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::token::{Token, TokenKind, Tokens};
 use crate::diagnostics::{Problems, SyntaxProblem};
+use crate::keywords::{self, Joining};
 use crate::limits::MAX_NESTING;
 use crate::span::Span;
 
@@ -21,9 +22,8 @@ pub fn lay_out<'a>(source: &'a str, scanned: Tokens<'a>, problems: &mut Problems
     pair_brackets(source, &mut tokens, problems);
 
     let mut text = source.as_bytes().to_vec();
-    if source.starts_with('\u{feff}') {
-        text[..'\u{feff}'.len_utf8()].fill(b' ');
-    }
+    // Whatever the scanner passed over before the first token is a blank to the grammar too.
+    text[..tokens.first().map_or(source.len(), |first| first.span.start)].fill(b' ');
     let mut kept: Vec<Token<'a>> = Vec::with_capacity(tokens.len());
     // For each open bracket, whether line ends are ignored inside it.
     let mut open = Vec::new();
@@ -43,6 +43,7 @@ pub fn lay_out<'a>(source: &'a str, scanned: Tokens<'a>, problems: &mut Problems
                 open.last() == Some(&true)
                     || kept.last().is_some_and(|last| continues_after(last.text)) && !ends_in_increment(&kept)
                     || tokens.get(next_word).is_some_and(|next| continues_before(next.text))
+                    || starts_with_clause(&tokens[next_word..])
             }
             _ => false,
         };
@@ -76,11 +77,53 @@ fn ends_in_increment(tokens: &[Token<'_>]) -> bool {
 
 pub fn continues_after(token: &str) -> bool {
     matches!(token, "+" | "-" | "*" | "/" | "%" | "**" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "," | "=" | "->")
-        || matches!(token, "and" | "or" | "otherwise" | "then" | "else")
+        || matches!(token, "+=" | "-=" | "&" | "^" | "|" | "<<" | ">>")
+        || keywords::joining(token) == Joining::Both
 }
 
 pub fn continues_before(token: &str) -> bool {
-    matches!(token, "and" | "or" | "otherwise" | "then" | "else" | "when" | "until" | "where" | "from" | "to")
+    matches!(keywords::joining(token), Joining::Before | Joining::Both)
+}
+
+/// Whether a line starts with a clause such as `cost 2`, and not with a name that is spelt like one.
+fn starts_with_clause(line: &[Token<'_>]) -> bool {
+    let [first, second, ..] = line else { return false };
+    if keywords::joining(first.text) != Joining::BeforeClause {
+        return false;
+    }
+    let is_attached = first.span.end == second.span.start;
+    match (second.kind, second.text) {
+        (TokenKind::Sign, "(" | "[") if !is_attached => true,
+        (TokenKind::Sign, "(" | "[" | "-") => !assigns_or_rewrites(line),
+        (TokenKind::Sign | TokenKind::LineEnd | TokenKind::Comment, _) => false,
+        (_, word) => !continues_before(word),
+    }
+}
+
+fn assigns_or_rewrites(line: &[Token<'_>]) -> bool {
+    let is_significant = |token: &&Token<'_>| !matches!(token.kind, TokenKind::LineEnd | TokenKind::Comment);
+    let mut depth = 0;
+    let mut previous = line[0];
+    let mut has_line_ended = false;
+    for token in line {
+        if !is_significant(&token) {
+            has_line_ended |= depth == 0;
+            continue;
+        }
+        let goes_on = continues_after(previous.text) || continues_before(token.text);
+        if std::mem::take(&mut has_line_ended) && !goes_on {
+            return false;
+        }
+        depth += super::recovery::nesting(token);
+        if depth < 0 || depth == 0 && token.text == ";" {
+            return false;
+        }
+        if depth == 0 && matches!(token.text, "->" | "=" | "+=" | "-=") {
+            return true;
+        }
+        previous = *token;
+    }
+    false
 }
 
 /// Counts what the grammar reads by recursion: brackets, an `if` until its `else`, and links.
@@ -107,7 +150,8 @@ fn measure_depth(tokens: &[Token<'_>], in_texts: &[Token<'_>], problems: &mut Pr
                         || continues_after(previous)
                         || tokens
                             .get(index + 1)
-                            .is_none_or(|next| next.kind != TokenKind::Word || continues_before(next.text));
+                            .is_none_or(|next| next.kind != TokenKind::Word || continues_before(next.text))
+                        || starts_with_clause(&tokens[index + 1..]);
                     depth = if continued { depth } else { floor };
                 }
                 _ => {}

@@ -42,7 +42,7 @@ pub fn character(literal: &str) -> char {
     written.chars().next().expect("the grammar requires one character")
 }
 
-fn unescape(escape: &str) -> &str {
+pub fn unescape(escape: &str) -> &str {
     match escape {
         "\\n" => "\n",
         "\\t" => "\t",

@@ -5,29 +5,8 @@ use super::parts::Rule;
 use super::recovery::nesting;
 use super::token::{Token, TokenKind};
 use crate::diagnostics::{Problems, SyntaxProblem};
+use crate::keywords;
 use crate::span::Span;
-
-pub const STATEMENT_WORDS: [&str; 17] = [
-    "print",
-    "read",
-    "grid",
-    "let",
-    "def",
-    "for",
-    "if",
-    "break",
-    "repeat",
-    "step",
-    "erode",
-    "neighbors",
-    "outside",
-    "wrap",
-    "require",
-    "slide",
-    "tile",
-];
-
-pub const SEARCH_WORDS: [&str; 5] = ["flood", "components", "distance", "bottleneck", "route"];
 
 /// The rules that are one fixed word or sign, in the order in which a message lists them.
 const SPELLED: [(Rule, &str); 26] = [
@@ -65,7 +44,7 @@ pub fn start_of_data(tokens: &[Token<'_>]) -> Option<Span> {
     let mut lines = lines.filter(|line| !line.is_empty());
     let first = lines.next()?;
     let is_row = first.windows(2).all(|pair| pair[0].span.end == pair[1].span.start);
-    let is_code = |token: &Token<'_>| STATEMENT_WORDS.contains(&token.text) || matches!(token.text, "=" | "(");
+    let is_code = |token: &Token<'_>| keywords::starts_statement(token.text) || matches!(token.text, "=" | "(");
     ((is_row || first[0].kind == TokenKind::Number) && lines.next().is_some() && !tokens.iter().any(is_code))
         .then(|| first[0].span.to(first[first.len() - 1].span))
 }
@@ -96,7 +75,7 @@ impl<'a> Failure<'a, '_> {
                 .chain(self.expects(Rule::EOI).then_some("the end of the statement"))
                 .collect(),
         };
-        let search = self.before().iter().rev().map(|token| token.text).find(|word| SEARCH_WORDS.contains(word));
+        let search = self.before().iter().rev().map(|token| token.text).find(|word| keywords::starts_search(word));
         let in_search = [Rule::operand, Rule::FROM, Rule::VIA, Rule::link, Rule::neighborhood]
             .into_iter()
             .any(|rule| self.expects(rule));
@@ -125,7 +104,9 @@ impl<'a> Failure<'a, '_> {
         let things = [
             (Rule::neighborhood, "a neighbourhood"),
             (Rule::format, "`chars`, `digits` or `numbers`"),
-            (Rule::offset, "an offset such as `(0, 1)`"),
+            (Rule::form, "`list`, `rle`, `cells`, `image` or `npy`"),
+            (Rule::side, "`left` or `right`"),
+            (Rule::BLANK, "`blank`"),
             (Rule::axis, "an axis"),
             (Rule::axis_name, "an axis"),
             (Rule::dimensions, "a size"),
@@ -145,7 +126,7 @@ impl<'a> Failure<'a, '_> {
     }
 
     pub fn wants_value(&self) -> bool {
-        [Rule::fallback, Rule::postfix, Rule::operand, Rule::link, Rule::range, Rule::times]
+        [Rule::fallback, Rule::postfix, Rule::operand, Rule::link, Rule::items, Rule::times]
             .into_iter()
             .any(|rule| self.expects(rule))
             || self.expects(Rule::number) && self.expects(Rule::text)
@@ -153,7 +134,7 @@ impl<'a> Failure<'a, '_> {
 
     pub fn wants_name(&self) -> bool {
         !self.wants_value()
-            && [Rule::name, Rule::signature, Rule::kind, Rule::read_target, Rule::target]
+            && [Rule::name, Rule::signature, Rule::kind, Rule::read_target, Rule::read_name, Rule::target]
                 .into_iter()
                 .any(|rule| self.expects(rule))
     }
@@ -166,7 +147,7 @@ impl<'a> Failure<'a, '_> {
     pub fn statement_word(&self) -> &'a str {
         let is_named = self.tokens.get(1).is_some_and(|second| second.text == ":") && self.tokens[0].is_name();
         let word = self.tokens.get(if is_named { 2 } else { 0 }).map_or("", |token| token.text);
-        if STATEMENT_WORDS.contains(&word) && !self.is_rule { word } else { "" }
+        if keywords::starts_statement(word) && !self.is_rule { word } else { "" }
     }
 
     /// The token so far from the one that the parser stopped at.

@@ -8,9 +8,11 @@ mod literals;
 mod mistakes;
 mod operators;
 mod parts;
+mod reading;
 mod recovery;
 mod searches;
 mod statements;
+mod states;
 mod token;
 pub mod tree;
 
@@ -18,7 +20,7 @@ use pest::Parser;
 
 pub use self::format::format;
 use self::parts::{Grammar, Origin, Parts, Rule, TreeBuilder};
-pub use self::token::{RESERVED, Token, TokenKind};
+pub use self::token::{Token, TokenKind};
 use self::tree::Block;
 use crate::diagnostics::{Problems, SyntaxProblem};
 use crate::limits::MAX_PROGRAM_SIZE;

@@ -8,7 +8,14 @@ use crate::span::Span;
 
 /// The operators that group to the left, loosest first: those looser than a comparison, and those tighter.
 const LOGICAL: &[&[Rule]] = &[&[Rule::otherwise], &[Rule::or], &[Rule::and]];
-const ARITHMETIC: &[&[Rule]] = &[&[Rule::plus, Rule::minus], &[Rule::multiplier]];
+const ARITHMETIC: &[&[Rule]] = &[
+    &[Rule::bit_or],
+    &[Rule::bit_xor],
+    &[Rule::bit_and],
+    &[Rule::shift],
+    &[Rule::plus, Rule::minus],
+    &[Rule::multiplier],
+];
 
 impl<'a> TreeBuilder<'a, '_, '_> {
     pub fn operators(&mut self, parts: &mut Parts<'_>) -> Expression<'a> {
@@ -46,6 +53,11 @@ impl<'a> TreeBuilder<'a, '_, '_> {
             "*" => Binary::Arithmetic(Arithmetic::Multiply),
             "/" => Binary::Arithmetic(Arithmetic::Divide),
             "%" => Binary::Arithmetic(Arithmetic::Remainder),
+            "&" => Binary::Arithmetic(Arithmetic::BitAnd),
+            "^" => Binary::Arithmetic(Arithmetic::BitXor),
+            "|" => Binary::Arithmetic(Arithmetic::BitOr),
+            "<<" => Binary::Arithmetic(Arithmetic::ShiftLeft),
+            ">>" => Binary::Arithmetic(Arithmetic::ShiftRight),
             _ => Binary::Arithmetic(Arithmetic::Power),
         };
         let (span, sign) = (left.span.to(right.span), self.span(sign));

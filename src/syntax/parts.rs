@@ -41,6 +41,16 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         Span::new(self.origin.offset(start), self.origin.offset(end - 1) + 1)
     }
 
+    /// With any spaces that it ends in.
+    pub fn exact_span(&self, pair: &Pair<'_>) -> Span {
+        Span::new(self.origin.offset(pair.as_span().start()), self.origin.offset(pair.as_span().end() - 1) + 1)
+    }
+
+    /// The names at the start of some parts.
+    pub fn names(&self, parts: &mut Parts<'_>) -> Vec<Name<'a>> {
+        std::iter::from_fn(|| parts.optional(Rule::name)).map(|pair| self.name(&pair)).collect()
+    }
+
     pub fn name(&self, pair: &Pair<'_>) -> Name<'a> {
         let span = self.span(pair);
         Name { text: &self.source[span.range()], span }

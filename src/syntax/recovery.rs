@@ -7,7 +7,7 @@ use super::layout::{Layout, continues_after};
 use super::mistakes::Failure;
 use super::parts::{Grammar, Origin, Pair, Parts, Rule, TreeBuilder};
 use super::token::{Token, TokenKind};
-use super::tree::{Block, Broken, Change, ChangeBody, Name, Statement, StatementKind};
+use super::tree::{Block, Broken, Change, ChangeBody, Definition, ExpressionKind, Name, Statement, StatementKind};
 use crate::diagnostics::Problems;
 use crate::span::Span;
 
@@ -61,8 +61,15 @@ impl<'a> Recovery<'a, '_, '_, '_> {
                     rules.extend(self.parse(Rule::lone_rule, piece, &[], |builder, pair| builder.rule(pair)));
                 }
             }
-            StatementKind::Change(Change { body: ChangeBody::Repeat(body), .. }) | StatementKind::For { body, .. } => {
+            StatementKind::Change(Change { body: ChangeBody::Repeat(body), .. })
+            | StatementKind::For { body, .. }
+            | StatementKind::Suppose(body) => {
                 *body = blocks.next().unwrap_or_default();
+            }
+            StatementKind::Let { value, .. } | StatementKind::Definition(Definition { body: value, .. }) => {
+                if let ExpressionKind::Explore(exploration) = &mut *value.kind {
+                    exploration.body = blocks.next().unwrap_or_default();
+                }
             }
             StatementKind::If { arms, otherwise } => {
                 for body in arms.iter_mut().map(|(_, body)| body).chain(otherwise) {
@@ -138,7 +145,7 @@ impl<'a> Recovery<'a, '_, '_, '_> {
 }
 
 fn opens_block(word: &str) -> bool {
-    matches!(word, "if" | "else" | "elif" | "for" | "while" | "repeat" | "loop" | "do")
+    matches!(word, "if" | "else" | "elif" | "for" | "while" | "repeat" | "loop" | "do" | "suppose")
 }
 
 fn span_of(tokens: &[Token<'_>]) -> Span {
@@ -172,11 +179,7 @@ fn pieces<'a, 't>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a
 /// Whether a line was meant to go on with the statement before it.
 fn goes_on(line: &[Token<'_>]) -> bool {
     match line {
-        [first, second, ..]
-            if matches!(first.text, "through" | "via" | "cost" | "toll" | "past" | "stride" | "filled" | "by") =>
-        {
-            !matches!(second.text, "=" | ":" | "[" | "->")
-        }
+        [first, second, ..] if matches!(first.text, "filled" | "by") => !matches!(second.text, "=" | ":" | "[" | "->"),
         [first, ..] => first.text == "{" || continues_after(first.text) && first.text != "-",
         [] => false,
     }

@@ -1,7 +1,7 @@
 //! Searches and neighbourhoods from the parser's pairs, and where a search needs parentheses.
 
 use super::parts::{Pair, Parts, Rule, TreeBuilder};
-use super::tree::{Clause, ClauseOperand, Expression, ExpressionKind, Neighborhood, Offset, Search, SearchKind};
+use super::tree::{Clause, ClauseOperand, Expression, ExpressionKind, Neighborhood, Search, SearchKind};
 use crate::diagnostics::SyntaxProblem;
 use crate::ir::Measure;
 use crate::span::Span;
@@ -64,11 +64,7 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         match pair.as_rule() {
             Rule::name => Neighborhood::Named(self.name(&pair)),
             Rule::number => Neighborhood::Count(self.number(&pair), span),
-            _ => Neighborhood::Offsets(Parts::of(pair).map(|pair| self.offset(pair)).collect(), span),
+            _ => Neighborhood::Offsets(self.expression(pair)),
         }
-    }
-
-    pub fn offset(&mut self, pair: Pair<'_>) -> Offset<'a> {
-        Offset { span: self.span(&pair), parts: self.expressions(Parts::of(pair)) }
     }
 }

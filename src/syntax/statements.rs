@@ -2,10 +2,11 @@
 
 use super::parts::{Pair, Parts, Rule, TreeBuilder};
 use super::tree::{
-    self, Axis, Block, CellValue, Change, ChangeBody, Definition, Expression, Grid, Kind, Name, ReadTarget, Schedule,
+    self, Axis, Block, CellValue, Change, ChangeBody, Definition, Expression, Grid, Kind, Reshaping, Schedule,
     Statement, StatementKind,
 };
 use crate::grid::Format;
+use crate::ir::Form;
 use crate::span::Span;
 
 impl<'a> TreeBuilder<'a, '_, '_> {
@@ -13,15 +14,18 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         parts.map(|pair| self.statement(pair)).collect()
     }
 
-    fn block(&mut self, pair: Pair<'_>) -> Block<'a> {
+    pub fn block(&mut self, pair: Pair<'_>) -> Block<'a> {
         Block { span: self.span(&pair), statements: self.statements(Parts::of(pair)) }
     }
 
     pub fn statement(&mut self, pair: Pair<'_>) -> Statement<'a> {
         let (span, rule) = (self.span(&pair), pair.as_rule());
+        if rule == Rule::update {
+            return Statement { kind: StatementKind::Update(self.update(pair)), span };
+        }
         let mut parts = Parts::of(pair);
         let kind = match rule {
-            Rule::read => StatementKind::Read(parts.map(|pair| self.read_target(pair)).collect()),
+            Rule::read => self.read(parts),
             Rule::require => {
                 StatementKind::Require { condition: self.next(&mut parts), message: self.next_if_any(&mut parts) }
             }
@@ -30,22 +34,33 @@ impl<'a> TreeBuilder<'a, '_, '_> {
                 name: parts.optional(Rule::name).map(|pair| self.name(&pair)),
                 neighborhood: self.neighborhood(parts.required()),
             },
-            Rule::outside => {
-                StatementKind::Outside { value: self.next(&mut parts), padding: self.next_if_any(&mut parts) }
-            }
+            Rule::outside => StatementKind::Outside {
+                value: self.next(&mut parts),
+                is_growing: parts.optional(Rule::growing).is_some(),
+                padding: self.next_if_any(&mut parts),
+            },
             Rule::wrap => StatementKind::Wrap(parts.map(|pair| self.axis(pair)).collect()),
             Rule::change => StatementKind::Change(self.change(parts, span)),
             Rule::slide => StatementKind::Slide {
                 region: self.next(&mut parts),
-                offset: self.offset(parts.required()),
+                offset: self.next(&mut parts),
                 through: self.next(&mut parts),
             },
-            Rule::tile => StatementKind::Tile(self.expressions(parts)),
-            Rule::variable => StatementKind::Let { name: self.name(&parts.required()), value: self.next(&mut parts) },
-            Rule::assignment => {
-                let (name, index) = self.target(parts.required());
-                StatementKind::Assign { name, index, value: self.next(&mut parts) }
+            Rule::tile => StatementKind::Reshape(Reshaping::Tile(self.expressions(parts))),
+            Rule::stretch => StatementKind::Reshape(Reshaping::Stretch(self.expressions(parts))),
+            Rule::rotate if parts.required().as_str() == "left" => StatementKind::Reshape(Reshaping::RotateLeft),
+            Rule::rotate => StatementKind::Reshape(Reshaping::RotateRight),
+            Rule::transpose => StatementKind::Reshape(Reshaping::Transpose),
+            Rule::flip => StatementKind::Reshape(Reshaping::Flip(parts.map(|pair| self.axis(pair)).collect())),
+            Rule::suppose => StatementKind::Suppose(self.block(parts.required())),
+            Rule::variable => StatementKind::Let { names: self.names(&mut parts), value: self.next(&mut parts) },
+            Rule::unpacking => StatementKind::Unpack { names: self.names(&mut parts), value: self.next(&mut parts) },
+            Rule::parameter => {
+                StatementKind::Parameter { name: self.name(&parts.required()), value: self.next(&mut parts) }
             }
+            Rule::solve => StatementKind::Solve { name: self.name(&parts.required()), value: self.next(&mut parts) },
+            Rule::go => StatementKind::Go(self.go(parts)),
+            Rule::continue_statement => StatementKind::Continue,
             Rule::definition => {
                 let mut signature = Parts::of(parts.required());
                 let name = self.name(&signature.required());
@@ -74,33 +89,32 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         }
     }
 
-    fn target(&mut self, pair: Pair<'_>) -> (Name<'a>, Option<Expression<'a>>) {
-        let mut parts = Parts::of(pair);
-        (self.name(&parts.required()), parts.next().map(|count| self.only_part(count)))
-    }
-
-    fn read_target(&mut self, pair: Pair<'_>) -> ReadTarget<'a> {
+    /// `None` for `?`.
+    pub fn size(&mut self, pair: Pair<'_>) -> (Option<Expression<'a>>, Span) {
         let span = self.span(&pair);
-        let mut parts = Parts::of(pair);
-        let is_word = parts.optional(Rule::word).is_some();
-        let (name, count) = self.target(parts.required());
-        let range = parts.next().map(Parts::of).map(|mut ends| (self.next(&mut ends), self.next(&mut ends)));
-        ReadTarget { name, is_word, count, range, span }
+        ((pair.as_rule() != Rule::unknown_size).then(|| self.expression(pair)), span)
     }
 
     fn grid(&mut self, mut parts: Parts<'_>) -> Grid<'a> {
-        let size = |pair: Pair<'_>| {
-            let span = self.span(&pair);
-            ((pair.as_rule() != Rule::unknown_size).then(|| self.expression(pair)), span)
-        };
-        let sizes = Parts::of(parts.required()).map(size).collect();
+        let sizes = Parts::of(parts.required()).map(|pair| self.size(pair)).collect();
         let format = parts.optional(Rule::format).map(|pair| match pair.as_str() {
             "chars" => (Format::Chars, self.span(&pair)),
             "digits" => (Format::Digits, self.span(&pair)),
             _ => (Format::Numbers, self.span(&pair)),
         });
         let kinds = parts.optional(Rule::legend).into_iter().flat_map(Parts::of).map(|pair| self.kind(pair)).collect();
-        Grid { sizes, format, kinds, filled: parts.next().map(|pair| self.only_part(pair)) }
+        let filled = parts.optional(Rule::filled).map(|pair| self.only_part(pair));
+        let form = parts.optional(Rule::form).map(|pair| {
+            let form = match pair.as_str() {
+                "list" => Form::List,
+                "rle" => Form::Rle,
+                "cells" => Form::Cells,
+                "image" => Form::Image,
+                _ => Form::Npy,
+            };
+            (form, self.span(&pair))
+        });
+        Grid { sizes, format, kinds, filled, form, until_blank: parts.next().map(|pair| self.span(&pair)) }
     }
 
     fn kind(&mut self, pair: Pair<'_>) -> Kind<'a> {
@@ -124,7 +138,7 @@ impl<'a> TreeBuilder<'a, '_, '_> {
         if axis.as_rule() == Rule::axis_name {
             Axis::Named(self.name(&axis))
         } else {
-            Axis::Numbered(self.only_part(axis))
+            Axis::Numbered(self.expression(axis))
         }
     }
 

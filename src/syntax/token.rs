@@ -4,37 +4,6 @@ use crate::diagnostics::{Habit, Problems, SyntaxProblem};
 use crate::limits::MAX_NESTING;
 use crate::span::Span;
 
-pub const RESERVED: [&str; 28] = [
-    "and",
-    "break",
-    "by",
-    "def",
-    "else",
-    "erode",
-    "false",
-    "flood",
-    "for",
-    "from",
-    "grid",
-    "if",
-    "in",
-    "let",
-    "neighbors",
-    "not",
-    "of",
-    "or",
-    "otherwise",
-    "print",
-    "read",
-    "repeat",
-    "then",
-    "to",
-    "true",
-    "until",
-    "when",
-    "where",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Word,
@@ -57,7 +26,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub fn is_name(&self) -> bool {
-        self.kind == TokenKind::Word && !RESERVED.contains(&self.text)
+        self.kind == TokenKind::Word && !crate::keywords::is_reserved(self.text)
     }
 
     pub fn ends_statement(&self) -> bool {
@@ -149,7 +118,9 @@ impl<'a> Scanner<'a, '_, '_> {
             }
             Some(first) => {
                 let second = self.peek().unwrap_or(' ');
-                if let ('=' | '!' | '<' | '>', '=') | ('-', '>') | ('*', '*') = (first, second) {
+                if let ('=' | '!' | '<' | '>' | '+' | '-', '=') | ('-' | '>', '>') | ('<', '<') | ('*', '*') =
+                    (first, second)
+                {
                     self.take();
                 }
                 TokenKind::Sign
@@ -206,6 +177,7 @@ impl<'a> Scanner<'a, '_, '_> {
                 Some('\'') if length == 1 => break,
                 Some('\'') => break self.report(start, SyntaxProblem::NotOneCharacter),
                 Some('\\') => self.escape("'\"\\nt"),
+                Some('\u{fe0e}' | '\u{fe0f}') if length == 1 && self.peek() == Some('\'') => continue,
                 Some(_) => {}
                 None => break self.report(start, SyntaxProblem::UnclosedQuote('\'')),
             }

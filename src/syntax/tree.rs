@@ -1,7 +1,7 @@
 //! A program as written, with the place of every part.
 
 use crate::grid::Format;
-use crate::ir::Measure;
+use crate::ir::{Form, Measure, Unit};
 use crate::number::{Arithmetic, Comparison};
 use crate::span::Span;
 
@@ -25,20 +25,63 @@ pub struct Statement<'a> {
 
 #[derive(Debug)]
 pub enum StatementKind<'a> {
-    Read(Vec<ReadTarget<'a>>),
-    Require { condition: Expression<'a>, message: Option<Expression<'a>> },
+    Read {
+        targets: Vec<ReadTarget<'a>>,
+        pattern: Option<Vec<crate::ir::PatternPiece>>,
+    },
+    Require {
+        condition: Expression<'a>,
+        message: Option<Expression<'a>>,
+    },
     Grid(Grid<'a>),
-    Neighbors { name: Option<Name<'a>>, neighborhood: Neighborhood<'a> },
-    Outside { value: Expression<'a>, padding: Option<Expression<'a>> },
+    Neighbors {
+        name: Option<Name<'a>>,
+        neighborhood: Neighborhood<'a>,
+    },
+    Outside {
+        value: Expression<'a>,
+        padding: Option<Expression<'a>>,
+        is_growing: bool,
+    },
     Wrap(Vec<Axis<'a>>),
     Change(Change<'a>),
-    Slide { region: Expression<'a>, offset: Offset<'a>, through: Expression<'a> },
-    Tile(Vec<Expression<'a>>),
-    Let { name: Name<'a>, value: Expression<'a> },
-    Assign { name: Name<'a>, index: Option<Expression<'a>>, value: Expression<'a> },
+    Slide {
+        region: Expression<'a>,
+        offset: Expression<'a>,
+        through: Expression<'a>,
+    },
+    Reshape(Reshaping<'a>),
+    Suppose(Block<'a>),
+    /// With several names, the value is taken apart.
+    Let {
+        names: Vec<Name<'a>>,
+        value: Expression<'a>,
+    },
+    Parameter {
+        name: Name<'a>,
+        value: Expression<'a>,
+    },
+    Solve {
+        name: Name<'a>,
+        value: Expression<'a>,
+    },
+    Update(Update<'a>),
+    /// `r, c = p`
+    Unpack {
+        names: Vec<Name<'a>>,
+        value: Expression<'a>,
+    },
+    Go(Go<'a>),
+    Continue,
     Definition(Definition<'a>),
-    For { head: ForClause<'a>, body: Block<'a> },
-    If { arms: Vec<(Expression<'a>, Block<'a>)>, otherwise: Option<Block<'a>> },
+    For {
+        head: ForClause<'a>,
+        body: Block<'a>,
+    },
+    If {
+        arms: Vec<(Expression<'a>, Block<'a>)>,
+        otherwise: Option<Block<'a>>,
+    },
     Break,
     Print(Vec<Expression<'a>>),
     Broken(Broken<'a>),
@@ -56,10 +99,58 @@ pub struct Broken<'a> {
 #[derive(Debug)]
 pub struct ReadTarget<'a> {
     pub name: Name<'a>,
-    pub is_word: bool,
-    pub count: Option<Expression<'a>>,
-    pub range: Option<(Expression<'a>, Expression<'a>)>,
+    pub unit: Unit,
+    /// With `None` for `?`.
+    pub count: Option<(Option<Expression<'a>>, Span)>,
+    /// What follows `in`: a range or a list.
+    pub allowed: Option<Expression<'a>>,
     pub span: Span,
+}
+
+/// `name[..][..] = value`, or the same with `+=` or `-=`.
+#[derive(Debug)]
+pub struct Update<'a> {
+    pub name: Name<'a>,
+    /// What stands in each pair of brackets, with the place of the target up to there.
+    pub path: Vec<(Vec<Expression<'a>>, Span)>,
+    /// For `+=` and `-=`.
+    pub operator: Option<Arithmetic>,
+    pub value: Expression<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Go<'a> {
+    pub updates: Vec<Update<'a>>,
+    pub condition: Option<Expression<'a>>,
+    pub cost: Option<Expression<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Exploration<'a> {
+    pub state: Vec<StateVariable<'a>>,
+    pub goal: Option<Expression<'a>>,
+    pub body: Block<'a>,
+    /// The expression up to its block.
+    pub head: Span,
+}
+
+#[derive(Debug)]
+pub struct StateVariable<'a> {
+    pub name: Name<'a>,
+    pub start: Expression<'a>,
+    /// Whether it starts from each item of `start`.
+    pub is_each: bool,
+}
+
+#[derive(Debug)]
+pub enum Reshaping<'a> {
+    Tile(Vec<Expression<'a>>),
+    Stretch(Vec<Expression<'a>>),
+    RotateLeft,
+    RotateRight,
+    Transpose,
+    Flip(Vec<Axis<'a>>),
 }
 
 #[derive(Debug)]
@@ -69,6 +160,8 @@ pub struct Grid<'a> {
     pub format: Option<(Format, Span)>,
     pub kinds: Vec<Kind<'a>>,
     pub filled: Option<Expression<'a>>,
+    pub form: Option<(Form, Span)>,
+    pub until_blank: Option<Span>,
 }
 
 #[derive(Debug)]
@@ -89,13 +182,7 @@ pub struct CellValue {
 pub enum Neighborhood<'a> {
     Named(Name<'a>),
     Count(i64, Span),
-    Offsets(Vec<Offset<'a>>, Span),
-}
-
-#[derive(Debug)]
-pub struct Offset<'a> {
-    pub parts: Vec<Expression<'a>>,
-    pub span: Span,
+    Offsets(Expression<'a>),
 }
 
 #[derive(Debug)]
@@ -142,12 +229,11 @@ pub struct Definition<'a> {
     pub body: Expression<'a>,
 }
 
-/// `for name in items`, or `for name in items to last`.
+/// `for name in items`. With several names, each item is taken apart.
 #[derive(Debug)]
 pub struct ForClause<'a> {
-    pub name: Name<'a>,
+    pub names: Vec<Name<'a>>,
     pub items: Expression<'a>,
-    pub last: Option<Expression<'a>>,
     pub span: Span,
 }
 
@@ -166,6 +252,14 @@ pub enum ExpressionKind<'a> {
     /// A name, or the picture `grid`.
     Name(Name<'a>),
     Parenthesized(Expression<'a>),
+    Point(Vec<Expression<'a>>),
+    /// `first to last` or `first down to last`.
+    Range {
+        first: Expression<'a>,
+        last: Expression<'a>,
+        is_falling: bool,
+    },
+    Explore(Exploration<'a>),
     List(Vec<Expression<'a>>),
     Builder(Builder<'a>),
     Negate(Expression<'a>),
@@ -279,13 +373,27 @@ impl<'a> Statement<'a> {
     /// The blocks directly inside the statement.
     pub fn blocks(&self) -> Vec<&Block<'a>> {
         match &self.kind {
-            StatementKind::For { body, .. } | StatementKind::Change(Change { body: ChangeBody::Repeat(body), .. }) => {
-                vec![body]
+            StatementKind::For { body, .. }
+            | StatementKind::Change(Change { body: ChangeBody::Repeat(body), .. })
+            | StatementKind::Suppose(body) => vec![body],
+            StatementKind::Let { value, .. } | StatementKind::Definition(Definition { body: value, .. })
+                if let ExpressionKind::Explore(exploration) = &*value.kind =>
+            {
+                vec![&exploration.body]
             }
             StatementKind::If { arms, otherwise } => arms.iter().map(|(_, body)| body).chain(otherwise).collect(),
             StatementKind::Broken(broken) => broken.blocks.iter().collect(),
             _ => Vec::new(),
         }
+    }
+}
+
+impl Block<'_> {
+    pub fn has_broken_statement(&self) -> bool {
+        self.statements.iter().any(|statement| {
+            matches!(statement.kind, StatementKind::Broken(_))
+                || statement.blocks().into_iter().any(Block::has_broken_statement)
+        })
     }
 }
 

@@ -27,10 +27,10 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
             Advice("numbers are whole: `a / b` rounds down, and `(a + b - 1) / b` up")
         }
         (Function, "map" | "filter" | "list") => Advice("build the list: `[E for x in L if CONDITION]`"),
-        (Function, "argmax" | "argmin" | "find" | "index") => {
+        (Function, "argmax" | "argmin" | "index") => {
             Advice("a cell is found by a test, as in `first(value == max(value))`; its row is `row[cell]`")
         }
-        (Function, "enumerate" | "zip") => Advice("go through the positions: `for i in 0 to count(L) - 1`"),
+        (Function, "enumerate") => Advice("go through the positions: `for i in indices(L)`"),
         (Function, "components" | "connected_components") => Advice("a search is not a call: write `components of R`"),
         (Function, "distance" | "bfs" | "dijkstra" | "shortest_path" | "dist") => {
             Advice("a search is not a call: write `distance from S to T through R`")

@@ -5,6 +5,7 @@ use crate::check::checker::{Checker, Value, nodes};
 use crate::check::neighborhoods::Offsets;
 use crate::diagnostics::Wanted;
 use crate::ir::{Builtin, Item, NodeId, Operator, Reduction, Type};
+use crate::keywords::ClauseWord;
 use crate::number::{Arithmetic, Comparison};
 
 impl Checker<'_> {
@@ -17,21 +18,6 @@ impl Checker<'_> {
     ) -> Option<Value> {
         let axis = self.numbered_axis(call.values[0], call.span)?;
         Some(self.add(operator(axis.node), result, call.span))
-    }
-
-    pub(super) fn at(&mut self, call: &Arguments<'_>) -> Option<Value> {
-        let coordinates = self.numbers(&call.values, call.name)?;
-        Some(self.add(Operator::At(nodes(&coordinates)), Type::Region, call.span))
-    }
-
-    pub(super) fn between_corners(&mut self, call: &Arguments<'_>) -> Option<Value> {
-        let mut one = nodes(&self.numbers(&call.values, call.name)?);
-        let other = one.split_off(one.len() / 2);
-        Some(self.add(Operator::Box { one, other }, Type::Region, call.span))
-    }
-
-    fn numbers(&mut self, values: &[Value], user: &str) -> Option<Vec<Value>> {
-        values.iter().map(|&value| self.fit(value, Type::Number, user)).collect()
     }
 
     /// The first argument as a field or a region.
@@ -47,6 +33,10 @@ impl Checker<'_> {
 
     pub(super) fn peek(&mut self, call: &Arguments<'_>) -> Option<Value> {
         let operand = self.in_every_cell(call)?;
+        if call.values[1..].iter().any(|by| by.value_type == Type::Field) {
+            let offset = self.fields_by_axis(&call.values[1..], "an offset", "an offset", call.span)?;
+            return Some(self.add(Operator::PeekBy { operand: operand.node, offset }, operand.value_type, call.span));
+        }
         let offset = nodes(&self.numbers(&call.values[1..], "an offset")?);
         Some(self.add(Operator::Peek { operand: operand.node, offset }, operand.value_type, call.span))
     }
@@ -62,6 +52,14 @@ impl Checker<'_> {
         Some(self.add(Operator::Neighbors { operand, links }, Type::Field, call.span))
     }
 
+    /// `neighbors.min` and `neighbors.max`.
+    pub(super) fn neighbors_extreme(&mut self, call: &Arguments<'_>, reduction: Reduction) -> Option<Value> {
+        self.live(call.span)?;
+        let operand = self.fit(call.values[0], Type::Field, call.name)?.node;
+        let links = self.links(&call.clauses, call.span)?.node;
+        Some(self.add(Operator::NeighborsExtreme { reduction, operand, links }, Type::Field, call.span))
+    }
+
     pub(super) fn touching(&mut self, call: &Arguments<'_>) -> Option<Value> {
         self.fit(call.values[0], Type::Region, call.name)?;
         let count = self.neighbors(call)?;
@@ -72,7 +70,7 @@ impl Checker<'_> {
     pub(super) fn perimeter(&mut self, call: &Arguments<'_>) -> Option<Value> {
         let is_axial = matches!(self.live(call.span)?.neighborhood, Some(Offsets::Builtin(Builtin::Axial)));
         let sides = Offsets::Builtin(if is_axial { Builtin::Axial } else { Builtin::Orthogonal });
-        let offsets = call.clauses.get("via").unwrap_or_else(|| self.offsets(sides, call.span));
+        let offsets = call.clauses.get(ClauseWord::Via).or_else(|| self.offsets(sides, call.span))?;
         let region = self.fit(call.values[0], Type::Region, call.name)?.node;
         let links = self.links_along(offsets, &call.clauses, call.span).node;
         Some(self.add(Operator::Perimeter { region, links }, Type::Number, call.span))
@@ -106,7 +104,9 @@ impl Checker<'_> {
             Type::Region => Operator::ReduceCells { reduction, operand: value.node, within: None },
             Type::List(Item::TRUTH) => Operator::ReduceList { reduction, list: value.node },
             Type::List(_) | Type::Text if is_count => Operator::Length(self.code_points(value).node),
-            _ if self.is_open(value) => Operator::ReduceList { reduction, list: self.settle(value, Item::TRUTH)?.node },
+            _ if self.is_open(value) => {
+                Operator::ReduceList { reduction, list: self.fit(value, Type::List(Item::TRUTH), call.name)?.node }
+            }
             _ if is_count => return self.mismatch(value, call.name, Wanted::Described("a region, a list or a text")),
             _ => return self.mismatch(value, call.name, Wanted::Described("a region or a list of truths")),
         };
@@ -115,12 +115,23 @@ impl Checker<'_> {
 
     /// `sum`, `product`, `min` and `max`.
     pub(super) fn reduce_numbers(&mut self, call: &Arguments<'_>, reduction: Reduction) -> Option<Value> {
+        if call.values.len() > 1 && call.values[0].is_point() {
+            let comparison = if reduction == Reduction::Min { Comparison::Less } else { Comparison::Greater };
+            let mut later = call.values[1..].iter();
+            return later.try_fold(call.values[0], |best, &next| {
+                self.extreme_point(comparison, best, next, call.name, call.span)
+            });
+        }
         if call.values.len() > 1 {
             let operator = if reduction == Reduction::Min { Arithmetic::Min } else { Arithmetic::Max };
             let values = self.each(&call.values, |checker, &value| checker.numeric(value, call.name))?;
             return values.into_iter().reduce(|best, next| self.arithmetic(operator, best, next, call.span));
         }
-        let value = call.values[0];
+        let mut value = call.values[0];
+        if value.is_point() && call.within.is_none() {
+            let parts = self.spliced(&[value]);
+            value = self.list_of(&parts, value.span)?;
+        }
         if call.within.is_some() || value.value_type == Type::Field {
             let [operand, within] = self.over_cells(call, Type::Field)?;
             return Some(self.add(
@@ -130,7 +141,9 @@ impl Checker<'_> {
             ));
         }
         match value.value_type.item() {
-            Some(item @ (Type::Number | Type::Field)) => {
+            Some(item @ (Type::Number | Type::Field | Type::Point(_)))
+                if reduction != Reduction::Product || !matches!(item, Type::Point(_)) =>
+            {
                 Some(self.add(Operator::ReduceList { reduction, list: value.node }, item, call.span))
             }
             _ => self.mismatch(value, call.name, Wanted::Described("a field, or a list of numbers or fields")),
@@ -138,38 +151,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn abs(&mut self, call: &Arguments<'_>) -> Option<Value> {
-        let value = self.numeric(call.values[0], call.name)?;
-        Some(self.cell_by_cell(Operator::Abs(value.node), Type::Number, call.span))
+        self.part_by_part(call.values[0], call.name, call.span, |checker, part| {
+            checker.cell_by_cell(Operator::Abs(part.node), Type::Number, call.span)
+        })
     }
 
-    /// The first argument, if it is a list, and with `plain` one that holds no cells.
-    fn list_argument(&mut self, call: &Arguments<'_>, plain: bool) -> Option<Value> {
-        let list = call.values[0];
-        match list.value_type.item() {
-            None => self.mismatch(list, call.name, Wanted::Described("a list")),
-            Some(item) if item.is_cellwise() && plain => {
-                self.mismatch(list, call.name, Wanted::Described("a list of numbers, truths or texts"))
-            }
-            Some(_) => Some(list),
-        }
+    pub(super) fn sign(&mut self, call: &Arguments<'_>) -> Option<Value> {
+        let [least, greatest] = [-1, 1].map(|number| self.number(number, call.span));
+        self.part_by_part(call.values[0], call.name, call.span, |checker, part| {
+            let capped = checker.arithmetic(Arithmetic::Min, part, greatest, call.span);
+            checker.arithmetic(Arithmetic::Max, capped, least, call.span)
+        })
     }
 
-    /// `sort`, `reverse` and `distinct`.
-    pub(super) fn rearranged(&mut self, call: &Arguments<'_>, operator: fn(NodeId) -> Operator) -> Option<Value> {
-        let operator = operator(call.values[0].node);
-        let list = self.list_argument(call, matches!(operator, Operator::Sort(_)))?;
-        Some(self.add(operator, list.value_type, call.span))
-    }
-
-    pub(super) fn take(&mut self, call: &Arguments<'_>) -> Option<Value> {
-        let list = self.list_argument(call, false)?;
-        let count = self.fit(call.values[1], Type::Number, call.name)?.node;
-        Some(self.add(Operator::Take { list: list.node, count }, list.value_type, call.span))
-    }
-
-    pub(super) fn join(&mut self, call: &Arguments<'_>) -> Option<Value> {
-        let list = self.list_argument(call, true)?.node;
-        let separator = self.fit(call.values[1], Type::Text, call.name)?.node;
-        Some(self.add(Operator::Join { list, separator }, Type::Text, call.span))
+    pub(super) fn gcd(&mut self, call: &Arguments<'_>) -> Option<Value> {
+        let values = self.each(&call.values, |checker, &value| checker.numeric(value, call.name))?;
+        Some(self.arithmetic(Arithmetic::Gcd, values[0], values[1], call.span))
     }
 }

@@ -1,7 +1,9 @@
 //! The built-in names: one table, from which calls are checked and the reference is written.
 
 mod foreign;
+mod lists;
 mod lowering;
+mod points;
 mod reference;
 mod table;
 
@@ -30,6 +32,10 @@ pub(super) enum Lowering {
     /// A name for an operator on the axis that it is named after.
     Axis(fn(NodeId) -> Operator, Type),
     Neighborhood(ir::Builtin),
+    /// A name for a point, with its two parts.
+    Direction(i64, i64),
+    /// The cost of a search's state.
+    Cost,
     /// A function that is one operator, with the types of its one parameter and of its result.
     Fixed(Type, fn(NodeId) -> Operator, Type),
     Custom(Arity, Extra, fn(&mut Checker<'_>, &Arguments<'_>) -> Option<Value>),
@@ -40,7 +46,7 @@ pub(super) enum Lowering {
 #[derive(Clone, Copy)]
 pub(super) enum Arity {
     Exactly(usize),
-    OneOrMore,
+    AtLeast(usize),
     /// So many arguments first, then so many for each axis of the grid.
     ByAxis {
         first: usize,
@@ -62,14 +68,19 @@ pub(super) struct Arguments<'a> {
     pub name: &'a str,
     pub values: Vec<Value>,
     pub within: Option<Value>,
-    pub clauses: Clauses<'a>,
+    pub clauses: Clauses,
     pub span: Span,
 }
 
 impl Builtin {
+    /// Whether assigning it is more likely a try at changing the grid than a forgotten `let`.
+    pub fn is_about_cells(&self) -> bool {
+        matches!(self.lowering, Lowering::Leaf(..) | Lowering::Axis(..))
+    }
+
     pub fn namespace(&self) -> Namespace {
         match self.lowering {
-            Lowering::Leaf(..) | Lowering::Axis(..) => Namespace::Value,
+            Lowering::Leaf(..) | Lowering::Axis(..) | Lowering::Direction(..) | Lowering::Cost => Namespace::Value,
             Lowering::Neighborhood(_) => Namespace::Neighborhood,
             Lowering::Fixed(..) | Lowering::Custom(..) | Lowering::Paint => Namespace::Function,
         }

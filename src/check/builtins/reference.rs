@@ -33,8 +33,9 @@ mod tests {
     use crate::{Options, Program};
 
     /// The page's headings, each with the first built-in under it.
-    const SECTIONS: [(&str, &str); 6] = [
+    const SECTIONS: [(&str, &str); 7] = [
         ("Cells and coordinates", "value"),
+        ("Points", "up"),
         ("Looking around", "neighbors"),
         ("Neighbourhoods", "orthogonal"),
         ("Counts and totals", "count"),
@@ -57,7 +58,7 @@ mod tests {
     fn the_page_is_fresh() {
         let mut page = format!(
             "# Built-ins\n\n<!-- Generated from src/check/builtins/table.rs by `UPDATE_DOCS=1 cargo test`. -->\n\n\
-             `R` is a region, `F` a field, `X` either, `L` a list and `N` a neighbourhood. A program's own names hide these.\n\
+             `R` is a region, `F` a field, `X` either, `L` a list, `p`, `q` and `d` points, and `N` a neighbourhood. A program's own names hide these.\n\
              `gridlang explain NAME` shows an entry in the terminal. An example without a `grid` statement follows\n`{}`, with this input:\n\n\
              ```text\n{EXAMPLE_INPUT}```\n",
             EXAMPLE_GRID.trim_end()
@@ -68,6 +69,7 @@ mod tests {
                     &format!("\n## {heading}\n\n| name | meaning | example | prints |\n| --- | --- | --- | --- |\n");
             }
             let code = |text: &str| {
+                let text = text.replace('|', "\\|");
                 text.lines()
                     .map(|line| if line.is_empty() { String::new() } else { format!("`{line}`") })
                     .collect::<Vec<_>>()

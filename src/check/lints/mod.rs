@@ -29,7 +29,7 @@ pub fn lint<'s>(
     problems: &mut Problems<'s>,
 ) {
     let mut linter = Linter { source, program, symbols, rule_spans, problems, effort: 1 << 21 };
-    let statements = flatten(&program.body);
+    let statements = program.statements();
     linter.unused();
     linter.mistaken_digits(&statements);
     linter.hidden_coordinates();

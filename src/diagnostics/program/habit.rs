@@ -39,7 +39,7 @@ pub enum Habit<'a> {
     AssignmentAsTest,
     Membership,
     Slice,
-    Tuple,
+
     Braces,
     NamedArgument,
     TextPrefix,
@@ -207,7 +207,7 @@ impl Problem for Habit<'_> {
                 "gridlang has no slices",
                 "for a list write `take(L, n)` or `[L[i] for i in a to b]`; for cells, `box(r0, c0, r1, c1)` or `row == r`",
             ),
-            Self::Tuple => say(FOREIGN, "gridlang has no tuples", "a cell is written `at(r, c)`, and a list `[a, b]`"),
+
             Self::Braces => say(
                 FOREIGN,
                 "gridlang has no sets or dictionaries",
@@ -262,7 +262,7 @@ impl Problem for Habit<'_> {
                 },
             ),
             Self::CellAssignment => {
-                say(FOREIGN, "cells are changed by rules, not by `=`", "write `step { at(r, c) -> VALUE }`")
+                say(FOREIGN, "the cells' values are `value`, not `grid`", "write `value[r, c] = VALUE`")
             }
             Self::GridAsValue => say(
                 FOREIGN,
@@ -407,7 +407,7 @@ fn instead_of(foreign: &str) -> &'static str {
         _ if foreign.starts_with("shortest") => "write `distance from S to T through R`, or `route` for the way itself",
         _ if foreign.ends_with("component") => "its size is `max(count(p) for p in components of R)`",
         "no" => "to ask whether a region is empty, write `not any(R)`",
-        "continue" => "put the rest of the loop's body under `if`",
+
         "return" | "exit" => "`print` the answer; a `def` is one expression, and `break` leaves a loop",
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",
         "import" | "using" | "use" | "include" => "leave it out: every built-in is always there",
@@ -419,9 +419,7 @@ fn instead_of(foreign: &str) -> &'static str {
             "write `print a, b`, or `print \"Case {i}: {answer}\"`"
         }
         "//" => "`/` already rounds down; a comment starts with `#`",
-        "^" => "a power is `a ** b`; for one or the other but not both, write `a != b`",
-        "<<" | ">>" => "multiply or divide by a power of two: `a * 2 ** k`, `a / 2 ** k`",
-        "&" | "|" => "join truths and regions with `and` and `or`; bit `k` of a number is `n / 2 ** k % 2`",
+
         "\\" => "a line goes on by itself after an operator or a comma, and inside parentheses",
         _ => "for one or the other but not both, write `a != b`",
     }

@@ -3,6 +3,8 @@
 mod habit;
 mod lint;
 mod name;
+mod point;
+mod state;
 mod syntax;
 mod types;
 mod world;
@@ -10,6 +12,8 @@ mod world;
 pub use self::habit::Habit;
 pub use self::lint::Lint;
 pub use self::name::{Clue, NameProblem, Role};
+pub use self::point::PointProblem;
+pub use self::state::StateProblem;
 pub use self::syntax::{SyntaxProblem, form};
 pub use self::types::{TypeProblem, Wanted, described};
 pub use self::world::WorldProblem;
@@ -86,6 +90,10 @@ impl<'s> Problems<'s> {
 
     pub fn is_empty(&self) -> bool {
         self.found.is_empty()
+    }
+
+    pub fn count(&self) -> usize {
+        self.found.len()
     }
 
     /// Whether looking further is pointless.

@@ -10,6 +10,10 @@ pub enum Role {
     Variable,
     Input,
     LoopVariable,
+    /// A variable of a search's state.
+    State,
+    /// Declared by `param`.
+    Setting,
     Parameter,
     Kind,
     Definition,
@@ -26,6 +30,8 @@ impl Role {
             Self::Variable | Self::Input => "a variable",
             Self::LoopVariable => "a loop's variable",
             Self::Parameter => "a parameter",
+            Self::State => "a variable of a search's state",
+            Self::Setting => "a `param`",
             Self::Kind => "a kind of cell",
             Self::Definition => "a definition",
             Self::Function => "a definition with parameters",
@@ -52,7 +58,6 @@ pub enum Clue<'a> {
     /// It is a function, with this signature.
     NeedsCall(&'a str),
     NotCallable,
-    IsNeighborhood,
     Assigned,
 }
 
@@ -116,7 +121,7 @@ impl Problem for NameProblem<'_> {
             Self::NotAssignable(None) => site
                 .diagnostic("E0204", format!("`{text}` is built in, and cannot be assigned"), "")
                 .with_help(match text {
-                    "value" => "cells change by rules: `step { at(r, c) -> 5 }`".to_owned(),
+                    "value" => "change one cell with `value[r, c] = 5`, or many by a rule: `step { cells -> value + 1 }`".to_owned(),
                     _ => format!("declare a variable of your own with `let {text} = ...`"),
                 }),
             Self::NotAssignable(Some((declared, role))) => site
@@ -124,6 +129,8 @@ impl Problem for NameProblem<'_> {
                 .with_label(declared, "declared here")
                 .with_help(match role {
                     Role::Kind => format!("cells change by rules: `step {{ REGION -> {text} }}`"),
+                    Role::State => format!("a state changes only by a move: `go {text} = ...`"),
+                    Role::Setting => format!("give it another value with `--set {text}=7`, or copy it: `let copy = {text}`"),
                     Role::Definition => "declare it with `let` instead of `def` to make it a variable".to_owned(),
                     _ => format!("only `let` and `read` declare variables; copy it first: `let copy = {text}`"),
                 }),
@@ -172,9 +179,9 @@ impl Problem for NameProblem<'_> {
                 .diagnostic("E0207", "only a loop that runs `until repeated` has a period", "")
                 .with_label(head, "this loop has another schedule")
                 .with_help("run the loop `until repeated`, or read `.rounds`"),
-            Self::BreakOutsideLoop => site.diagnostic("E0208", "`break` is not inside a loop", "").with_help(
-                "`break` leaves the nearest `repeat` or `for`; to skip the rest of a program, put it under `else`",
-            ),
+            Self::BreakOutsideLoop => site.diagnostic("E0208", format!("`{text}` is not inside a loop"), "").with_help(format!(
+                "`{text}` belongs to the nearest `repeat` or `for`; to skip the rest of a program, put it under `else`"
+            )),
         }
     }
 }
@@ -205,9 +212,7 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
         Clue::NotCallable => site
             .diagnostic("E0201", format!("`{name}` is not a function"), "")
             .with_help(format!("write `{name}` without parentheses; an item or a cell of it is `{name}[...]`")),
-        Clue::IsNeighborhood => site
-            .diagnostic("E0201", format!("`{name}` is a neighbourhood, not a value"), "")
-            .with_help(format!("choose it with `via`: `neighbors(R via {name})`, `components of R via {name}`")),
+
         Clue::DeclaredLater(declared, Role::History) => out_of_scope("can be read only after its loop")
             .with_label(declared, "the loop's history")
             .with_help("to number the rounds as they run, use `for round in 1 to inf { ... }`"),

@@ -214,12 +214,14 @@ fn closing(opening: &str) -> char {
 /// How a construct is written.
 pub fn form(construct: &str) -> Option<&'static str> {
     Some(match construct {
-        "read" => "it is written `read a, b`, `read n in 1 to 100`, `read x[n], y[n]` or `read word w`",
+        "read" => {
+            "it is written `read a, b`, `read n in 1 to 100`, `read x[n], y[n]`, `read word w`, `read line s` or `read \"p={x},{y}\"`"
+        }
         "grid" => {
             "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled VALUE` after it"
         }
         "neighbors" => "it is written `neighbors surrounding`, `neighbors 8` or `neighbors NAME = [(0, 1), (1, 0)]`",
-        "outside" => "it is written `outside VALUE` or `outside VALUE padded K`",
+        "outside" => "it is written `outside VALUE`, `outside VALUE padded K` or `outside VALUE growing`",
         "wrap" => "it is written `wrap` for every axis, or with some of `layer`, `row`, `col` and `axis(k)`",
         "require" => "it is written `require CONDITION` or `require CONDITION, \"message\"`",
         "let" => "it is written `let NAME = VALUE`",
@@ -241,6 +243,16 @@ pub fn form(construct: &str) -> Option<&'static str> {
         }
         "slide" => "it is written `slide REGION by (dr, dc) through REGION`",
         "tile" => "it is written `tile A by B`",
+        "stretch" => "it is written `stretch 1 by 2`",
+        "rotate" => "it is written `rotate right` or `rotate left`",
+        "flip" => "it is written `flip row` or `flip col`",
+        "transpose" => "it is written `transpose`, alone",
+        "continue" => "`continue` stands alone; with a condition it is `if CONDITION { continue }`",
+        "suppose" => "it is written `suppose { value[p] = wall; print count(components of open) }`",
+        "param" => "it is written `param size = 71`",
+        "solve" => "it is written `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`",
+        "explore" => "it is written `let trip = explore p = (0, 0) until goal[p] { for q in around(p) { go p = q } }`",
+        "go" => "it is written `go p = q, keys += 1 when open[q] cost 2`, and each part may be left out",
         "components" => "it is written `components of R`, and may go on with `via N` and `where LINK`",
         "flood" => "it is written `flood R from S`, and may go on with `via N` and `where LINK`",
         "distance" | "bottleneck" | "route" => {

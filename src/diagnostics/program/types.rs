@@ -67,11 +67,20 @@ pub fn described(value_type: Type) -> &'static str {
         Type::List(Item::TEXT) => "a list of texts",
         Type::List(Item::REGION) => "a list of regions",
         Type::List(Item::FIELD) => "a list of fields",
+        Type::List(item) if matches!(item.value_type(), Type::Point(_)) => "a list of points",
         Type::List(_) => "a list of lists",
+        Type::Point(2) => "a point",
+        Type::Point(3) => "a point of three parts",
+        Type::Point(4) => "a point of four parts",
+        Type::Point(_) => "a point of five parts or more",
+        Type::Exploration(_) => "a search",
     }
 }
 
-fn label(found: Type) -> String {
+pub fn label(found: Type) -> String {
+    if let Type::Point(parts) = found.element() {
+        return format!("this is {} of {parts} parts", if found.depth() > 0 { "a list, of points" } else { "a point" });
+    }
     let gloss = match found {
         Type::Field => ": a number in every cell",
         Type::Region => ": a set of cells",
@@ -125,7 +134,7 @@ impl Problem for TypeProblem<'_> {
                         format!("start it as a region, as in `let {name} = not cells`, or ask `any({text})`")
                     }
                     (Type::List(_), Type::Number | Type::Truth | Type::Text | Type::Region) => {
-                        format!("to add an item, write `{name} = {name} + [{text}]`")
+                        format!("to add an item, write `{name} += [{text}]`")
                     }
                     _ => "a variable keeps the type of its first value; declare another one with `let`".to_owned(),
                 };
@@ -143,16 +152,15 @@ impl Problem for TypeProblem<'_> {
             Self::NotListable(found) => site
                 .diagnostic("E0304", format!("a list cannot hold {}", described(found)), label(found))
                 .with_help(match found {
-                    Type::List(_) => {
-                        "lists do not nest; `[E for a in A for b in B]` builds one flat list, and a field holds a table"
-                    }
-                    Type::Route => "list one of its members, such as `.cost`",
-                    _ => "a list holds numbers, truths, texts, regions or fields",
+                    Type::List(_) => "lists nest at most 16 deep",
+                    Type::Route | Type::Exploration(_) => "list one of its members, such as `.cost`",
+                    _ => "a list holds numbers, truths, texts, points, regions, fields or lists",
                 }),
             Self::NotPrintable(found) => site
                 .diagnostic("E0305", format!("{} cannot be shown as text", described(found)), label(found))
                 .with_help(match found {
                     Type::Route => "show one of its members: `.found`, `.cost` or `.moves`".to_owned(),
+                    Type::Exploration(_) => format!("show one of its members: `{text}.found` or `{text}.cost`"),
                     Type::List(_) => format!(
                         "show how many there are with `count({text})`, or each in turn: `for x in {text} {{ print x }}`"
                     ),
@@ -165,13 +173,13 @@ impl Problem for TypeProblem<'_> {
                 let owner = site.quote(target);
                 let help = match (text, function) {
                     ("append" | "push" | "push_back" | "add", _) => {
-                        format!("add an item with `{owner} = {owner} + [x]`")
+                        format!("add an item with `{owner} += [x]`")
                     }
                     ("shape", _) => "the grid's extent is `height` and `width`".to_owned(),
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
                     ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
-                    _ => "only a route, a loop's history and `move` have members".to_owned(),
+                    _ => "only a point, a route, a search, a loop's history and `move` have members".to_owned(),
                 };
                 site.diagnostic("E0306", format!("{} has no `.{text}`", described(found)), "")
                     .with_label(target, label(found))
@@ -222,9 +230,11 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
             format!("count its cells with `count({text})`, or take the values in it: `{user}(value in {text})`")
         }
         (_, List(_)) if user == "*" => "for a list of `n` zeros, write `[0 for i in 1 to n]`".to_owned(),
-        (_, Field) if text.contains("move.") => {
-            "`move` differs from link to link, so choose with `if`: `if move.index == 0 then a else b`".to_owned()
+        (_, Type::Exploration(_)) => {
+            format!("use one of its members: `{bare}.found`, `{bare}.cost`, or a list such as `.path.x`")
         }
+        (Exactly(Type::Point(_)), Region) => format!("the point of a region's only cell is `point({text})`"),
+        (Exactly(Number) | Numeric, Type::Point(_)) => format!("take one of its parts: `{bare}.row` or `{bare}.col`"),
         (_, Truth) if matches!(user, "count" | "any" | "all") => {
             "this is the same in every cell; if a variable of yours hides `row`, `col` or `value`, rename it".to_owned()
         }
@@ -316,9 +326,7 @@ fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String
             ("==" | "!=", Type::Picture, _) => {
                 "a picture can only be printed; the cells' values are `value`".to_owned()
             }
-            ("==" | "!=", List(_), List(_)) => {
-                format!("compare their texts, `\"{{{first}}}\" {user} \"{{{second}}}\"`, or their lengths with `count`")
-            }
+
             (_, Number | Field, Truth | Region) => {
                 format!("truths do not count as numbers; write `(if {second} then 1 else 0)`")
             }

@@ -73,8 +73,25 @@ pub enum WorldProblem<'a> {
         grid: Span,
         format: Format,
     },
-    TileInLoop {
+    EnlargedInLoop {
+        word: &'a str,
         grid: Span,
+    },
+    ReshapedInNamedLoop {
+        word: &'a str,
+        head: Span,
+    },
+    NeedsTwoAxes {
+        word: &'a str,
+    },
+    BlankWithKnownRows,
+    FormNeedsTwoAxes {
+        dimensions: usize,
+    },
+    FormNeedsNumbers,
+    LineWithOthers,
+    ChoicesWithoutWord {
+        name: Span,
     },
     UnlikeCounts {
         first: Span,
@@ -207,17 +224,42 @@ impl Problem for WorldProblem<'_> {
                     .with_label(grid, "without `of`, a legend lists every value that a cell may hold")
                     .with_help(format!("add a kind for it, or allow any value with `of {format}` before the legend"))
             }
-            Self::TileInLoop { grid } => site
-                .diagnostic("E0413", "`tile` cannot stand in a loop that the grid is outside of", "")
+            Self::EnlargedInLoop { word, grid } => site
+                .diagnostic("E0413", format!("`{word}` cannot stand in a loop that the grid is outside of"), "")
                 .with_label(grid, "the grid is made before the loop")
-                .with_help("tile once, by the whole factor: `tile 2 ** n by 2 ** n`"),
+                .with_help(format!("{word} once, by the whole factor: `{word} 2 ** n by 2 ** n`")),
+            Self::ReshapedInNamedLoop { word, head } => site
+                .diagnostic("E0413", format!("`{word}` cannot stand in a named loop that the grid is outside of"), "")
+                .with_label(head, "a history counts the cells that change, which needs one shape")
+                .with_help("take the name away, and count the rounds in a variable"),
+            Self::NeedsTwoAxes { word } => site
+                .diagnostic("E0406", format!("{}, and `{word}` needs two", has(1)), "")
+                .with_help("make it one row, as in `grid 1 by n`; `flip col` reverses a line"),
+            Self::FormNeedsTwoAxes { dimensions } => site
+                .diagnostic("E0403", format!("{}, and a file read `as {text}` has two", has(dimensions)), "")
+                .with_help(format!("write `grid ? by ? as {text}`")),
+            Self::FormNeedsNumbers => site
+                .diagnostic("E0404", format!("a file read `as {text}` holds numbers, not characters"), "")
+                .with_help("give the kinds numbers, as in `of numbers { dark: 0 to 127, light: 128 to 255 }`"),
+            Self::BlankWithKnownRows => site
+                .diagnostic("E0403", "`until blank` needs `?` as the number of rows", "")
+                .with_help("write `grid ? by ?`, or leave out `until blank`"),
+            Self::LineWithOthers => site
+                .diagnostic("E0414", "a line must be the only thing that its `read` takes", "")
+                .with_help(format!("give it a statement of its own: `read {text}`")),
+            Self::ChoicesWithoutWord { name } => site
+                .diagnostic("E0414", "only a word can be checked against a list", "")
+                .with_help(format!(
+                    "a number takes a range, as in `read n in 1 to 9`; check anything else afterwards: `require has({text}, {})`",
+                    site.quote(name)
+                )),
             Self::UnlikeCounts { first } => site
                 .diagnostic("E0414", "every name of one `read` must have the same count, written alike", "")
                 .with_label(first, "the first name")
                 .with_help("`read x[n], y[n]` reads `n` pairs; give anything else a `read` of its own"),
             Self::WordWithRange => site
-                .diagnostic("E0414", "a word cannot have a range", "")
-                .with_help("check it afterwards, as in `require 1 <= count(w) <= 100`"),
+                .diagnostic("E0414", "a text cannot have a range", "")
+                .with_help("list the words, as in `read word w in [\"L\", \"R\"]`, or check it afterwards, as in `require 1 <= count(w) <= 100`"),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Guess;
 use crate::diagnostics::Habit;
+use crate::keywords::{self, WordClass};
 use crate::span::Span;
 use crate::spelling::closest;
-use crate::syntax::mistakes::{Failure, SEARCH_WORDS};
+use crate::syntax::mistakes::Failure;
 use crate::syntax::parts::Rule;
 use crate::syntax::recovery::nesting;
 use crate::syntax::token::TokenKind;
@@ -82,7 +83,7 @@ impl<'a> Failure<'a, '_> {
         let words = level.filter(|&(depth, _)| depth == 0).map(|(_, word)| word);
         let mut operand = words.take_while(|&word| !matches!(word, "," | "=" | "otherwise"));
         operand.find(|word| matches!(*word, "of" | "from"))?;
-        operand.find(|word| SEARCH_WORDS.contains(word))
+        operand.find(|word| keywords::starts_search(word))
     }
 
     pub(super) fn in_expression(&self) -> Guess<'a> {
@@ -142,15 +143,9 @@ impl<'a> Failure<'a, '_> {
             "," if in_call && let Some(equals) = self.tokens[self.at..].iter().find(|token| token.text == "=") => {
                 Some((equals.span, Habit::NamedArgument))
             }
-            "," if bracket.is_some_and(|(bracket, _)| bracket == "(")
-                && !self.has_before("for")
-                && !self.has_before("in") =>
-            {
-                self.here(Habit::Tuple)
-            }
+
             _ => {
-                let clauses = ["through", "cost", "toll", "via", "where", "stride", "past"]
-                    .into_iter()
+                let clauses = keywords::words(|class| matches!(class, WordClass::Clause(_)))
                     .filter(|_| self.has_before("from") || self.has_before("of"));
                 let has_more = self.token(1).is_some();
                 let words = self

@@ -2,11 +2,12 @@
 
 use super::Guess;
 use crate::diagnostics::Habit;
+use crate::keywords::{self, WordClass};
 use crate::span::Span;
 use crate::spelling::closest;
-use crate::syntax::mistakes::{Failure, STATEMENT_WORDS};
+use crate::syntax::mistakes::Failure;
 use crate::syntax::parts::Rule;
-use crate::syntax::token::{RESERVED, Token, TokenKind};
+use crate::syntax::token::{Token, TokenKind};
 
 /// How other languages name what `read` takes.
 const TYPE_WORDS: [&str; 8] = ["int", "integer", "long", "number", "char", "str", "string", "text"];
@@ -25,7 +26,7 @@ impl<'a> Failure<'a, '_> {
             return Some((first.span.to(self.tokens[1].span), Habit::LineComment));
         }
         if self.is_rule {
-            let is_statement = STATEMENT_WORDS.contains(&first.text) && self.at == 0 && first.text != "neighbors";
+            let is_statement = keywords::starts_statement(first.text) && self.at == 0 && first.text != "neighbors";
             return (is_statement
                 || first.text == "if" && self.text(0) == "{"
                 || second == "=" && !self.has("->") && !self.has(">"))
@@ -35,15 +36,15 @@ impl<'a> Failure<'a, '_> {
             "neighbors" if matches!(second, "=" | ":") => {
                 return Some((self.tokens[1].span, Habit::DeclarationWithSign(first.text)));
             }
-            word if RESERVED.contains(&word) && word != "grid" && second == "=" => Habit::Reserved,
+            word if keywords::is_reserved(word) && word != "grid" && second == "=" => Habit::Reserved,
             _ if second == ":" && self.at == 2 => {
                 return self.here(Habit::Misspelt(closest(self.text(0), ["erode", "step", "repeat"])?));
             }
             _ if matches!(second, "=" | ":") && first.text != "grid" => return None,
-            "while" | "do" | "loop" | "continue" | "return" | "exit" | "pass" | "end" | "endif" | "done" | "import"
-            | "using" | "use" | "include" | "fn" | "func" | "function" | "void" | "class" | "struct" | "main"
-            | "switch" | "match" | "cin" | "scanf" | "input" | "cout" | "printf" | "println" | "puts" | "echo"
-            | "console" | "System"
+            "while" | "do" | "loop" | "return" | "exit" | "pass" | "end" | "endif" | "done" | "import" | "using"
+            | "use" | "include" | "fn" | "func" | "function" | "void" | "class" | "struct" | "main" | "switch"
+            | "match" | "cin" | "scanf" | "input" | "cout" | "printf" | "println" | "puts" | "echo" | "console"
+            | "System"
                 if self.at <= 1 =>
             {
                 Habit::Foreign
@@ -69,10 +70,10 @@ impl<'a> Failure<'a, '_> {
             "grid" if second == "=" => Habit::GridAsValue,
             word if self.at <= 1
                 && first.is_name()
-                && !STATEMENT_WORDS.contains(&word)
+                && !keywords::starts_statement(word)
                 && !matches!(second, "+" | "-" | "." | "," | "->") =>
             {
-                Habit::Misspelt(closest(word, STATEMENT_WORDS)?)
+                Habit::Misspelt(closest(word, keywords::words(|class| class == WordClass::Statement))?)
             }
             _ => return None,
         };
@@ -175,15 +176,13 @@ impl<'a> Failure<'a, '_> {
             ("let", "") if self.at == 2 => Some((self.span(-1), Habit::MissingValue)),
             ("let", ",") if at_top => self.here(Habit::SeveralVariables),
             ("", ",") if self.at == 1 && self.has("=") => self.here(Habit::SeveralVariables),
-            ("", "," | "[") if in_head && self.has("=") && self.tokens[1].text == "[" => {
-                Some((self.whole(), Habit::CellAssignment))
-            }
+
             ("for", _) if self.at <= 2 => self.here(Habit::CountingFor),
             ("if", "elif" | "elseif" | "elsif") => self.here(Habit::Spelling("else if")),
             ("if" | "for" | "repeat" | "step", ":") if at_top => self.here(Habit::ColonBlock),
             ("if" | "for" | "repeat", _)
                 if self.expects(Rule::OPEN_BRACE)
-                    && (STATEMENT_WORDS.contains(&found) || matches!(found, "then" | "do" | "")) =>
+                    && (keywords::starts_statement(found) || matches!(found, "then" | "do" | "")) =>
             {
                 self.here(Habit::MissingBlock)
             }

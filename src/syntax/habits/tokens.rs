@@ -7,7 +7,7 @@ use crate::syntax::mistakes::Failure;
 use crate::syntax::token::TokenKind;
 
 /// Signs of other languages, longest first, with gridlang's spelling where it is certain.
-const SIGNS: [(&str, Option<&str>); 19] = [
+const SIGNS: [(&str, Option<&str>); 14] = [
     ("===", Some("==")),
     ("!==", Some("!=")),
     ("..=", Some("to")),
@@ -17,14 +17,9 @@ const SIGNS: [(&str, Option<&str>); 19] = [
     ("=<", Some("<=")),
     (":=", Some("=")),
     ("//", None),
-    ("<<", None),
-    (">>", None),
     ("!=", Some("!=")),
     ("!", Some("not")),
     ("~", Some("not")),
-    ("^", None),
-    ("&", None),
-    ("|", None),
     ("\\", None),
     ("=>", Some(">=")),
 ];
@@ -62,9 +57,7 @@ impl<'a> Failure<'a, '_> {
         };
         let near = |sign: &str| glued(-1, sign).or_else(|| glued(0, sign));
         if self.tokens[0].is_name() && self.at > 0 && self.open_bracket().is_none() && !self.has_before("=") {
-            for (sign, operator) in
-                [("+=", '+'), ("-=", '-'), ("*=", '*'), ("/=", '/'), ("%=", '%'), ("++", '+'), ("--", '-')]
-            {
+            for (sign, operator) in [("*=", '*'), ("/=", '/'), ("%=", '%'), ("++", '+'), ("--", '-')] {
                 let Some(span) = glued(0, sign) else { continue };
                 let operand = self
                     .token(2)

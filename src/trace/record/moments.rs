@@ -166,7 +166,7 @@ impl<'a> Moments<'a> {
                 self.has_grid = true;
                 Subject::Grid { filled: grid.filled.is_some() }
             }
-            StatementKind::Tile(_) => Subject::Tile,
+            StatementKind::Reshape(_) => Subject::Tile,
             StatementKind::Print(_) => Subject::Print,
             &StatementKind::Let { variable, value } | &StatementKind::Assign { variable, value } => {
                 let is_search = matches!(self.plan.graph[value].operator, Operator::Flood { .. } | Operator::Search(_));
