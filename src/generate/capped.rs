@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::budget::growth;
+
 /// Collects an output, and refuses more than any right answer could need.
 pub struct Capped {
     pub bytes: Vec<u8>,
@@ -23,6 +25,7 @@ impl Capped {
 impl Write for Capped {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let taken = bytes.len().min(self.most - self.bytes.len());
+        self.bytes.reserve_exact(growth(self.bytes.len(), self.bytes.capacity(), taken));
         self.bytes.extend_from_slice(&bytes[..taken]);
         self.overflowed |= taken < bytes.len();
         Ok(taken)

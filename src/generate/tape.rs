@@ -2,11 +2,14 @@
 
 use std::fmt::Write;
 
+use crate::budget::growth;
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Axes, Contents, Format, Shape};
 use crate::input::{GridRequest, Store};
 use crate::span::Span;
 
+/// A blank, a number, and the line ends that may follow it.
+const LONGEST_CELL_BYTES: usize = 24;
 /// The rounds that each number, letter or cell of an input may take.
 const ROUNDS_PER_ITEM: u64 = 16;
 /// A larger count of rounds is meant to be cut short by a cycle.
@@ -69,6 +72,7 @@ impl Cells {
                 text.push('\n');
             }
             for (column, &value) in row.iter().enumerate() {
+                text.reserve_exact(growth(text.len(), text.capacity(), LONGEST_CELL_BYTES));
                 match format {
                     Format::Chars => text.extend(char::from_u32(value as u32)),
                     Format::Numbers if column > 0 => _ = write!(text, " {value}"),

@@ -125,6 +125,15 @@ fn a_trace_that_fits_is_the_same_as_without_a_limit() {
 }
 
 #[test]
+fn an_output_just_over_a_power_of_two_is_not_counted_twice() {
+    let program = "grid 5900 by 5900 { open: 0, wall: 1 } filled open; print wall";
+    let folder = Folder::new().with("p.grid", program).with("a.in", "");
+    let answer = File::create(folder.path("a.out")).unwrap();
+    folder.start_with(&["run", "p.grid"], |command| command.stdout(answer)).end().assert_says(0, "");
+    within(&folder, 143, "test", &["p.grid", "a.in"]).assert_says(0, "1 passed");
+}
+
+#[test]
 fn every_command_that_runs_a_program_keeps_to_the_limit() {
     let folder = Folder::new().with("p.grid", TWELVE_DIMENSIONS).with("a.in", "").with("a.out", "7\n1\n");
     let commands: [(&str, &[&str]); 4] = [
