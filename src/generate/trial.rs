@@ -7,8 +7,8 @@ use super::survey::{Survey, parts};
 use crate::Program;
 use crate::input::Request;
 use crate::ir::{
-    self, History, Loop, NodeId, Operator, ReadTarget, Schedule, Statement, StatementKind, Type, Unit, Variable,
-    VariableId,
+    self, History, Loop, NodeId, Operator, ReadTarget, Records, Schedule, Statement, StatementKind, Type, Unit,
+    Variable, VariableId,
 };
 use crate::number::Comparison;
 use crate::span::Span;
@@ -162,9 +162,20 @@ impl Rewriter<'_> {
     /// A `read` that carries an index as its place and a number as its range, and the node of its answer.
     fn signal(&mut self, name: &str, index: usize, number: NodeId, span: Span) -> (Statement, NodeId) {
         let (variable, answer) = self.variable(name, span);
-        let target =
-            ReadTarget { variable, unit: Unit::Number, range: Some((number, number)), span: Span::new(index, index) };
-        (Statement { kind: StatementKind::Read { count: None, targets: vec![target] }, span }, answer)
+        let target = ReadTarget {
+            variable,
+            unit: Unit::Number,
+            range: Some((number, number)),
+            choices: None,
+            span: Span::new(index, index),
+        };
+        (
+            Statement {
+                kind: StatementKind::Read { records: Records::One, targets: vec![target], pattern: None },
+                span,
+            },
+            answer,
+        )
     }
 
     fn variable(&mut self, name: &str, span: Span) -> (VariableId, NodeId) {
@@ -194,7 +205,9 @@ fn blocks(statement: &mut StatementKind) -> Vec<&mut Vec<Statement>> {
 
 fn can_be_redone(statement: &Statement) -> bool {
     match &statement.kind {
-        StatementKind::Read { count: None, .. } | StatementKind::Let { .. } | StatementKind::Require { .. } => true,
+        StatementKind::Read { records: Records::One, .. }
+        | StatementKind::Let { .. }
+        | StatementKind::Require { .. } => true,
         StatementKind::If { then, otherwise, .. } => {
             otherwise.is_empty() && then.last().is_some_and(|last| last.kind == StatementKind::Break)
         }
