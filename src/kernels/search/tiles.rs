@@ -42,7 +42,24 @@ impl<'a> Tiles<'a> {
 
     pub fn of(self, region: &Layer) -> Result<Buffer<u64>, Exhausted> {
         let mut tiles = Buffer::zeroed(self.len())?;
-        self.each(region, |tile| tiles[tile.index] |= tile.bits)?;
+        let Body::Plane(plane) = &region.body else {
+            self.each(region, |tile| tiles[tile.index] |= tile.bits)?;
+            return Ok(tiles);
+        };
+        // A plane gives each tile once, so eight are stored at a time and none is read first.
+        budget::spend(region.stored_words() * 8)?;
+        let stride = self.shape.stride();
+        vectorized(
+            #[inline(always)]
+            || {
+                for (band, words) in plane.bits().chunks(8 * stride).enumerate() {
+                    let (eights, _) = tiles[(band + 1) * self.pitch + 1..][..self.pitch].as_chunks_mut::<8>();
+                    for (place, eight) in eights.iter_mut().enumerate() {
+                        *eight = eight_tiles(words, stride, place);
+                    }
+                }
+            },
+        );
         Ok(tiles)
     }
 
@@ -60,9 +77,11 @@ impl<'a> Tiles<'a> {
             || {
                 for (band, words) in plane.bits().chunks(8 * stride).enumerate() {
                     for place in 0..stride {
-                        let rows = std::array::from_fn(|row| words.get(row * stride + place).copied().unwrap_or(0));
                         let first = (band + 1) * self.pitch + place * 8 + 1;
-                        transposed(rows).into_iter().zip(first..).for_each(|(bits, index)| visit(Word { index, bits }));
+                        eight_tiles(words, stride, place)
+                            .into_iter()
+                            .zip(first..)
+                            .for_each(|(bits, index)| visit(Word { index, bits }));
                     }
                 }
             },
@@ -82,6 +101,16 @@ impl<'a> Tiles<'a> {
         }
         Ok(plane)
     }
+}
+
+/// The tiles under one word of each row of a band. The grid's last band may have fewer than eight rows.
+#[inline(always)]
+fn eight_tiles(band: &[u64], stride: usize, place: usize) -> [u64; 8] {
+    let mut rows = [0; 8];
+    for (row, word) in rows.iter_mut().enumerate() {
+        *word = band.get(row * stride + place).copied().unwrap_or(0);
+    }
+    transposed(rows)
 }
 
 /// Swaps the rows and columns of 8 by 8 bytes, by exchanging halves, then quarters, then single bytes.
