@@ -15,10 +15,29 @@ pub struct Answer(String);
 
 impl Answer {
     pub fn new(bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(&decode_bytes(bytes)).replace("\r\n", "\n");
-        let mut tidy = String::with_capacity(text.len());
-        for line in text.trim_end().split_terminator(['\n', '\r']) {
-            tidy.extend([line.trim_end(), "\n"]);
+        // An answer may be as large as the memory allows, so it is tidied in place.
+        let mut text = decode_bytes(bytes);
+        let mut kept = 0;
+        let mut start = 0;
+        while start < text.len() {
+            let end = memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
+            let next = end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 };
+            let line = String::from_utf8_lossy(&text[start..end]);
+            let trimmed_end = end - (line.len() - line.trim_end().len());
+            text.copy_within(start..trimmed_end, kept);
+            kept += trimmed_end - start;
+            if end < text.len() {
+                text[kept] = b'\n';
+                kept += 1;
+            }
+            start = next;
+        }
+        text.truncate(kept);
+        let mut tidy = String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+        tidy.truncate(tidy.trim_end().len());
+        if !tidy.is_empty() {
+            tidy.reserve_exact(1);
+            tidy.push('\n');
         }
         Self(tidy)
     }
