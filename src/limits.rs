@@ -15,6 +15,9 @@ pub const MAX_TEXT_LENGTH: usize = 1 << 25;
 /// Bytes of input held at once: one row, one word, or whatever must be looked at before it is read.
 pub const MAX_LINE_BYTES: usize = 1 << 27;
 
+/// Bytes of a `.npy` file before its items. numpy itself loads no more unless told to.
+pub const MAX_NPY_HEADER_BYTES: usize = 10_000;
+
 // Limits on a program's text.
 
 /// Bytes of a program.

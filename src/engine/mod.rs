@@ -30,6 +30,7 @@ mod wholes;
 mod world;
 
 use std::io::Write;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -42,7 +43,7 @@ use self::state::Tracker;
 use self::value::Value;
 use self::world::World;
 use crate::diagnostics::Diagnostic;
-use crate::input::Source;
+use crate::input::{Pattern, Source};
 use crate::ir::Slot;
 use crate::ir::VariableId;
 use crate::kernels::Threads;
@@ -82,6 +83,8 @@ struct Engine<'a> {
     cache: Cache,
     /// What nested loops knew of the state when they last ended, so that starting again costs only what changed.
     trackers: FxHashMap<usize, Tracker>,
+    /// The pattern of each `read` that has one and has run.
+    patterns: FxHashMap<Span, Rc<Pattern>>,
     rounds_run: u64,
     warnings: Vec<Diagnostic>,
     profile: Option<Profile>,
@@ -106,6 +109,7 @@ pub fn run(
         variables: vec![Value::Number(0); plan.variables.len()],
         cache: Cache::new(plan),
         trackers: FxHashMap::default(),
+        patterns: FxHashMap::default(),
         rounds_run: 0,
         warnings: Vec::new(),
         profile: settings.profile.then(Profile::default),

@@ -6,8 +6,7 @@ use super::list::List;
 use super::value::{Route, Value};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Fault, too_many_cells};
-use crate::grid::{Axes, Canvas, Contents, Encoding, Layer, Legend, Shape};
-use crate::input::GridRequest;
+use crate::grid::{Axes, Canvas, Layer, Legend, Shape};
 use crate::ir::Slot;
 use crate::ir::{GridStatement, Item, NodeId, Outside, Type};
 use crate::kernels::reshape;
@@ -53,7 +52,7 @@ impl<'a> Engine<'a> {
                 let cells = self.fill(&shape, &filling, span)?;
                 (shape, cells)
             }
-            None => self.read_grid(&sizes, span)?,
+            None => self.read_grid(statement, &sizes, span)?,
         };
         self.install(shape.clone(), cells);
         for &axis in &statement.wrap {
@@ -82,19 +81,6 @@ impl<'a> Engine<'a> {
     fn install(&mut self, shape: Shape, cells: Layer) {
         (self.world.shape, self.world.cells) = (Rc::new(shape), cells);
         self.cache.forget_grid(self.plan);
-    }
-
-    fn read_grid(&mut self, sizes: &[(Option<usize>, Span)], span: Span) -> Outcome<(Shape, Layer)> {
-        let encoding = &self.plan.encoding;
-        let palette = if let Encoding::Coded(palette) = encoding { Some(palette) } else { None };
-        let (shape, contents) =
-            self.source.grid(&GridRequest { sizes, legend: self.legend(), palette, threads: self.threads, span })?;
-        self.cache.touch(Slot::INPUT);
-        crate::budget::visit(shape.cells())?;
-        Ok(match contents {
-            Contents::Coded(planes) => (shape, encoding.layer(planes)),
-            Contents::Plain(numbers) => (shape, Layer::array(numbers)),
-        })
     }
 
     fn writable(&self, value: i64, span: Span) -> Outcome<i64> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Body, Cell, Layer, Numbers, Palette, Plane, Shape};
+use super::{Body, Cell, Contents, Layer, Numbers, Palette, Plane, Shape};
 use crate::budget::{self, Buffer, Exhausted};
 
 /// How a dense layer stores its cells.
@@ -84,6 +84,10 @@ impl<'a> Canvas<'a> {
             plane[word] = plane[word] & !(1 << bit) | (code >> place & 1) << bit;
         }
         Ok(())
+    }
+
+    pub fn into_contents(self) -> Contents {
+        if self.planes.is_empty() { Contents::Plain(self.numbers) } else { Contents::Coded(self.planes.into_vec()) }
     }
 
     pub fn finish(self) -> Layer {

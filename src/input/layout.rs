@@ -1,6 +1,7 @@
 //! Which lines make up a grid: its slices and rows, the blank lines among them, and what each `?` comes to.
 
 use super::GridRequest;
+use super::doubts::Sample;
 use super::row::RowRules;
 use super::rows::{Gap, Rows};
 use super::shortcuts::Shortcuts;
@@ -30,7 +31,9 @@ impl Extent {
 pub fn read(
     text: &mut Text<'_>,
     request: &GridRequest<'_>,
+    rules: &RowRules<'_>,
     scratch: &mut Buffer<i64>,
+    sample: &mut Sample,
     after: LastRead,
     shortcuts: Shortcuts,
 ) -> Result<(Shape, Contents), Box<Diagnostic>> {
@@ -40,14 +43,16 @@ pub fn read(
     let volumes = sizes.iter().rev().skip(3).product();
     let mut extent = Extent { volumes, depth: from_end(2), height: from_end(1), width: from_end(0) };
 
-    let rules = RowRules::new(request.legend);
     if rules.spaces && extent.width.is_none() {
-        let measure = |text: &mut Text<'_>| walk(&mut Rows::new(text, request, &rules, scratch, after), extent);
+        let measure = |text: &mut Text<'_>| walk(&mut Rows::new(text, request, rules, scratch, sample, after), extent);
         extent.width = text.look_ahead(measure)?.width;
     }
     let mut store = Store::new(request.palette, extent.slices().zip(extent.height).map(|(slices, rows)| slices * rows));
-    let mut rows = Rows::new(text, request, &rules, scratch, after).storing(&mut store, extent.width, shortcuts);
+    let mut rows = Rows::new(text, request, rules, scratch, sample, after).storing(&mut store, extent.width, shortcuts);
     let found = walk(&mut rows, extent)?;
+    if rules.until_blank {
+        rows.skip_gap()?;
+    }
     for (size, found) in sizes.iter_mut().rev().zip([found.width, found.height, found.depth]) {
         *size = found.unwrap_or(0);
     }
@@ -99,7 +104,7 @@ fn read_open_slices(
     promised: Option<usize>,
     height: &mut Option<usize>,
 ) -> Result<usize, Box<Diagnostic>> {
-    if rows.spaces_are_cells() && rows.dimensions() == 2 {
+    if rows.run_to_the_end() {
         *height = Some(rows.read(usize::MAX, Gap::IsRow)?);
         return Ok(1);
     }

@@ -1,9 +1,8 @@
 //! Input bytes to numbers, words and grids.
 
-// Until the engine asks for lines, patterns and forms.
-#![allow(dead_code, unused_imports)]
-
 mod decoding;
+mod doubts;
+mod forms;
 mod layout;
 #[cfg(feature = "host")]
 mod mapping;
@@ -17,6 +16,7 @@ mod rows;
 mod shortcuts;
 mod source;
 mod spacing;
+mod spelling;
 mod store;
 mod text;
 mod token;

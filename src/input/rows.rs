@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::doubts::Sample;
 use super::packing::Packer;
 use super::row::{Flaw, RowRules};
 use super::shortcuts::Shortcuts;
@@ -10,7 +11,7 @@ use super::text::Text;
 use super::token::trimmed;
 use super::{GridRequest, plain_numbers};
 use crate::budget::{self, Buffer};
-use crate::diagnostics::{Diagnostic, Excerpt, GridProblem, GridReading, LastRead};
+use crate::diagnostics::{CellProblem, Diagnostic, Excerpt, GridProblem, GridReading, LastRead};
 use crate::grid::Format;
 
 /// What a blank line means among these rows.
@@ -26,6 +27,7 @@ pub struct Rows<'a, 'input> {
     request: &'a GridRequest<'a>,
     rules: &'a RowRules<'a>,
     scratch: &'a mut Buffer<i64>,
+    sample: &'a mut Sample,
     after: LastRead,
     /// Without one, the rows are only measured, and the width is that of the longest so far.
     store: Option<&'a mut Store>,
@@ -41,10 +43,11 @@ impl<'a, 'input> Rows<'a, 'input> {
         request: &'a GridRequest<'a>,
         rules: &'a RowRules<'a>,
         scratch: &'a mut Buffer<i64>,
+        sample: &'a mut Sample,
         after: LastRead,
     ) -> Self {
         let packer = Packer::new(Shortcuts::ALL, request.threads);
-        Self { text, request, rules, scratch, after, store: None, packer, width: None, count: 0, first_line: 0 }
+        Self { text, request, rules, scratch, sample, after, store: None, packer, width: None, count: 0, first_line: 0 }
     }
 
     pub fn storing(self, store: &'a mut Store, width: Option<usize>, shortcuts: Shortcuts) -> Self {
@@ -55,8 +58,9 @@ impl<'a, 'input> Rows<'a, 'input> {
         self.rules.spaces
     }
 
-    pub fn dimensions(&self) -> usize {
-        self.request.sizes.len()
+    /// Whether an empty line is one of the `?` rows, and does not end them.
+    pub fn run_to_the_end(&self) -> bool {
+        self.rules.spaces && self.request.sizes.len() == 2 && !self.rules.until_blank
     }
 
     pub fn width(&self) -> Option<usize> {
@@ -76,6 +80,17 @@ impl<'a, 'input> Rows<'a, 'input> {
         Ok(false)
     }
 
+    /// Moves past the blank line that ended the rows, without waiting for the line after it.
+    pub fn skip_gap(&mut self) -> Result<(), Box<Diagnostic>> {
+        if let Some(length) = self.text.line()?
+            && self.rules.is_gap(&self.text.ahead()[..length])
+        {
+            self.text.advance(length);
+            self.text.end_line();
+        }
+        Ok(())
+    }
+
     /// Reads at most this many rows, and counts them.
     pub fn read(&mut self, most: usize, gap: Gap) -> Result<usize, Box<Diagnostic>> {
         let start = self.count;
@@ -87,29 +102,35 @@ impl<'a, 'input> Rows<'a, 'input> {
             if self.count == 0 {
                 self.first_line = self.text.line_number();
             }
+            if gap == Gap::IsRow && most == usize::MAX {
+                self.sample.note_open_row(self.text, length);
+            }
             self.count += self.read_some(length, most - (self.count - start))?;
         }
         Ok(self.count - start)
     }
 
     /// Reads the row at the cursor, and perhaps some of those after it.
-    fn read_some(&mut self, mut length: usize, most: usize) -> Result<usize, Box<Diagnostic>> {
+    fn read_some(&mut self, length: usize, most: usize) -> Result<usize, Box<Diagnostic>> {
         let width = match self.width {
             Some(width) if self.store.is_some() => width,
             longest => self.measure(length)?.max(longest.unwrap_or(0)),
         };
         self.width = Some(width);
         let mut rows = 1;
+        let mut last_row = 0..length;
         if let Some(store) = &mut self.store {
             let packed = self.packer.pack(self.text, length, self.rules, width, most, store)?;
             if packed.rows == 0 {
                 self.parse(length, width)?;
             } else {
-                self.text.pass_lines(packed.rows - 1, packed.last_row.start);
-                (rows, length) = (packed.rows, packed.last_row.len());
+                rows = packed.rows;
+                last_row = packed.last_row;
             }
         }
-        self.text.take(length);
+        self.sample.note_rows(self.text.line_number(), &self.text.ahead()[..last_row.end]);
+        self.text.pass_lines(rows - 1, last_row.start);
+        self.text.take(last_row.len());
         self.text.end_line();
         Ok(rows)
     }
@@ -119,6 +140,7 @@ impl<'a, 'input> Rows<'a, 'input> {
         let line = &self.text.ahead()[..length];
         if self.rules.spaces
             && line.iter().all(|&byte| byte.is_ascii() && byte >= b' ' && !self.rules.parts_cells(byte))
+            && !self.rules.has_quotes(line)
         {
             return Ok(length);
         }
@@ -150,7 +172,10 @@ impl<'a, 'input> Rows<'a, 'input> {
 
     fn parse_carefully(&mut self, length: usize, width: usize) -> Result<(), Box<Diagnostic>> {
         let line = &self.text.ahead()[..length];
-        let width_is_open = self.request.sizes.last().is_some_and(|(size, _)| size.is_none());
+        let width_is_open = self.request.width_is_open();
+        if width_is_open && let Some(mark) = self.rules.uneven_field(line) {
+            return Err(self.refuse(GridProblem::UnevenField, length, mark));
+        }
         // One number cannot fill a wider row, so there a run of any length is judged by its digits.
         let run = self.rules.digit_run(line).is_some() && (width != 1 || width_is_open && self.rules.has_only_digits());
         let (mut found, mut last, mut surplus) = (0, trimmed(line), None);
@@ -164,7 +189,11 @@ impl<'a, 'input> Rows<'a, 'input> {
             (found, last) = (found + 1, place);
         });
         if let Err(flaw) = scanned {
-            return Err(self.refuse_cell(flaw, found, length));
+            // A spreadsheet pads its rows to the length of a longer line, such as the header.
+            let is_padding = flaw.problem == CellProblem::Separator && self.rules.is_gap(&line[flaw.mark.start..]);
+            if !is_padding || width_is_open || found != width {
+                return Err(self.refuse_cell(flaw, found, length));
+            }
         }
         if let Some(mark) = surplus.or((found < width && !spaces).then_some(last)) {
             return Err(self.refuse(GridProblem::RowLength { found, expected: width, digit_run: run }, length, mark));
@@ -182,7 +211,12 @@ impl<'a, 'input> Rows<'a, 'input> {
     #[cold]
     fn refuse(&mut self, problem: GridProblem, length: usize, mark: Range<usize>) -> Box<Diagnostic> {
         let excerpt = self.text.excerpt(mark);
-        self.diagnose(problem, length, Some(excerpt))
+        let mut error = self.diagnose(problem, length, Some(excerpt));
+        self.sample.note_failure(self.text.line_number(), &self.text.ahead()[..length]);
+        if let Some(doubt) = self.sample.cause_of_failure(self.rules) {
+            doubt.explain(&mut error);
+        }
+        error
     }
 
     /// Reports a problem that shows after the last row.

@@ -125,6 +125,10 @@ pub struct GridRequest<'a> {
 }
 
 impl GridRequest<'_> {
+    pub fn width_is_open(&self) -> bool {
+        self.sizes.last().is_some_and(|(size, _)| size.is_none())
+    }
+
     /// The shape of these sizes, unless it has too many cells.
     pub fn shape(&self, sizes: &[usize]) -> Result<Shape, Box<Diagnostic>> {
         let wide = || sizes.iter().map(|&size| size as u128).collect::<Vec<_>>();

@@ -8,7 +8,7 @@ use crate::diagnostics::Diagnostic;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Filler {
     Blanks,
-    /// A spreadsheet writes an empty row as its separators.
+    /// A spreadsheet writes an empty row as its separators, perhaps with `""` between them.
     BlanksAndSeparators,
 }
 
@@ -38,6 +38,7 @@ pub fn blank_rest(text: &mut Text<'_>, filler: Filler) -> Result<Option<usize>, 
         length += match text.peek(length)? {
             None | Some(b'\n' | b'\r') => return Ok(Some(length)),
             Some(b',' | b';') if filler == Filler::BlanksAndSeparators => 1,
+            Some(b'"') if filler == Filler::BlanksAndSeparators && text.peek(length + 1)? == Some(b'"') => 2,
             Some(_) => match text.blank_at(length)? {
                 0 => return Ok(None),
                 blank => blank,
@@ -81,7 +82,7 @@ pub fn skip_to_item(
         text.start_line()?;
         match skip_blanks(text)? {
             Some(byte) if is_line_end(byte) => text.end_line(),
-            Some(byte) if is_separator(byte) && is_fresh_line && skip_blank_line(text, filler)? => {}
+            Some(b',' | b';' | b'"') if is_fresh_line && skip_blank_line(text, filler)? => {}
             next => return Ok(next),
         }
         is_fresh_line = true;

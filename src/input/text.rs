@@ -10,6 +10,8 @@ use super::window::Window;
 use crate::diagnostics::{self, Diagnostic, Excerpt, InputLine};
 use crate::limits::MAX_LINE_BYTES;
 
+const OPENING_BYTES: usize = 64;
+
 #[derive(Clone, Copy)]
 struct Cursor {
     offset: usize,
@@ -61,6 +63,8 @@ pub struct Text<'a> {
     pinned: Option<Cursor>,
     recent: Option<Recent>,
     saved: Vec<u8>,
+    /// The first bytes of the input, once the window has dropped any.
+    opening: Vec<u8>,
 }
 
 impl<'a> Text<'a> {
@@ -73,11 +77,18 @@ impl<'a> Text<'a> {
             pinned: None,
             recent: None,
             saved: Vec::new(),
+            opening: Vec::new(),
         }
     }
 
     pub fn position(&self) -> u64 {
         self.dropped + self.cursor.offset as u64
+    }
+
+    /// The start of the first line, which tells what kind of file this is.
+    pub fn opening(&self) -> &[u8] {
+        let start = if self.dropped == 0 { self.window.text() } else { &self.opening };
+        start[..start.len().min(OPENING_BYTES)].split(|&byte| is_line_end(byte)).next().unwrap_or_default()
     }
 
     pub fn line_number(&self) -> usize {
@@ -171,11 +182,6 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Brings more bytes into [`Self::ahead`], a final Ctrl-Z too, and tells whether there were any.
-    pub fn fill_bytes(&mut self) -> Result<bool, Box<Diagnostic>> {
-        Ok(self.fill()? || self.window.release_control_z())
-    }
-
     /// Whether the input is known to have ended, with only blanks and line ends unread.
     pub fn is_used_up(&self) -> bool {
         self.ended && self.ahead().split(|&byte| is_line_end(byte)).all(|line| trimmed(line).is_empty())
@@ -188,6 +194,24 @@ impl<'a> Text<'a> {
     /// Fails if the file was shortened under what has been read.
     pub fn check_whole(&self) -> Result<(), Box<Diagnostic>> {
         self.window.check_whole()
+    }
+
+    /// Brings bytes into [`Self::ahead`] until it has `wanted`, and tells whether the input has so many.
+    pub fn has_bytes(&mut self, wanted: usize) -> Result<bool, Box<Diagnostic>> {
+        while self.ahead().len() < wanted {
+            if !self.fill()? && !self.window.release_control_z() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Moves to the end of the input.
+    pub fn skip_rest(&mut self) -> Result<(), Box<Diagnostic>> {
+        while self.has_bytes(1)? {
+            self.pass_lines(0, self.ahead().len());
+        }
+        Ok(())
     }
 
     /// Runs `look`, and then goes back to where it began.
@@ -205,6 +229,12 @@ impl<'a> Text<'a> {
         // A failure to read more only shortens what is shown.
         let _ = reach.into_iter().find(|&at| !matches!(self.peek(at), Ok(Some(byte)) if !is_line_end(byte)));
         self.cursor.excerpt(self.window.text(), mark)
+    }
+
+    /// Shows the character that starts at this distance.
+    pub fn excerpt_of_character(&mut self, distance: usize) -> Excerpt {
+        let length = self.ahead().get(distance).map_or(0, |first| first.leading_ones().clamp(1, 4));
+        self.excerpt(distance..distance + length as usize)
     }
 
     /// Shows what was last taken.
@@ -245,6 +275,9 @@ impl<'a> Text<'a> {
 
         for cursor in self.pinned.iter_mut().chain([&mut self.cursor]) {
             cursor.forget(&text[..used]);
+        }
+        if self.dropped == 0 && used > 0 {
+            self.opening = text[..text.len().min(OPENING_BYTES)].to_vec();
         }
         self.dropped += used as u64;
         used

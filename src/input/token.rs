@@ -68,3 +68,12 @@ pub fn unquoted(token: &[u8]) -> &[u8] {
         _ => token,
     }
 }
+
+pub fn is_quote(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\'')
+}
+
+/// Whether the character only chooses between an emoji's two looks.
+pub fn is_variation_selector(character: char) -> bool {
+    matches!(character, '\u{FE0E}' | '\u{FE0F}')
+}

@@ -8,6 +8,7 @@ use crate::support::{Folder, run};
 const MAP: &str = "read rows, cols\ngrid rows by cols { sea: '.', land: 'X' }\nprint count(land)\n";
 const BITS: &str = "read rows, cols\ngrid rows by cols { air: 0, cheese: 1 }\nprint count(cheese)\n";
 const OPEN: &str = "grid ? by ? { sea: '.', land: 'X' }\nprint count(land)\n";
+const NUMBERS: &str = "grid ? by ?\nprint sum(value)\n";
 const VOLUME: &str = "read n\ngrid n by n by n { rock: '*', space: '.' }\nprint count(rock)\n";
 const SLICES: &str = "grid 2 by ? by ? by ? of digits\nprint sum(value)\n";
 const POINTS: &str = "read n in 1 to 100\nread x[n], y[n]\nprint sum(x) + sum(y)\n";
@@ -27,7 +28,8 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("no header", MAP, b"..X\n.X.\n"),
     ("row for a number", MAP, b"2\n..X\n.X.\n"),
     ("sizes joined by x", MAP, b"1x2\n.X\n"),
-    ("decimal point", BITS, b"1 2\n0 1.0\n"),
+    ("fraction", BITS, b"1 2\n0 0.5\n"),
+    ("decimal point", BITS, b"1 2.0\n0 1\n"),
     ("missing value", BITS, b"1 2\n0 N/A\n"),
     ("unit", POINTS, b"1\n4cm 2\n"),
     ("brackets", BITS, b"1 2\n[0, 1]\n"),
@@ -48,7 +50,17 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("grid on one line", BITS, b"2 3\n0 1 1 0 0 1\n"),
     ("spaces as cells", MAP, b"1 4\nX  X\n"),
     ("title sets the width", "grid ? by ? of chars\nprint width", b"Garden\nAAB\nABB\n"),
-    ("empty spreadsheet row", OPEN, b",,\n.,X,.\n"),
+    ("empty spreadsheet cell", OPEN, b".,X,.\n.,,X\n"),
+    ("empty last cell", OPEN, b".,X,.\n.,X,\n"),
+    ("quoted thousands", NUMBERS, b"\"1,410\",\"2\"\n"),
+    ("decimal commas in one row", NUMBERS, b"2;7\n4,5;1\n"),
+    ("column names", NUMBERS, b"A,B,C\n1,2,3\n"),
+    ("row numbers", "grid ? by ? { sea: 0, land: 1 }\nprint count(land)", b"1 0 0\n2 0 1\n"),
+    ("ragged list", NUMBERS, b"[[1, 2],\n [3]]\n"),
+    ("shortened array", NUMBERS, b"[[1 2 ... 8 9]]\n"),
+    ("list under open characters", "grid ? by ? of chars\nprint width", b"[\n  \"ab\"\n]\n"),
+    ("workbook", NUMBERS, b"PK\x03\x04\x14\0\x06\0"),
+    ("picture for a header", MAP, b"GIF89a\x04\0\x03\0"),
     ("missing row", MAP, b"3 2\n.X\nX.\n"),
     ("missing slice", "grid 3 by ? by ? of digits\nprint sum(value)", b"12\n\n34\n"),
     ("wrong case", MAP, b"1 3\n.x.\n"),

@@ -1,6 +1,9 @@
-//! The founding programs on their inputs as people, Windows and spreadsheets save them.
+//! Inputs as people, Windows, spreadsheets and other programs save them.
 
-use crate::support::{ASTEROIDS, CHEESE, Folder, WARMING};
+use std::fs;
+use std::path::Path;
+
+use crate::support::{ASTEROIDS, CHEESE, Folder, WARMING, gridlang};
 
 const CASES: [(&str, &str, &str); 3] = [
     (ASTEROIDS, "2\n*.\n.*\n..\n.*\n", "2\n"),
@@ -39,4 +42,38 @@ fn an_ordinary_file_gives_the_clean_answer() {
             assert_eq!(Folder::new().with("p.grid", saved).run(&["run", "p.grid"], input).quiet(), answer);
         }
     }
+}
+
+/// Each program in `tests/inputs` prints its `.out` and nothing else, or is refused or warned about its `.in` with one
+/// of the phrases of its `.says`, which `|` parts.
+#[test]
+fn each_kind_of_file_is_read_or_has_its_cause_named() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let programs: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "grid")).collect();
+    assert!(programs.len() > 20);
+    for program in programs {
+        let beside = |extension| fs::read(program.with_extension(extension));
+        let text = String::from_utf8(beside("grid").unwrap()).unwrap();
+        let ran = gridlang(&["run", "-e", &text], beside("in").unwrap());
+        if let Ok(answer) = beside("out") {
+            assert_eq!((ran.status, ran.output.as_bytes(), ran.errors.as_str()), (0, &answer[..], ""), "{program:?}");
+            continue;
+        }
+        // The lines that quote the program or the input prove nothing.
+        let said = ran.errors.lines().filter(|line| !line.contains('│')).collect::<String>().to_lowercase();
+        let phrases = String::from_utf8(beside("says").unwrap()).unwrap();
+        let names_cause = phrases.trim_end().split('|').any(|phrase| said.contains(phrase));
+        assert!(names_cause && matches!(ran.status, 0 | 3), "{program:?}: {ran:#?}");
+    }
+}
+
+#[test]
+fn a_doubt_leaves_the_answer_and_the_status_and_can_be_allowed() {
+    let program = "grid ? by ? of chars\nprint width";
+    let ran = gridlang(&["run", "--strict", "-e", program], "a,b\nc,d\n");
+    assert_eq!((ran.status, ran.output.as_str()), (0, "3\n"));
+    assert!(ran.errors.starts_with("warning[W0603]"), "{ran:#?}");
+    assert_eq!(gridlang(&["run", "-e", &format!("# allow(W0603)\n{program}")], "a,b\nc,d\n").quiet(), "3\n");
+    gridlang(&["run", "--strict", "-e", program], "a,b\nc,d\n\ne").assert_says(3, "--strict");
 }

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::token::{is_invisible, misplaced_separator, not_a_number, plain_twin, quoted, stray_character_help};
 use super::{GridReading, LastRead, input_error, input_is_not_text};
 use crate::diagnostics::{Diagnostic, Excerpt};
-use crate::grid::Format;
+use crate::grid::{Format, Legend};
 
 /// The ranges of a legend that a label lists.
 const MOST_LISTED: usize = 12;
@@ -36,6 +36,12 @@ impl GridReading<'_> {
         let cell = format!("cell {} of {}", column + 1, self.row_name());
         let (diagnostic, expected) = match problem {
             CellProblem::NotText => return *input_is_not_text(token[0], excerpt),
+            CellProblem::Separator if self.legend.format == Format::Chars => {
+                let diagnostic = input_error("E0605", format!("{cell} is an empty field"))
+                    .showing(excerpt, "no cell comes before this")
+                    .with_help("fill it in, or name the blank in the legend, as in `empty: ' '`, to make it a cell");
+                (diagnostic, format!("the legend has {}", listed_values(self.legend)))
+            }
             CellProblem::Separator => (misplaced_separator(excerpt, &cell), "the cells are numbers".into()),
             CellProblem::NotNumber => {
                 let advice = self.misplaced_line().unwrap_or(
@@ -54,13 +60,18 @@ impl GridReading<'_> {
                 let diagnostic =
                     input_error("E0613", format!("a tab in {} hides which column comes next", self.row_name()))
                         .showing(excerpt, "this could stand for any number of cells")
-                        .with_help("write spaces instead of the tab");
+                        .with_help(
+                            "write spaces instead of the tab; if tabs part a spreadsheet's fields, save it as CSV",
+                        );
                 (diagnostic, "the legend makes each space a cell".into())
             }
             CellProblem::Unnamed(value) => {
                 let message = format!("{cell} is {}, which the legend does not name", quoted(&text));
                 let diagnostic = input_error("E0609", message).showing(excerpt, "not in the legend");
-                (diagnostic.with_help(self.unnamed_help(value, &text)), format!("the legend has {}", self.values()))
+                (
+                    diagnostic.with_help(self.unnamed_help(value, &text)),
+                    format!("the legend has {}", listed_values(self.legend)),
+                )
             }
         };
         diagnostic.with_label(self.span, expected)
@@ -78,17 +89,31 @@ impl GridReading<'_> {
             letters.dedup();
             letters.len() >= 3
         });
+        let is_row_of_numbers = 2 * words().filter(|word| word.parse::<f64>().is_ok()).count() > words().count();
+        if is_row_of_numbers && self.legend.format != Format::Chars && is_prose {
+            return Some("the rest of this line looks like a row: remove the text, or put a number in its place");
+        }
+        let is_comment =
+            line.starts_with(['#', ';', '%', '/']) && line.get(1..).is_some_and(|rest| rest.starts_with([' ', '/']));
+        let is_prose = is_prose
+            || is_comment && !line.chars().next().is_some_and(|first| self.legend.names(u32::from(first).into()));
         match (self.row, is_header && self.legend.format == Format::Chars) {
-            (0, true) => Some("this line looks like sizes or a count: `read` its numbers before the grid"),
-            (_, true) => Some("this line looks like the numbers after the grid: the grid has fewer rows than expected"),
-            (0, _) if is_prose => Some("if this line is a title or a comment, remove it: a row must come here"),
+            (0, true) if !is_comment => {
+                Some("this line looks like sizes or a count: `read` its numbers before the grid")
+            }
+            (1.., true) if !is_comment => {
+                Some("this line looks like the numbers after the grid: the grid has fewer rows than expected")
+            }
+            (0, _) if is_prose => {
+                Some("if this line is a title or a header, skip it with `read line _`: a row must come here")
+            }
             _ if is_prose => Some("if this line is a remark and not a row, remove it"),
             _ => None,
         }
     }
 
     fn unnamed_help(&self, value: i64, text: &str) -> String {
-        let add = format!("correct the input, or add {} to the legend", self.spelled(value));
+        let add = format!("correct the input, or add {} to the legend", spelled(self.legend, value));
         if self.legend.format != Format::Chars {
             let is_header = self.row == 0 && self.after == LastRead::Nothing;
             return if is_header {
@@ -101,6 +126,13 @@ impl GridReading<'_> {
             return advice.into();
         }
         let found = text.chars().next().unwrap_or_default();
+        if "[]{}".contains(found) && self.line.contains(&b',') {
+            return "a nested list must start where the grid does: `read` what comes before it, and add `as list`"
+                .into();
+        }
+        if found == '"' {
+            return "a quote is dropped only as one of a pair around a whole field".into();
+        }
         let kind_of = |character: char| self.legend.kinds.iter().find(|kind| kind.holds(u32::from(character).into()));
         let other_case =
             found.to_uppercase().chain(found.to_lowercase()).find_map(|other| Some((other, kind_of(other)?)));
@@ -115,30 +147,30 @@ impl GridReading<'_> {
             None => stray_character_help(text).unwrap_or(add),
         }
     }
+}
 
-    /// A value as a legend would give it.
-    fn spelled(&self, value: i64) -> String {
-        match u32::try_from(value).ok().and_then(char::from_u32).filter(|_| self.legend.format == Format::Chars) {
-            Some(character) if is_invisible(character) => format!("U+{value:04X}"),
-            Some(character @ ('\'' | '\\')) => format!("'\\{character}'"),
-            Some(character) => format!("'{character}'"),
-            None => value.to_string(),
+/// A value as a legend would give it.
+pub(super) fn spelled(legend: &Legend, value: i64) -> String {
+    match u32::try_from(value).ok().and_then(char::from_u32).filter(|_| legend.format == Format::Chars) {
+        Some(character) if is_invisible(character) => format!("U+{value:04X}"),
+        Some(character @ ('\'' | '\\')) => format!("'\\{character}'"),
+        Some(character) => format!("'{character}'"),
+        None => value.to_string(),
+    }
+}
+
+pub(super) fn listed_values(legend: &Legend) -> String {
+    let spell = |range: &RangeInclusive<i64>| match (*range.start(), *range.end()) {
+        (first, last) if first == last => spelled(legend, first),
+        (first, last) => format!("{} to {}", spelled(legend, first), spelled(legend, last)),
+    };
+    let mut listed: Vec<String> = Vec::new();
+    for range in legend.kinds.iter().flat_map(|kind| &kind.values).map(spell) {
+        if listed.len() == MOST_LISTED {
+            return listed.join(", ") + " and more";
+        } else if !listed.contains(&range) {
+            listed.push(range);
         }
     }
-
-    fn values(&self) -> String {
-        let spell = |range: &RangeInclusive<i64>| match (*range.start(), *range.end()) {
-            (first, last) if first == last => self.spelled(first),
-            (first, last) => format!("{} to {}", self.spelled(first), self.spelled(last)),
-        };
-        let mut listed: Vec<String> = Vec::new();
-        for range in self.legend.kinds.iter().flat_map(|kind| &kind.values).map(spell) {
-            if listed.len() == MOST_LISTED {
-                return listed.join(", ") + " and more";
-            } else if !listed.contains(&range) {
-                listed.push(range);
-            }
-        }
-        format!("only {}", listed.join(", "))
-    }
+    format!("only {}", listed.join(", "))
 }

@@ -21,8 +21,10 @@ pub enum GridProblem {
         expected: usize,
         digit_run: bool,
     },
-    /// A first row of `?` width that holds only separators.
+    /// A first row of `?` width that holds only what is skipped.
     NoCells,
+    /// A field of several digits beside a shorter one, in a row of digits.
+    UnevenField,
     /// A first row of `?` width that could be one number or a digit a cell.
     DigitRun,
     MissingRows {
@@ -68,9 +70,16 @@ impl GridReading<'_> {
                 self.row_length(found, expected, digit_run, excerpt)
             }
             GridProblem::NoCells => input_error("E0607", "the first row has no cells")
-                .showing(excerpt, "only separators")
+                .showing(excerpt, "nothing here is a cell")
                 .with_label(self.size(0).1, "the first row sets this width")
-                .with_help("remove the line, which a spreadsheet writes for an empty row"),
+                .with_help("remove the line"),
+            GridProblem::UnevenField => input_error(
+                "E0618",
+                format!("{} has fields of several digits, but a cell is one digit", self.row_name()),
+            )
+            .showing(excerpt, "one cell or several?")
+            .with_label(self.span, "the cells are digits")
+            .with_help("write `of numbers` for a number a field, or give the width for a digit a cell"),
             GridProblem::DigitRun => input_error("E0610", "the first row could be one number, or a digit a cell")
                 .showing(excerpt, "one cell or several?")
                 .with_label(self.size(0).1, "the width is not given")
@@ -126,8 +135,8 @@ impl GridReading<'_> {
         if width.is_none() {
             let first = self.first_line;
             let help = match self.row {
-                1 => format!(
-                    "make the rows equally long; if line {first} is a title, remove it, and if it gives sizes, `read` them"
+                1 if !self.has_missing_cells(found, expected) => format!(
+                    "make the rows equally long; if line {first} is a title, skip it with `read line _`, and if it gives sizes, `read` them"
                 ),
                 _ => self.uneven_row_help(found, expected).into(),
             };
@@ -151,13 +160,21 @@ impl GridReading<'_> {
         }
     }
 
+    /// Whether a short row shows where its missing cells are: in spaces, or in an empty last field.
+    fn has_missing_cells(&self, found: usize, expected: usize) -> bool {
+        let has_spaces = self.legend.format == Format::Chars && self.line.trim_ascii_end().contains(&b' ');
+        found < expected && (has_spaces || self.ends_in_empty_field())
+    }
+
+    fn ends_in_empty_field(&self) -> bool {
+        matches!(self.line.last(), Some(b',' | b';' | b'\t'))
+    }
+
     fn uneven_row_help(&self, found: usize, expected: usize) -> &'static str {
         let is_numbers = self.legend.format == Format::Numbers;
         match self.row {
-            _ if found < expected
-                && self.legend.format == Format::Chars
-                && self.line.trim_ascii_end().contains(&b' ') =>
-            {
+            _ if found < expected && self.ends_in_empty_field() => "the row ends with an empty field: fill it in",
+            _ if self.has_missing_cells(found, expected) => {
                 "spaces are skipped; if they are cells, name them in the legend, as in `empty: ' '`"
             }
             0 if is_numbers && found < expected => {

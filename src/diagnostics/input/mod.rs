@@ -1,20 +1,28 @@
 //! Problems in the input, each with its likely cause.
 
 mod cell;
+mod doubt;
+mod form;
 mod grid;
 mod line;
+mod list;
 mod pattern;
 mod read;
+mod signature;
 mod stream;
 mod token;
 
 pub use cell::CellProblem;
+pub use doubt::Doubt;
+pub use form::{FileProblem, FormReading};
 pub use grid::{GridProblem, GridReading};
 pub use line::InputLine;
+pub use list::ListProblem;
 pub use pattern::{Expected, PatternReading, closing_quote};
 pub use read::{
     LastRead, ReadProblem, Reading, failed_on_empty_input, input_is_empty, input_left_over, more_before_grid,
 };
+pub use signature::explain_by_signature;
 #[cfg(feature = "host")]
 pub use stream::input_was_shortened;
 pub use stream::{input_is_not_text, line_too_long, program_is_not_text, unreadable_input};

@@ -15,6 +15,8 @@ pub enum LastRead {
     Word,
     Line,
     Pattern,
+    /// A grid whose form takes the rest of the input.
+    File,
     /// If it has two dimensions or more: whether the program gave the number of rows, and where it speaks of that.
     Grid {
         rows: Option<(bool, Span)>,
@@ -143,16 +145,18 @@ fn unlisted(wanted: &str, word: &[char], choices: &[&[char]], excerpt: Option<Ex
         .with_help(help)
 }
 
-/// `rest` is the first token left on the line where `name` was read.
-pub fn more_before_grid(name: &str, rest: &[u8], excerpt: Excerpt, grid: Span) -> Box<Diagnostic> {
+/// `rest` is the first token left on the line where `name` was read, or without one, where a nested list ended.
+pub fn more_before_grid(name: Option<&str>, rest: &[u8], excerpt: Excerpt, grid: Span) -> Box<Diagnostic> {
     let help = match rest {
         [b',' | b';', ..] => "remove the empty field, or fill it in and `read` the rest of the line",
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
             "if this line holds more numbers, `read` them too; if it is a row, the sizes are missing from the input"
         }
+        [b'[' | b'{', ..] => "if this is the grid as a nested list, end the statement with `as list`",
         _ => "remove it, or start a new line here if it is the first row",
     };
-    let message = format!("the line goes on with {} after `{name}` was read", quoted(&String::from_utf8_lossy(rest)));
+    let read = name.map_or("the list".into(), |name| format!("`{name}`"));
+    let message = format!("the line goes on with {} after {read} was read", quoted(&String::from_utf8_lossy(rest)));
     let diagnostic = input_error("E0606", message).showing(excerpt, "nothing reads this");
     Box::new(diagnostic.with_label(grid, "a grid starts on a fresh line").with_help(help))
 }

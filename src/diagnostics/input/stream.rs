@@ -43,7 +43,7 @@ pub fn line_too_long(excerpt: Excerpt, looking_ahead: bool) -> Box<Diagnostic> {
     let (message, help) = if looking_ahead {
         (
             format!("more than {limit} MiB of input would have to be held at once"),
-            "`eof` looks past all blank lines, and a `?` width of cells that may be spaces looks at all rows",
+            "a pattern or picture is held whole, and so are the rows for a `?` width of cells that may be spaces",
         )
     } else {
         (

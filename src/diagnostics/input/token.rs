@@ -60,6 +60,7 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
         let byte = if token.contains(&0) { 0 } else { u8::MAX };
         return *input_is_not_text(byte, excerpt);
     };
+    let text = text.strip_prefix('"').and_then(|inside| inside.strip_suffix('"')).unwrap_or(text);
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if is_digits(digits) {
@@ -72,16 +73,22 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
         let two_numbers =
             |joints: &[char]| digits.split_once(joints).is_some_and(|(a, b)| is_digits(a) && is_digits(b));
         match text {
+            _ if text.parse::<f64>().is_ok_and(|number| number.is_finite() && number.fract() != 0.0) => {
+                "numbers are whole: round it, or scale all of them, say by 100"
+            }
+            _ if two_numbers(&[',']) => "write a whole number, without a decimal comma or one between thousands",
             _ if text.parse::<f64>().is_ok_and(f64::is_finite) => {
                 "numbers are whole: write it without a point or an exponent"
             }
             _ if text.contains("\\n") => {
                 "`\\n` is two characters here, not a line end: use `printf` in place of `echo`"
             }
-            _ if two_numbers(&['x', 'X', '*', ':', '/', '|']) => "part the numbers with a space or a comma",
+            _ if two_numbers(&['x', 'X', '*', ':', '/', '|']) => {
+                "part the numbers with a space or a comma, or use a pattern, as in `read \"{w}x{h}\"`"
+            }
             _ if two_numbers(&['_', '\'']) => "write the number without marks between its digits",
             _ if text.starts_with(['[', '(', '{']) || text.ends_with([']', ')', '}']) => {
-                "remove the brackets: numbers are parted only by blanks, commas or semicolons"
+                "brackets are read only as a whole grid's nested list, or by a pattern, as in `read \"({x}, {y})\"`"
             }
             _ if PLACEHOLDERS.contains(&digits.to_lowercase().as_str())
                 || text.starts_with('#') && text.ends_with('!') =>

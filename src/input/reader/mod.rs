@@ -7,13 +7,14 @@ mod lines;
 use std::io::Read;
 use std::ops::Range;
 
+use super::doubts::Sample;
 use super::matching::Matcher;
 use super::shortcuts::Shortcuts;
 use super::spacing::{Filler, skip_to_item};
 use super::text::Text;
 use super::token::is_separator;
 use super::window::Window;
-use super::{GridRequest, Pattern, Record, RecordRequest, Request, Source};
+use super::{Form, GridRequest, Pattern, Record, RecordRequest, Request, Source};
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Category, Diagnostic, Excerpt, LastRead};
 use crate::grid::{Contents, Shape};
@@ -34,6 +35,9 @@ pub struct Reader<'a> {
     open_question: Option<Span>,
     /// The row being parsed. It is kept from one grid to the next, for inputs of many small ones.
     row: Buffer<i64>,
+    sample: Sample,
+    /// One for each way in which a grid may have been misread.
+    warnings: Vec<Diagnostic>,
     matcher: Matcher,
     /// The holes of a matched line that are still to be asked for, the next one last. They count from the cursor.
     holes: Vec<Range<usize>>,
@@ -64,6 +68,8 @@ impl<'a> Reader<'a> {
             goes_on_to: None,
             open_question: None,
             row: Buffer::new(),
+            sample: Sample::default(),
+            warnings: Vec::new(),
             matcher: Matcher::default(),
             holes: Vec::new(),
             matched_length: 0,
@@ -84,7 +90,8 @@ impl<'a> Reader<'a> {
 
     /// Where the program asked how much input there is, if it has read nothing and there is nothing to read.
     fn asked_of_empty_input(&self) -> Option<Span> {
-        self.open_question.filter(|_| self.text.recent().is_none() && self.text.is_used_up())
+        let has_read = self.last == LastRead::File || self.text.recent().is_some();
+        self.open_question.filter(|_| !has_read && self.text.is_used_up())
     }
 
     /// The warning about input that was left unread or never came.
@@ -95,7 +102,7 @@ impl<'a> Reader<'a> {
         let filler = match self.last {
             LastRead::Number => Filler::BlanksAndSeparators,
             LastRead::Grid { .. } => self.filler_after_grid,
-            LastRead::Nothing | LastRead::Word | LastRead::Line | LastRead::Pattern => Filler::Blanks,
+            LastRead::Nothing | LastRead::File | LastRead::Word | LastRead::Line | LastRead::Pattern => Filler::Blanks,
         };
         if skip_to_item(&mut self.text, self.mid_line, filler)?.is_none() {
             return Ok(self.asked_of_empty_input().map(diagnostics::input_is_empty));
@@ -137,9 +144,13 @@ impl Source for Reader<'_> {
     }
 
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
+        self.grid_in(Form::Rows, request)
+    }
+
+    fn grid_in(&mut self, form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
         let unknown = || request.sizes.iter().find(|(size, _)| size.is_none()).map(|&(_, span)| span);
         self.open_question = self.open_question.or_else(unknown);
-        self.next_grid(request)
+        self.next_grid(form, request)
     }
 
     fn at_end(&mut self, span: Span) -> Result<bool, Box<Diagnostic>> {
@@ -160,6 +171,9 @@ impl Source for Reader<'_> {
     }
 
     fn last_read(&self) -> Option<Excerpt> {
+        if self.last == LastRead::File {
+            return None;
+        }
         Some(self.last.label(&self.name, self.text.recent()?))
     }
 
@@ -170,15 +184,20 @@ impl Source for Reader<'_> {
             leftover => leftover?,
         };
         self.text.check_whole()?;
-        Ok(leftover.into_iter().collect())
+        Ok(self.warnings.drain(..).chain(leftover).collect())
     }
 
-    fn explain(&mut self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+    fn explain(&mut self, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
         if error.category() == Category::Input
             && let Err(shortened) = self.text.check_whole()
         {
             return shortened;
         }
+        if self.last == LastRead::Nothing && error.category() == Category::Input {
+            diagnostics::explain_by_signature(&mut error, self.text.opening());
+        }
+        // The run may have failed because of what they are about, and a failed run shows no warnings.
+        error.notes.extend(self.warnings.iter().map(|warning| format!("{}; {}", warning.message, warning.help)));
         match self.asked_of_empty_input() {
             Some(asked) if matches!(self.last, LastRead::Grid { .. }) => {
                 diagnostics::failed_on_empty_input(error, asked)

@@ -109,8 +109,9 @@ fn every_path_reads_what_was_written() {
         let random = &mut Rng::with_seed(seed);
         let sample = random_sample(random);
         for (shortcuts, piece) in ways(random) {
-            let expected = Ok((sample.grid.clone(), "[]".into()));
-            assert_eq!(outcome(&sample, shortcuts, piece), expected, "seed {seed}, {shortcuts:?}, pieces of {piece}");
+            // Random cells and blanks may raise a doubt, but nothing may be left over.
+            let read = outcome(&sample, shortcuts, piece).map(|(grid, said)| (grid, said.contains("W0601")));
+            assert_eq!(read, Ok((sample.grid.clone(), false)), "seed {seed}, {shortcuts:?}, pieces of {piece}");
         }
     }
 }
@@ -123,7 +124,7 @@ fn every_path_judges_damaged_input_alike() {
         for _ in 0..random.usize(1..3) {
             let at = random.usize(..=sample.bytes.len());
             let end = sample.bytes.len().min(at + random.usize(..2));
-            let stray = pick(random, b" \t\n\r,;-+0129.#xX/:\0\x1a\x7f\xa0\xc2\xff");
+            let stray = pick(random, b" \t\n\r,,;\"[-+0129.#xX/:\0\x1a\x7f\xa0\xc2\xff");
             sample.bytes.splice(at..end, random.bool().then_some(stray));
         }
         let expected = outcome(&sample, CAREFUL, usize::MAX);

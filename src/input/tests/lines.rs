@@ -2,15 +2,11 @@
 
 use fastrand::Rng;
 
-use super::{Trickle, name};
+use super::{Trickle, name, place};
 use crate::diagnostics::Diagnostic;
 use crate::input::matching::Matcher;
 use crate::input::{Hole, Part, Pattern, Place, Reader, Record, RecordRequest, Request, Source};
 use crate::span::Span;
-
-fn place(error: Box<Diagnostic>) -> String {
-    error.excerpt.map_or(error.code.into(), |at| format!("{} {}:{}", error.code, at.line, at.column))
-}
 
 /// `N`, `W` and `T` are holes.
 fn pattern(text: &str) -> Pattern {

@@ -1,14 +1,17 @@
 //! The reader's tests, and what they share.
 
 mod agreement;
+mod doubts;
+mod files;
 mod lines;
+mod lists;
 mod rules;
 mod streaming;
 
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
 
-use super::{GridRequest, Place, Reader, Request, Source};
+use super::{Form, GridRequest, Place, Reader, Request, Source};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Cell, Contents, Format, Kind, Legend};
 use crate::kernels::Threads;
@@ -52,15 +55,27 @@ fn name() -> Request<'static> {
 type Grid = (Vec<usize>, Vec<i64>);
 
 fn read_grid(reader: &mut Reader<'_>, sizes: &[Option<usize>], legend: &Legend) -> Result<Grid, Box<Diagnostic>> {
+    read_form(reader, sizes, legend, Form::Rows)
+}
+
+fn read_form(
+    reader: &mut Reader<'_>,
+    sizes: &[Option<usize>],
+    legend: &Legend,
+    form: Form,
+) -> Result<Grid, Box<Diagnostic>> {
     let sizes: Vec<_> = sizes.iter().map(|&size| (size, Span::default())).collect();
     let palette = legend.palette();
-    let (shape, contents) = reader.grid(&GridRequest {
-        sizes: &sizes,
-        legend,
-        palette: palette.as_ref(),
-        threads: &Threads::new(Some(3)),
-        span: Span::default(),
-    })?;
+    let (shape, contents) = reader.grid_in(
+        form,
+        &GridRequest {
+            sizes: &sizes,
+            legend,
+            palette: palette.as_ref(),
+            threads: &Threads::new(Some(3)),
+            span: Span::default(),
+        },
+    )?;
     let values = match contents {
         Contents::Plain(numbers) => (0..numbers.len()).map(|index| numbers.get(index)).collect(),
         Contents::Coded(planes) => {
@@ -77,4 +92,31 @@ fn read_grid(reader: &mut Reader<'_>, sizes: &[Option<usize>], legend: &Legend) 
         }
     };
     Ok((shape.sizes().to_vec(), values))
+}
+
+/// Sizes are written as in `2 ?`. The result is the sizes found, the cells and the codes of any warnings, or else the
+/// code and place of the error. It must be the same however the bytes arrive.
+#[track_caller]
+fn described(sizes: &str, legend: &Legend, form: Form, input: &[u8]) -> String {
+    let sizes: Vec<_> = sizes.split(' ').map(|size| size.parse().ok()).collect();
+    let [whole, trickled] = [usize::MAX, 1].map(|piece| {
+        let mut reader = Reader::new(Trickle(input, piece));
+        let (sizes, values) = match read_form(&mut reader, &sizes, legend, form) {
+            Ok(grid) => grid,
+            Err(error) => return place(error),
+        };
+        let warnings: String = reader.finish().unwrap().iter().map(|warning| format!(" {}", warning.code)).collect();
+        if legend.format == Format::Chars {
+            let cells: String = values.iter().map(|&code| char::from_u32(code as u32).unwrap()).collect();
+            format!("{sizes:?} {cells}{warnings}")
+        } else {
+            format!("{sizes:?} {values:?}{warnings}")
+        }
+    });
+    assert_eq!(whole, trickled);
+    whole
+}
+
+fn place(error: Box<Diagnostic>) -> String {
+    error.excerpt.map_or(error.code.into(), |at| format!("{} {}:{}", error.code, at.line, at.column))
 }
