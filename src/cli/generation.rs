@@ -48,6 +48,9 @@ impl Generation {
                     format!("`--density` names `{name}`, which is not in the legend; its kinds are {}", listed(known))
                 }
                 SettingsError::NoValues => "`--range value` leaves no value that a cell of this grid can hold".into(),
+                SettingsError::BinaryForm => {
+                    "inputs are generated as text, so none can be `as npy`; read the grid `as list` instead".into()
+                }
                 SettingsError::TooDense => "the shares given with `--density` add up to more than all the cells".into(),
             };
             console::fail(Status::Usage, message)

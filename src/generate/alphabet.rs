@@ -1,17 +1,19 @@
 //! The values that a generated grid draws from.
 
-use super::demand::{Limits, completed};
+use super::demand::{ANY, Limits, completed, overlap};
 use super::random::Random;
 use super::settings::Settings;
 use crate::grid::{Format, Legend};
 use crate::input::spaces_are_cells;
-use crate::ir::{Operator, Program};
+use crate::ir::{Form, Operator, Program};
 
 /// A kind, or the values of an open legend that no kind names: one or more ranges.
 type Class = Vec<Limits>;
 
 /// The characters that cannot be cells: controls and blanks, and the halves of UTF-16 pairs.
 const GAPS: [Limits; 3] = [(i64::MIN, 0x20), (0x7F, 0xA0), (0xD800, 0xDFFF)];
+
+const GREYS: Limits = (0, 255);
 
 #[derive(Clone)]
 pub struct Alphabet {
@@ -30,6 +32,7 @@ impl Alphabet {
         program: &Program,
         legend: &Legend,
         settings: &Settings,
+        form: Option<Form>,
         outside: Option<i64>,
         required: Limits,
     ) -> Option<Self> {
@@ -49,7 +52,19 @@ impl Alphabet {
             };
             classes.extend(range.or_else(usual).map(|others| vec![others]));
         }
-        classes.iter_mut().for_each(|class| *class = writable(class, legend));
+        match form {
+            Some(Form::Rle) => classes = life_states(legend, range, 255),
+            Some(Form::Cells) => classes = life_states(legend, range, 1),
+            Some(Form::Image) => {
+                if let (false, None, Some(others)) =
+                    (legend.closed, range, classes.last_mut().filter(|_| legend.kinds.is_empty()))
+                {
+                    *others = vec![overlap(required, GREYS)];
+                }
+                classes.iter_mut().for_each(|class| *class = clip(class, GREYS));
+            }
+            _ => classes.iter_mut().for_each(|class| *class = writable(class, legend)),
+        }
         classes.retain(|class| !class.is_empty());
 
         let first = classes.first()?[0].0;
@@ -151,6 +166,15 @@ fn other_values(program: &Program, legend: &Legend) -> Option<Limits> {
         (_, Format::Chars) => characters(b'a', b'z'),
         _ => Some((0, 9)),
     }
+}
+
+/// The values that a Life file with states up to this one can hold.
+fn life_states(legend: &Legend, range: Option<Limits>, last: i64) -> Vec<Class> {
+    if legend.kinds.is_empty() {
+        return vec![clip(&[range.unwrap_or((0, 1))], (0, last))];
+    }
+    let values = legend.kinds.iter().take(last as usize + 1).map(|kind| kind.first_value());
+    values.map(|value| clip(&[(value, value)], range.unwrap_or(ANY))).collect()
 }
 
 fn clip(class: &[Limits], (low, high): Limits) -> Class {

@@ -1,9 +1,9 @@
 //! How the inventor ends a loop that has no count: with a sentinel, or with the end of the input.
 
+use super::demand::Limits;
 use super::evaluate::Facts;
 use super::inventor::Inventor;
 use super::survey::{Role, Sentinel, Site};
-use crate::input::Request;
 use crate::ir::Operator;
 use crate::span::Span;
 
@@ -17,10 +17,19 @@ impl Sentinel {
 impl Inventor<'_> {
     /// Counts one more round of a loop that the input ends, and tells whether it has had enough.
     pub(super) fn loop_is_over(&mut self, place: Span, holds_grid: bool) -> bool {
+        self.count_round(place, holds_grid, None)
+    }
+
+    /// The same for a `[?]`.
+    pub(super) fn records_are_over(&mut self, place: Span) -> bool {
+        self.count_round(place, false, self.generator.record_counts())
+    }
+
+    fn count_round(&mut self, place: Span, holds_grid: bool, limits: Option<Limits>) -> bool {
         let known = self.rounds_left.iter().position(|&(span, _)| span == place);
         let left = known.map(|known| self.rounds_left.swap_remove(known).1).unwrap_or_else(|| {
             let role = if holds_grid { Role::Cases } else { Role::Count };
-            let limits = self.usual_limits(role);
+            let limits = limits.unwrap_or(self.usual_limits(role));
             let rounds = self.draw(role, limits);
             self.longest_loop = self.longest_loop.max(rounds);
             self.cases = if holds_grid { rounds } else { self.cases };
@@ -53,17 +62,14 @@ impl Inventor<'_> {
         number
     }
 
-    /// The word that ends the loop, if it is time for that.
-    pub(super) fn closing_word(&mut self, request: &Request<'_>) -> Option<Vec<char>> {
-        let (survey, facts) = (&self.generator.survey, self.generator.facts(&[]));
-        let site = survey.site_at(request.span)?;
+    /// The word that would end the loop.
+    pub(super) fn closing_word(&self, site: &Site) -> Option<Vec<char>> {
+        let facts = self.generator.facts(&[]);
         let Sentinel::When(condition, _) = site.sentinel? else { return None };
-        let word = facts.resolve(condition).operator.operands().iter().find_map(|&operand| {
-            match &facts.resolve(operand).operator {
-                Operator::Text(text) => Some(text.chars().collect()),
-                _ => None,
-            }
-        })?;
-        self.loop_is_over(site.span, site.starts_case).then_some(word)
+        let operands = facts.resolve(condition).operator.operands();
+        operands.iter().find_map(|&operand| match &facts.resolve(operand).operator {
+            Operator::Text(text) => Some(text.chars().collect()),
+            _ => None,
+        })
     }
 }

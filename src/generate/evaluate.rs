@@ -17,6 +17,7 @@ const MOST_STEPS: u32 = 400;
 pub struct Facts<'a> {
     pub program: &'a Program,
     pub survey: &'a Survey,
+    pub parameters: &'a [i64],
     /// For each variable, the number last read into it.
     pub numbers: &'a [Option<i64>],
     /// The grid's sizes, if they are known.
@@ -56,14 +57,8 @@ impl<'a> Facts<'a> {
         parts
     }
 
-    /// The node, or what it stands for if it is a variable that is set once.
-    pub fn resolve(&self, mut id: NodeId) -> &'a Node {
-        while let Operator::Variable(variable) = self.program.graph[id].operator
-            && let Some(&definition) = self.survey.definitions.get(&variable)
-        {
-            id = definition;
-        }
-        &self.program.graph[id]
+    pub fn resolve(&self, id: NodeId) -> &'a Node {
+        self.survey.resolve(self.program, id)
     }
 }
 
@@ -82,6 +77,11 @@ impl Evaluation<'_> {
             Operator::Number(number) => number,
             Operator::Truth(truth) => truth.into(),
             Operator::Variable(variable) => self.facts.numbers[variable.index()]?,
+            Operator::Parameter(index) => self.facts.parameters[index],
+            Operator::Part { point, index } => match &self.facts.resolve(point).operator {
+                Operator::Point(parts) => operand(parts[index])?,
+                _ => return None,
+            },
             Operator::Size { axis } => *self.facts.sizes.get(axis_of(axis)?)? as i64,
             Operator::Spread(plain) => operand(plain)?,
             Operator::Negate(number) => Arithmetic::Subtract.apply(0, operand(number)?).ok()?,

@@ -13,7 +13,7 @@ use super::settings::{Style, WHOLE};
 use super::tape::{Cells, Entry, Item};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Axes, Shape};
-use crate::input::GridRequest;
+use crate::input::{Form, GridRequest};
 
 /// Those to choose among, the more revealing ones twice.
 const STYLES: [Style; 12] = {
@@ -22,7 +22,7 @@ const STYLES: [Style; 12] = {
 };
 
 impl Inventor<'_> {
-    pub(super) fn invent_grid(&mut self, request: &GridRequest<'_>) -> Result<Cells, Box<Diagnostic>> {
+    pub(super) fn invent_grid(&mut self, form: Form, request: &GridRequest<'_>) -> Result<Cells, Box<Diagnostic>> {
         let fits = |cells: &Cells| {
             request.sizes.iter().zip(&cells.sizes).all(|((asked, _), &size)| asked.is_none_or(|asked| asked == size))
         };
@@ -32,7 +32,7 @@ impl Inventor<'_> {
                 let open = request.sizes.iter().map(|(size, _)| size.is_none()).collect();
                 let sizes = request.sizes.iter().enumerate();
                 let sizes = sizes.map(|(axis, (size, _))| size.unwrap_or_else(|| self.open_size(axis))).collect();
-                (Cells { sizes, open, values: Vec::new() }, Change::Dropped)
+                (Cells { sizes, open, form, values: Vec::new() }, Change::Dropped)
             }
         };
         self.open_sizes.fill(None);

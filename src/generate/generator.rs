@@ -10,6 +10,7 @@ use super::demand::cell_limits;
 use super::evaluate::Facts;
 use super::inventor::{Inventor, Plan};
 use super::luck::{FEW_ATTEMPTS, MOST_ATTEMPTS};
+use super::patience::Patience;
 use super::random::Random;
 use super::richness::Losses;
 use super::seeds::Seeds;
@@ -17,21 +18,15 @@ use super::settings::{Settings, SettingsError, Style};
 use super::survey::Survey;
 use super::surveyor::survey;
 use super::tally::Tally;
-use super::tape::{LONGEST_COUNT, Tape};
+use super::tape::Tape;
 use super::trial::Trial;
 use crate::diagnostics::{self, Diagnostic};
-use crate::grid::Format;
 use crate::input::{Reader, Source};
-use crate::ir::{self, Operator};
-use crate::number::LARGEST;
 use crate::{Options, Program};
 
 const OUT_OF_TIME: &str = "E0802";
 /// The seeds in a row that may give no input, once some have given one.
 const MOST_BARREN: u64 = 12;
-/// The rounds of all loops after which a run is taken to be endless, before the program and the input add to them.
-/// Unlike a time, they are the same on every machine.
-const LEAST_ROUNDS: u64 = 4096;
 const MOST_SIGNAL_ROUNDS: u64 = 1 << 22;
 const MOST_CELLS: i64 = 1 << 24;
 pub const MODERATE_CELLS: i64 = 1 << 14;
@@ -66,8 +61,9 @@ pub struct Generator<'a> {
     /// `None` for a program without a grid.
     pub alphabet: Option<Alphabet>,
     options: Options,
-    /// The rounds that the program itself could reasonably ask for.
-    pub(super) patience: u64,
+    /// The number of each `param`.
+    parameters: Vec<i64>,
+    pub(super) patience: Patience,
     trial: OnceCell<Trial>,
     pub(super) losses: OnceCell<Losses>,
     /// Whether an input has had to be constructed.
@@ -79,13 +75,15 @@ impl<'a> Generator<'a> {
         let checked = program.checked();
         let survey = survey(checked);
         settings.check(&survey, checked.legend.as_ref())?;
+        let parameters: Vec<i64> = checked.parameters.iter().map(|parameter| parameter.default).collect();
         let mut generator = Self {
             program,
             settings,
             survey,
             alphabet: None,
             options,
-            patience: patience(checked),
+            patience: Patience::of(checked, &parameters),
+            parameters,
             trial: OnceCell::new(),
             losses: OnceCell::new(),
             has_constructed: Cell::new(false),
@@ -93,14 +91,23 @@ impl<'a> Generator<'a> {
         if let Some(legend) = &checked.legend {
             let unknown = vec![None; checked.variables.len()];
             let facts = generator.facts(&unknown);
-            let alphabet = Alphabet::new(checked, legend, &generator.settings, facts.outside().0, cell_limits(&facts));
+            let form = generator.survey.grid.as_ref().and_then(|grid| grid.form);
+            let alphabet =
+                Alphabet::new(checked, legend, &generator.settings, form, facts.outside().0, cell_limits(&facts));
             generator.alphabet = Some(alphabet.ok_or(SettingsError::NoValues)?);
         }
         Ok(generator)
     }
 
     pub(super) fn facts<'b>(&'b self, numbers: &'b [Option<i64>]) -> Facts<'b> {
-        Facts { program: self.program.checked(), survey: &self.survey, numbers, sizes: &[], grid: None }
+        Facts {
+            program: self.program.checked(),
+            survey: &self.survey,
+            parameters: &self.parameters,
+            numbers,
+            sizes: &[],
+            grid: None,
+        }
     }
 
     pub(super) fn trial(&self) -> &Trial {
@@ -134,8 +141,8 @@ impl<'a> Generator<'a> {
 
     pub fn generate(&self, seed: u64, reach: Reach, tally: &mut Tally) -> Result<Example, Box<Diagnostic>> {
         let plan = self.plan(seed, reach);
-        // Only `gen` has to give what luck gives whenever that is anything much.
-        let is_pinned = matches!(reach, Reach::Any);
+        // Only `gen`, for a program of release 1.0, has to give what luck gives whenever that is anything much.
+        let is_pinned = self.survey.is_pinned && matches!(reach, Reach::Any);
         let skips_luck = !is_pinned && self.has_constructed.get() && plan.style != Some(Style::Smallest);
         let attempts = if is_pinned { MOST_ATTEMPTS } else { FEW_ATTEMPTS };
         let luck = if skips_luck { None } else { Some(self.try_luck(seed, plan, attempts, tally)) };
@@ -156,14 +163,14 @@ impl<'a> Generator<'a> {
     pub(super) fn invent<'b>(
         &self,
         program: &Program,
-        patience: u64,
+        patience: Patience,
         start: impl Fn() -> Inventor<'b>,
     ) -> (Inventor<'b>, Result<u64, Box<Diagnostic>>) {
-        let mut rounds = patience;
+        let mut rounds = patience.least();
         loop {
             let mut inventor = start();
             let run = program.run_on(&mut inventor, &mut io::sink(), &self.options.clone().max_rounds(rounds), None);
-            let deserved = patience + inventor.tape.rounds();
+            let deserved = patience.rounds_for(&inventor.tape);
             // A trial's own loops take rounds too.
             let allowed = deserved + (4 * inventor.hearing.signals).min(MOST_SIGNAL_ROUNDS);
             if allowed <= rounds || !run.as_ref().is_err_and(|error| error.code() == OUT_OF_TIME) {
@@ -191,7 +198,7 @@ impl<'a> Generator<'a> {
             _ => i64::MAX,
         };
         let room = if is_moderate { MODERATE_CELLS } else { MOST_CELLS };
-        Plan { style, reach, stretch: 0, room, places_single_cells: false }
+        Plan { style, reach, stretch: 0, room, places_single_cells: !self.survey.is_pinned }
     }
 
     /// Runs the program only for what it asks of the source.
@@ -201,7 +208,7 @@ impl<'a> Generator<'a> {
 
     /// Writes the tape as text, and has the program read all of that as it would any file.
     pub fn verify(&self, tape: Tape, rounds: u64) -> Result<Example, Box<Diagnostic>> {
-        let input = tape.text(self.program.checked().legend.as_ref().map_or(Format::Numbers, |legend| legend.format));
+        let input = tape.text(self.program.checked().legend.as_ref());
         let (mut reader, mut answer) = (Reader::new(input.as_bytes()), Capped::new(MOST_ANSWER_BYTES));
         let report = self.program.run_on(&mut reader, &mut answer, &self.options.clone().max_rounds(rounds), None)?;
         drop(reader);
@@ -214,12 +221,4 @@ impl<'a> Generator<'a> {
             None => Ok(Example { tape, input, answer: answer.bytes, rounds }),
         }
     }
-}
-
-fn patience(program: &ir::Program) -> u64 {
-    let constants = program.graph.nodes.iter().filter_map(|node| match node.operator {
-        Operator::Number(number @ 0..=LARGEST) => Some(LONGEST_COUNT.min(number as u64)),
-        _ => None,
-    });
-    LEAST_ROUNDS + 8 * constants.max().unwrap_or(0)
 }

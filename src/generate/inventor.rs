@@ -1,5 +1,7 @@
 //! The source that makes up its input as the program asks for it.
 
+use std::collections::VecDeque;
+
 use super::arrangement::{Arrangement, Series};
 use super::evaluate::Facts;
 use super::generator::Generator;
@@ -8,12 +10,13 @@ use super::random::Random;
 use super::script::{Change, Script};
 use super::settings::Style;
 use super::survey::Site;
-use super::tape::{Entry, Item, Tape};
+use super::tape::{Entry, Item, Layout, Tape};
 use super::trial::Signal;
+use super::writing::layouts_of;
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::{Axes, Contents, Shape};
-use crate::input::{GridRequest, Request, Source};
+use crate::input::{Form, GridRequest, Pattern, Record, RecordRequest, Request, Source};
 use crate::span::Span;
 
 /// The numbers, letters and cells of one input. Only a range's lower end or an endless loop leads past it.
@@ -69,6 +72,8 @@ pub struct Inventor<'a> {
     pub(super) series: Vec<Series>,
     pub(super) script: Script,
     pub(super) hearing: Hearing,
+    /// For the holes still to come in the pattern being read.
+    pub(super) holes: VecDeque<Layout>,
     pub(super) weight: usize,
     pub(super) tape: Tape,
 }
@@ -93,6 +98,7 @@ impl<'a> Inventor<'a> {
             series: vec![Series::default(); generator.survey.sites.len()],
             script: Script::default(),
             hearing: Hearing::default(),
+            holes: VecDeque::new(),
             weight: 0,
             tape: Tape::default(),
         }
@@ -153,9 +159,11 @@ impl<'a> Inventor<'a> {
         // A list of numbers is one line, but records of several names and words are a line each.
         let runs_on = matches!(item, Item::Number { .. })
             && request.place.first
-            && request.record.is_some_and(|record| record.count.is_some_and(|count| record.index + 1 < count));
+            && request.record.is_some_and(|record| record.count.is_none_or(|count| record.index + 1 < count));
         self.series[site.index].entries.push(self.tape.0.len());
-        self.tape.0.push(Entry { span: request.span, item, ends_line: request.place.last && !runs_on, is_sentinel });
+        let plain = if request.place.last && !runs_on { Layout::LineEnd } else { Layout::Space };
+        let layout = self.holes.pop_front().unwrap_or(plain);
+        self.tape.0.push(Entry { span: request.span, item, layout, is_sentinel });
         self.weigh(ENTRY_WEIGHT, request.span)
     }
 }
@@ -179,17 +187,41 @@ impl Source for Inventor<'_> {
         Ok(characters)
     }
 
+    fn line(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
+        self.word(request)
+    }
+
+    fn pattern(&mut self, pattern: &Pattern, _: Option<Record>) -> Result<(), Box<Diagnostic>> {
+        match layouts_of(pattern) {
+            Ok(holes) => self.holes = holes,
+            Err(line) => {
+                self.cue(pattern.span);
+                self.tape.0.push(Entry::alone(pattern.span, Item::Literal(line)));
+                self.weigh(ENTRY_WEIGHT, pattern.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_record(&mut self, request: &RecordRequest) -> Result<bool, Box<Diagnostic>> {
+        let has_more = match self.script.next(request.span) {
+            Some((Entry { item: Item::More(has_more), .. }, _)) => has_more,
+            _ => !self.records_are_over(request.span),
+        };
+        self.tape.0.push(Entry::alone(request.span, Item::More(has_more)));
+        Ok(has_more)
+    }
+
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
+        self.grid_in(Form::Rows, request)
+    }
+
+    fn grid_in(&mut self, form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
         self.weigh(ENTRY_WEIGHT, request.span)?;
-        let cells = self.invent_grid(request)?;
+        let cells = self.invent_grid(form, request)?;
         let grid = cells.deliver(request)?;
         self.grid = Some(self.tape.0.len());
-        self.tape.0.push(Entry {
-            span: request.span,
-            item: Item::Grid(Box::new(cells)),
-            ends_line: true,
-            is_sentinel: false,
-        });
+        self.tape.0.push(Entry::alone(request.span, Item::Grid(Box::new(cells))));
         Ok(grid)
     }
 
@@ -201,7 +233,7 @@ impl Source for Inventor<'_> {
             Some((Entry { item: Item::AtEnd(at_end), .. }, _)) => at_end,
             _ => self.loop_is_over(span, self.generator.survey.has_cases),
         };
-        self.tape.0.push(Entry { span, item: Item::AtEnd(at_end), ends_line: false, is_sentinel: false });
+        self.tape.0.push(Entry::alone(span, Item::AtEnd(at_end)));
         Ok(at_end)
     }
 

@@ -59,7 +59,7 @@ impl Generator<'_> {
                 plan.style = plan.style.filter(|&style| style != Style::Largest);
                 plan.reach = plan.reach.min(12) / 3;
                 if exhausted >= MOST_EXHAUSTED / 2 {
-                    patience *= 4;
+                    patience.grow();
                 }
             }
             // Whatever stands before the furthest failure has been met at least once.

@@ -3,11 +3,14 @@
 use super::demand::Limits;
 use super::survey::Survey;
 use crate::grid::{Format, Legend};
+use crate::ir::Form;
 
 /// The name by which `--range` speaks of a grid's cells.
 pub const CELL_VALUE: &str = "value";
 /// The names by which it speaks of a size that is `?`, from the last axis back.
 pub const OPEN_SIZES: [&str; 3] = ["width", "height", "depth"];
+/// The name by which it speaks of the records of a `[?]`.
+pub const RECORDS: &str = "records";
 /// A share of the cells is counted in this many parts.
 pub const WHOLE: u64 = 1_000_000;
 
@@ -62,10 +65,18 @@ pub struct Settings {
 /// Settings that do not fit the program.
 #[derive(Debug, PartialEq, Eq)]
 pub enum SettingsError {
-    UnknownName { name: String, known: Vec<String> },
-    UnknownKind { name: String, known: Vec<String> },
+    UnknownName {
+        name: String,
+        known: Vec<String>,
+    },
+    UnknownKind {
+        name: String,
+        known: Vec<String>,
+    },
     NoValues,
     TooDense,
+    /// The grid is read `as npy`, which is not text.
+    BinaryForm,
 }
 
 impl Settings {
@@ -107,9 +118,13 @@ impl Settings {
     }
 
     pub(super) fn check(&self, survey: &Survey, legend: Option<&Legend>) -> Result<(), SettingsError> {
+        if survey.grid.as_ref().is_some_and(|grid| grid.form == Some(Form::Npy)) {
+            return Err(SettingsError::BinaryForm);
+        }
         let mut known: Vec<String> = survey.sites.iter().map(|site| site.name.clone()).collect();
         let sizes = survey.grid.iter().flat_map(|grid| grid.sizes.iter().rev()).zip(OPEN_SIZES);
         known.extend(sizes.filter(|(size, _)| size.value.is_none()).map(|(_, name)| name.to_owned()));
+        known.extend(survey.has_open_records.then(|| RECORDS.to_owned()));
         known.extend(legend.map(|_| CELL_VALUE.to_owned()));
         if let Some((name, _)) = self.ranges.iter().find(|(name, _)| !known.contains(name)) {
             return Err(SettingsError::UnknownName { name: name.clone(), known });

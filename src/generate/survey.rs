@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::demand::Demand;
 use super::tape::Entry;
-use crate::ir::{GridStatement, NodeId, Operator, Program, VariableId};
+use super::wording::Wording;
+use crate::ir::{GridStatement, Node, NodeId, Operator, Program, VariableId};
 use crate::span::Span;
 
 /// What a number is for. Where it has several uses, the one that comes last here decides.
@@ -48,7 +49,10 @@ pub struct Site {
     pub span: Span,
     pub variable: VariableId,
     pub is_list: bool,
+    /// Whether it reads a text of any sort.
     pub is_word: bool,
+    pub may_hold_blanks: bool,
+    pub wording: Wording,
     pub role: Role,
     /// The first site of its statement.
     pub leader: usize,
@@ -90,6 +94,10 @@ pub struct Survey {
     pub grid: Option<GridStatement>,
     /// Whether the grid is made in a loop.
     pub has_cases: bool,
+    /// Whether a `read` has `[?]`.
+    pub has_open_records: bool,
+    /// Whether release 1.0 could run the program, so that each seed must go on giving what it gave there.
+    pub is_pinned: bool,
     /// The sites whose numbers say how often it is made.
     pub grid_counted_by: Vec<usize>,
     /// The parts of `require`s that can be judged once the grid is read.
@@ -111,6 +119,20 @@ impl Survey {
     /// Whether the entry may change without changing what else is read.
     pub(super) fn is_free(&self, entry: &Entry) -> bool {
         !entry.is_sentinel && entry.item.parts() > 0 && self.site_at(entry.span).is_none_or(Site::is_free)
+    }
+
+    pub(super) fn site_named(&self, name: &str) -> Option<&Site> {
+        self.sites.iter().find(|site| site.name == name)
+    }
+
+    /// The node, or what it stands for if it is a variable that is set once.
+    pub(super) fn resolve<'a>(&self, program: &'a Program, mut id: NodeId) -> &'a Node {
+        while let Operator::Variable(variable) = program.graph[id].operator
+            && let Some(&definition) = self.definitions.get(&variable)
+        {
+            id = definition;
+        }
+        &program.graph[id]
     }
 
     pub(super) fn site_of(&self, variable: VariableId) -> Option<usize> {

@@ -2,11 +2,16 @@
 
 use super::demand::{Demand, Test};
 use super::survey::{Role, Sentinel, Site, Sources, Survey, parts};
-use crate::ir::{GridStatement, NodeId, Operator, Program, Schedule, Statement, StatementKind, Unit};
-use crate::number::{Arithmetic, INF};
+use super::wording::{Wording, survey_wordings};
+use crate::ir::{
+    Access, GridStatement, NodeId, Operator, Program, Records, Reduction, Schedule, Statement, StatementKind, Type,
+    Unit,
+};
+use crate::number::INF;
 
 pub fn survey(program: &Program) -> Survey {
-    let mut surveyor = Surveyor { program, survey: Survey::default(), before_grid: None, changed: false };
+    let survey = Survey { is_pinned: !uses_additions(program), ..Survey::default() };
+    let mut surveyor = Surveyor { program, survey, before_grid: None, changed: false };
     for node in &program.graph.nodes {
         if let Operator::Each { variable, items, .. } = node.operator {
             surveyor.survey.origins.insert(variable, items);
@@ -14,18 +19,61 @@ pub fn survey(program: &Program) -> Survey {
     }
     surveyor.block(&program.body, &Context::default());
     for node in &program.graph.nodes {
-        match &node.operator {
-            Operator::At(cell) => surveyor.cell(cell),
-            Operator::Box { one, other } => {
-                surveyor.cell(one);
-                surveyor.cell(other);
+        if let Operator::Explore(exploration) = &node.operator {
+            surveyor.block(&exploration.start, &Context::default());
+            surveyor.block(&exploration.body, &Context::default());
+            // A state starts as what it is declared to be, and does not stay so.
+            for variable in &exploration.state {
+                surveyor.survey.definitions.remove(variable);
             }
-            &Operator::AtCell { cell, .. } => surveyor.single_cell(cell, 1),
-            &Operator::First(region) => surveyor.single_cell(region, i64::MAX),
-            _ => {}
         }
     }
-    surveyor.survey
+    // Any coordinate will do on a grid that grows.
+    if surveyor.survey.grid.as_ref().is_none_or(|grid| grid.outside.is_none_or(|outside| !outside.is_growing)) {
+        surveyor.find_coordinates();
+    }
+    surveyor.find_single_cells();
+    let mut survey = surveyor.survey;
+    if !survey.is_pinned {
+        survey_wordings(program, &mut survey);
+    }
+    survey
+}
+
+/// Whether it has one of the things that came after release 1.0 and that bear on what is generated.
+fn uses_additions(program: &Program) -> bool {
+    use Operator::*;
+    let has_new_operator = program.graph.nodes.iter().any(|node| {
+        matches!(
+            node.operator,
+            Parameter(_)
+                | Direction(_)
+                | PointOf(_)
+                | Points(_)
+                | AtPoints(_)
+                | Inside(_)
+                | Around { .. }
+                | Explore(_)
+                | Find { .. }
+                | FindEach { .. }
+                | Lookup { .. }
+                | NumbersIn(_)
+                | Split { .. }
+                | Zip(_)
+                | Subsets { .. }
+        )
+    });
+    has_new_operator
+        || program.statements().iter().any(|statement| match &statement.kind {
+            StatementKind::Read { records, targets, pattern } => {
+                *records == Records::UntilBlank
+                    || pattern.is_some()
+                    || targets.iter().any(|target| target.unit == Unit::Line || target.choices.is_some())
+            }
+            StatementKind::Grid(grid) => grid.outside.is_some_and(|outside| outside.is_growing),
+            StatementKind::Suppose(_) | StatementKind::Solve { .. } => true,
+            _ => false,
+        })
 }
 
 /// Where a block stands.
@@ -56,18 +104,24 @@ impl Surveyor<'_> {
     fn statement(&mut self, statement: &StatementKind, context: &Context) {
         match statement {
             StatementKind::Read { targets, records, .. } => {
-                let count = if let crate::ir::Records::Counted(count) = *records { Some(count) } else { None };
-                let counted_by = count.map_or(context.counted_by.clone(), |count| self.assign(count, Role::Count));
+                let counted_by = match *records {
+                    Records::One => context.counted_by.clone(),
+                    Records::Counted(count) => self.assign(count, Role::Count),
+                    Records::UntilBlank => Vec::new(),
+                };
+                let is_list = *records != Records::One;
+                self.survey.has_open_records |= *records == Records::UntilBlank;
                 let leader = self.survey.sites.len();
                 let has_eof = self.program.graph.nodes.iter().any(|node| node.operator == Operator::Eof);
-                let may_end_loop =
-                    context.is_open_ended && context.loop_start == Some(leader) && count.is_none() && !has_eof;
+                let may_end_loop = context.is_open_ended && context.loop_start == Some(leader) && !is_list && !has_eof;
                 self.survey.sites.extend(targets.iter().zip(leader..).map(|(target, index)| Site {
                     index,
                     name: self.program.variables[target.variable.index()].name.clone(),
                     span: target.span,
                     variable: target.variable,
-                    is_list: count.is_some(),
+                    is_list,
+                    may_hold_blanks: matches!(target.unit, Unit::Line | Unit::Text),
+                    wording: Wording::default(),
                     is_word: target.unit != Unit::Number,
                     loop_start: context.loop_start,
                     role: Role::Plain,
@@ -118,12 +172,13 @@ impl Surveyor<'_> {
             | StatementKind::Slide { .. }
             | StatementKind::Reshape(_)
             | StatementKind::Poke { .. } => self.changed = true,
-            StatementKind::Suppose(body) => self.block(body, context),
-            StatementKind::Print(_)
-            | StatementKind::Break
-            | StatementKind::Continue
-            | StatementKind::Go { .. }
-            | StatementKind::Solve { .. } => {}
+            StatementKind::Suppose(body) => {
+                let changed = self.changed;
+                self.block(body, context);
+                self.changed = changed;
+            }
+            StatementKind::Solve { variable, value } => _ = self.survey.origins.insert(*variable, *value),
+            StatementKind::Print(_) | StatementKind::Break | StatementKind::Continue | StatementKind::Go { .. } => {}
         }
     }
 
@@ -188,62 +243,80 @@ impl Surveyor<'_> {
     }
 
     fn written(&mut self, value: NodeId) {
-        if let Some((site, 0)) = self.shifted_site(value) {
+        if let Some((site, 0)) = self.survey.number_source(self.program, value, None) {
             self.raise(site, Role::Cell);
         }
     }
 
-    /// The region is used as if it had at least one cell, and at most so many.
-    fn single_cell(&mut self, region: NodeId, most: i64) {
-        if matches!(self.program.graph[region].operator, Operator::Kind(_) | Operator::Compare { .. })
-            && self.sources(region).sees_cells
-        {
-            let test = Test::Is { region, truth: true, within: None };
-            self.survey.single_cells.push(Demand { test, limits: (1, most) });
+    fn find_single_cells(&mut self) {
+        let nodes = &self.program.graph.nodes;
+        for node in nodes {
+            let (region, most) = match node.operator {
+                Operator::AtCell { cell, .. } | Operator::PointOf(cell) => (cell, 1),
+                Operator::First(region) => (region, i64::MAX),
+                _ => continue,
+            };
+            let operator = &self.program.graph[region].operator;
+            // A program that counts the cells is ready for any number of them.
+            let is_counted = nodes.iter().any(|node| match node.operator {
+                Operator::ReduceCells { reduction: Reduction::Count | Reduction::Any, operand, within: None } => {
+                    self.program.graph[operand].operator == *operator
+                }
+                _ => false,
+            });
+            let is_plain = matches!(operator, Operator::Kind(_) | Operator::Compare { .. } | Operator::Or { .. });
+            if is_plain && !is_counted && self.sources(region).sees_cells {
+                let test = Test::Is { region, truth: true, within: None };
+                self.survey.single_cells.push(Demand { test, limits: (1, most) });
+            }
+        }
+    }
+
+    fn find_coordinates(&mut self) {
+        let Some(dimensions) = self.program.legend.as_ref().map(|legend| legend.dimensions) else { return };
+        let is_position = |node: NodeId| self.program.graph[node].value_type == Type::Point(dimensions as u8);
+        for node in &self.program.graph.nodes {
+            match &node.operator {
+                Operator::At(cell) | Operator::Around { coordinates: cell, .. } => self.cell(cell),
+                Operator::Box { one, other } => {
+                    self.cell(one);
+                    self.cell(other);
+                }
+                &Operator::AtPoints(points) => self.position(points, dimensions),
+                // As a goal is.
+                &Operator::Compare { left, right, .. } if is_position(left) => {
+                    self.position(left, dimensions);
+                    self.position(right, dimensions);
+                }
+                _ => {}
+            }
+        }
+        for statement in self.program.statements() {
+            if let StatementKind::SetItem { path, .. } = &statement.kind
+                && let Some(Access::Cell(cell)) = path.last()
+            {
+                self.cell(cell);
+            }
+        }
+    }
+
+    /// A point, or a list of points.
+    fn position(&mut self, point: NodeId, dimensions: usize) {
+        for axis in 0..dimensions {
+            if let Some((site, shift)) = self.survey.number_source(self.program, point, Some(axis)) {
+                self.raise(site, Role::Coordinate { axis, origin: shift.saturating_neg() });
+            }
         }
     }
 
     fn cell(&mut self, coordinates: &[NodeId]) {
         for (axis, &operand) in coordinates.iter().enumerate() {
-            self.coordinate(operand, axis);
-        }
-    }
-
-    fn coordinate(&mut self, operand: NodeId, axis: usize) {
-        let Some((site, shift)) = self.shifted_site(operand) else {
-            self.assign(operand, Role::NearCoordinate { axis, origin: 0 });
-            return;
-        };
-        let origin = shift.saturating_neg();
-        self.assign(operand, Role::NearCoordinate { axis, origin });
-        self.raise(site, Role::Coordinate { axis, origin });
-    }
-
-    /// The site that a node is the number of, and what is added to it. A term that is no constant counts as 0.
-    fn shifted_site(&self, mut id: NodeId) -> Option<(usize, i64)> {
-        let mut shift = 0i64;
-        loop {
-            let node = &self.program.graph[id];
-            let constant = |operand: NodeId| match self.program.graph[operand].operator {
-                Operator::Number(number) => Some(number),
-                _ => None,
-            };
-            let (next, added) = match node.operator {
-                Operator::Variable(variable) => match self.survey.site_of(variable) {
-                    Some(site) => return Some((site, shift)),
-                    None => (*self.survey.origins.get(&variable)?, 0),
-                },
-                Operator::Item { list: operand, .. } | Operator::Spread(operand) => (operand, 0),
-                Operator::Arithmetic { operator: Arithmetic::Add, left, right } => match constant(left) {
-                    Some(number) => (right, number),
-                    None => (left, constant(right).unwrap_or(0)),
-                },
-                Operator::Arithmetic { operator: Arithmetic::Subtract, left, right } => {
-                    (left, -constant(right).unwrap_or(0))
-                }
-                _ => return None,
-            };
-            (id, shift) = (next, shift.saturating_add(added));
+            let source = self.survey.number_source(self.program, operand, None);
+            let origin = source.map_or(0, |(_, shift)| shift.saturating_neg());
+            self.assign(operand, Role::NearCoordinate { axis, origin });
+            if let Some((site, _)) = source {
+                self.raise(site, Role::Coordinate { axis, origin });
+            }
         }
     }
 

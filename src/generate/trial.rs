@@ -54,7 +54,7 @@ pub struct Trial {
 
 impl Trial {
     pub fn new(program: &ir::Program, survey: &Survey) -> Self {
-        let loops = ir::flatten(&program.body).into_iter().filter_map(|statement| match &statement.kind {
+        let loops = program.statements().into_iter().filter_map(|statement| match &statement.kind {
             StatementKind::Loop(inner) => Some(inner.id + 1),
             _ => None,
         });
@@ -197,7 +197,7 @@ fn unless(condition: NodeId, otherwise: Vec<Statement>, span: Span) -> Statement
 fn blocks(statement: &mut StatementKind) -> Vec<&mut Vec<Statement>> {
     match statement {
         StatementKind::If { then, otherwise, .. } => vec![then, otherwise],
-        StatementKind::For { body, .. } => vec![body],
+        StatementKind::For { body, .. } | StatementKind::Suppose(body) => vec![body],
         StatementKind::Loop(inner) => vec![&mut inner.body],
         _ => Vec::new(),
     }

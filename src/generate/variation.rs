@@ -5,8 +5,6 @@ use super::inventor::{Inventor, Plan};
 use super::random::Random;
 use super::script::Script;
 
-const PLAN: Plan = Plan { style: None, reach: 12, stretch: 0, room: MODERATE_CELLS, places_single_cells: false };
-
 impl Generator<'_> {
     /// The example with a few numbers, letters or cells changed, if that happens to be valid. Its sizes stay.
     pub fn vary(&self, example: &Example, random: &mut Random) -> Option<Example> {
@@ -24,7 +22,9 @@ impl Generator<'_> {
         let mut script = Script::new(&example.tape);
         script.vary(&alike, (parts / 8).max(2), 1, self.alphabet.as_ref(), random);
         let random = random.fork();
-        let start = || Inventor { script: script.clone(), ..Inventor::new(self, PLAN, random.clone()) };
+        let places_single_cells = !self.survey.is_pinned;
+        let plan = Plan { style: None, reach: 12, stretch: 0, room: MODERATE_CELLS, places_single_cells };
+        let start = || Inventor { script: script.clone(), ..Inventor::new(self, plan, random.clone()) };
         let (inventor, run) = self.invent(&self.trial().program, self.patience, start);
         self.verify(inventor.tape, run.ok()?).ok()
     }

@@ -4,9 +4,9 @@
 
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
-use crate::generate::{Cells, Entry, Item, Tape};
+use crate::generate::{Cells, Entry, Item, Layout, Tape};
 use crate::grid::{Axes, Contents, Shape};
-use crate::input::{GridRequest, Request, Source};
+use crate::input::{Form, GridRequest, Part, Pattern, Record, RecordRequest, Request, Source};
 use crate::span::Span;
 
 pub struct Replay<'a> {
@@ -55,8 +55,10 @@ pub fn crop(cells: &Cells, sizes: &[usize], cuts: &[usize]) -> Option<Cells> {
 impl Source for Replay<'_> {
     fn number(&mut self, request: &Request<'_>) -> Result<i64, Box<Diagnostic>> {
         self.play(request.span, |entry| {
-            entry.ends_line |=
-                request.place.last && request.record.is_some_and(|record| record.count == Some(record.index + 1));
+            let ends_list = request.record.is_some_and(|record| record.count == Some(record.index + 1));
+            if ends_list && request.place.last && entry.layout == Layout::Space {
+                entry.layout = Layout::LineEnd;
+            }
             match entry.item {
                 Item::Number { value, .. } if request.range.as_ref().is_none_or(|range| range.contains(&value)) => {
                     Some(value)
@@ -68,10 +70,32 @@ impl Source for Replay<'_> {
 
     fn word(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
         let word = self.play(request.span, |entry| match &entry.item {
-            Item::Word(word) => Some(Buffer::copied(word)),
+            Item::Word(word) if request.choices.is_none_or(|choices| choices.contains(&&word[..])) => {
+                Some(Buffer::copied(word))
+            }
             _ => None,
         })?;
         Ok(word?)
+    }
+
+    fn line(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
+        self.word(request)
+    }
+
+    /// The text around each hole is in that hole's entry.
+    fn pattern(&mut self, pattern: &Pattern, _: Option<Record>) -> Result<(), Box<Diagnostic>> {
+        if pattern.parts.iter().any(|(part, _)| matches!(part, Part::Hole(_))) {
+            return Ok(());
+        }
+        self.play(pattern.span, |_| Some(()))
+    }
+
+    fn has_record(&mut self, request: &RecordRequest) -> Result<bool, Box<Diagnostic>> {
+        self.play(request.span, |entry| match entry.item {
+            // No text stands for no records, since blank lines before the first are skipped.
+            Item::More(has_more) if has_more || request.index > 0 => Some(has_more),
+            _ => None,
+        })
     }
 
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
@@ -83,6 +107,10 @@ impl Source for Replay<'_> {
             **cells = crop(cells, &sizes, cuts)?;
             Some(cells.deliver(request))
         })?
+    }
+
+    fn grid_in(&mut self, _: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
+        self.grid(request)
     }
 
     fn at_end(&mut self, _: Span) -> Result<bool, Box<Diagnostic>> {

@@ -58,6 +58,7 @@ impl<'a> Shrinker<'a> {
             // Dropping comes first and is repeated, because it leaves less to simplify.
             self.each_entry(Self::drop_records);
             self.each_entry(Self::drop_slabs);
+            self.each_entry(Self::drop_column);
             self.each_entry(Self::lower_number);
             if !self.improved {
                 self.each_entry(Self::simplify_cells);
@@ -115,6 +116,14 @@ impl<'a> Shrinker<'a> {
         };
         let is_counter = |index: &usize| counted_by.iter().any(|&site| survey.sites[site].span == entries[*index].span);
         let is_alike = |index: &usize| entries[*index].span == entries[start].span;
+        let is_more = |index: usize| matches!(entries[index].item, Item::More(_));
+        if is_more(start) {
+            return self.drop_open_records(start);
+        }
+        // Each record of a `[?]` has an entry that announces it, and goes with that.
+        if start > 0 && entries[start - 1].item == Item::More(true) {
+            return false;
+        }
         let counter = (0..start).rfind(is_counter);
         let mut ends: Vec<usize> =
             (start + 1..entries.len()).take_while(|index| !is_counter(index)).filter(is_alike).collect();
@@ -126,6 +135,23 @@ impl<'a> Shrinker<'a> {
             self.attempt(&[], |tape| {
                 tape.0.drain(start..ends[records - 1]);
                 counter.map_or(Some(()), |counter| lower(&mut tape.0[counter].item, records))
+            })
+        })
+    }
+
+    /// Drops records of a `[?]`, from the one that this entry announces.
+    fn drop_open_records(&mut self, start: usize) -> bool {
+        let entries = &self.tape().0;
+        let is_alike = |index: &usize| entries[*index].span == entries[start].span;
+        let is_more = |index: &usize| entries[*index].item == Item::More(true);
+        let earlier = (0..start).rev().filter(is_alike).take_while(is_more).count();
+        let later = (start..entries.len()).filter(is_alike).take_while(is_more).count();
+        let ends: Vec<usize> = (start + 1..entries.len()).filter(is_alike).take(later).collect();
+        let fewest = self.generator.record_counts().map_or(1, |(least, _)| least as usize);
+        halves(later.min((earlier + later).saturating_sub(fewest))).any(|records| {
+            self.attempt(&[], |tape| {
+                tape.0.drain(start..ends[records - 1]);
+                Some(())
             })
         })
     }
@@ -232,9 +258,13 @@ impl<'a> Shrinker<'a> {
             })
     }
 
-    /// Drops letters, and lowers each to the word's least.
+    /// Takes an earlier word of those that the program names, or else drops letters and lowers each to the word's least.
     fn simplify_word(&mut self, index: usize) -> bool {
         let Item::Word(word) = self.tape().0[index].item.clone() else { return false };
+        let known = self.site(index).map_or(&[][..], |site| &site.wording.words);
+        if let Some(place) = known.iter().position(|known| *known == word) {
+            return known[..place].iter().any(|earlier| self.set_word(index, earlier.clone()));
+        }
         let lengths = self.site(index).and_then(|site| self.generator.settings.word_lengths(&site.name));
         let shortest = lengths.map_or(1, |(least, _)| least as usize);
         let shorter = halves(word.len().saturating_sub(shortest)).flat_map(|length| {
@@ -243,12 +273,39 @@ impl<'a> Shrinker<'a> {
                 .step_by(length)
                 .map(move |start| [&word[..start], &word[start + length..]].concat())
         });
-        let least = word.iter().copied().min().unwrap_or_default();
+        let least = word.iter().copied().filter(|&letter| letter != ' ').min().unwrap_or_default();
         let lower =
             (0..word.len()).filter(|&at| word[at] != least).map(|at| [&word[..at], &[least], &word[at + 1..]].concat());
-        shorter.chain(lower).any(|simpler| {
+        shorter.chain(lower).any(|simpler| self.set_word(index, simpler))
+    }
+
+    fn set_word(&mut self, index: usize, word: Vec<char>) -> bool {
+        self.attempt(&[], |tape| {
+            tape.0[index].item = Item::Word(word);
+            Some(())
+        })
+    }
+
+    /// Drops one column from all the words or lines of a list, which may have to stay of one length.
+    fn drop_column(&mut self, start: usize) -> bool {
+        let entries = &self.tape().0;
+        let span = entries[start].span;
+        let Item::Word(first) = &entries[start].item else { return false };
+        let Some(site) = self.site(start).filter(|site| site.is_list) else { return false };
+        let shortest = self.generator.settings.word_lengths(&site.name).map_or(1, |(least, _)| least as usize);
+        let width = first.len();
+        if width <= shortest || entries[..start].iter().any(|entry| entry.span == span) {
+            return false;
+        }
+        (0..width).rev().any(|column| {
             self.attempt(&[], |tape| {
-                tape.0[index].item = Item::Word(simpler);
+                for entry in tape.0.iter_mut().filter(|entry| entry.span == span) {
+                    let Item::Word(word) = &mut entry.item else { return None };
+                    if word.len() != width {
+                        return None;
+                    }
+                    word.remove(column);
+                }
                 Some(())
             })
         })

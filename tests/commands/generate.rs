@@ -146,6 +146,30 @@ fn every_way_to_have_many_cases_is_generated() {
 }
 
 #[test]
+fn everything_that_can_be_read_is_written() {
+    let legend = "{ dead: '.', live: '#' }";
+    let programs = [
+        "read \"p={x},{y} v={dx}{dy in -9 to -1}\"; read \"---\"; read n; print x + y + dx + dy + n".into(),
+        "read \"#{_} @ {x[?]}: {word w[?]}!\"; read a[?]; read b[?], c[?]; print x, w, a, b, c".into(),
+        "read n; read line s[n]; read line t[?]; read \"say {text u}.\"; print s, t, u".into(),
+        "repeat until eof { read word side in [\"L\", \"D\"], n; print side, n }".into(),
+        "grid ? by ? { void: ' ', open: '.' } until blank; read word w; print count(open), w".into(),
+        "grid ? by ? by ? of numbers as list; read \"k = {k}\"; print sum(value), k".into(),
+        format!("grid ? by ? {legend} as list; print count(live)"),
+        format!("grid ? by ? {legend} as rle; print count(live), width, height"),
+        format!("grid ? by ? {legend} as cells; print count(live), width, height"),
+        "grid ? by ? of numbers as image; print max(value)".to_string(),
+    ];
+    let shown = programs.map(|program| {
+        cases(&program);
+        format!("# {program}\n{}", generated(&program, "--seed 4 --shape smallest"))
+    });
+    insta::assert_snapshot!(shown.concat());
+    gridlang(&["gen", "-e", "grid ? by ? of numbers as npy"], "").assert_says(2, "none can be `as npy`");
+    assert_eq!(generated("read x[?], y[?]", "--range records=3 --range x=1 --range y=2"), "1 2\n1 2\n1 2\n");
+}
+
+#[test]
 fn coordinates_lie_on_the_grid() {
     let program = "read w, h, n\ngrid h by w { a: 0, b: 1 } filled a\n\
                    repeat n times { read x, y; step { at(y - 1, x - 1) -> b } }\nprint count(b)";

@@ -11,12 +11,16 @@ const CABBAGES: &str = "read cases\nrepeat cases times {\n  read w, h, n\n  grid
 const PROBLEMS: [(&str, &str); 4] =
     [("asteroids", ASTEROIDS), ("cheese", CHEESE), ("warming", WARMING), ("cabbages", CABBAGES)];
 
-pub static SOLUTION: LazyLock<String> = LazyLock::new(|| {
-    let path = format!("{}/solution{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/solutions/solution.rs");
-    assert!(Command::new("rustc").args(["--edition", "2024", source, "-o", &path]).status().unwrap().success());
+const SOLUTIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/solutions");
+
+pub static SOLUTION: LazyLock<String> = LazyLock::new(|| compiled("solution"));
+
+fn compiled(name: &str) -> String {
+    let path = format!("{}/{name}{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
+    let source = format!("{SOLUTIONS}/{name}.rs");
+    assert!(Command::new("rustc").args(["--edition", "2024", &source, "-o", &path]).status().unwrap().success());
     path
-});
+}
 
 fn stress(folder: &Folder, program: &str, options: &str, arguments: &[&str]) -> Ran {
     let options: Vec<&str> = options.split(' ').collect();
@@ -59,6 +63,25 @@ fn classic_bugs_are_shrunk_to_a_glance() {
 }
 
 #[test]
+fn what_is_read_by_lines_is_shrunk() {
+    let shrunk = |program: &str| {
+        let folder = Folder::new();
+        let options = "--seed 1 --shape largest --time-limit 60 --save found.in";
+        stress(&folder, program, options, &["misbehave", "says", "false"]).assert_says(5, "Wrong answer");
+        folder.read("found.in")
+    };
+    let records = "read \"#{id[?]} at {x[?]}\"; read \"--\"; read n[?]; print count(id) > 1 and max(x) > 4";
+    assert_eq!(shrunk(records), "#1 at 1\n#1 at 5\n\n--\n1\n");
+    assert_eq!(
+        shrunk("read n; read word side[n] in [\"L\", \"D\", \"R\"]; print any(s != \"L\" for s in side)"),
+        "1\nD\n"
+    );
+    let rows = "read line map[?]; grid count(map) by count(map[0]) { a: '.' } filled [c for c in join(map, \"\")]";
+    assert_eq!(shrunk(&format!("{rows}; print height > 1 and width > 2")), "...\n...\n");
+    assert_eq!(shrunk("grid ? by ? of numbers as list; print height > 1 and width > 1"), "[[0,0],[0,0]]\n");
+}
+
+#[test]
 fn a_large_failure_shrinks_but_stays_within_the_ranges() {
     let options = "--seed 1 --shape largest --range rows=3..40 --range cols=1..40";
     assert_eq!(caught("cheese", "first-hour", options).lines().next(), Some("3 3"));
@@ -98,6 +121,16 @@ fn a_run_says_what_its_inputs_were() {
     let few =
         stress(&Folder::new(), "read n in 1 to 2; print 7", "--runs 20 --time-limit 60", &["misbehave", "says", "7"]);
     few.assert_says(0, "the inputs were nearly all alike");
+}
+
+#[test]
+fn an_input_that_cannot_be_generated_is_passed_over() {
+    // Every uniform grid stops this program.
+    let program = "grid 2 by 2 { a: 0, b: 1 }; print 0 / (count(a) * count(b))";
+    let options = "--seed 1 --runs 6 --shape uniform,noise --time-limit 60";
+    let ran = stress(&Folder::new(), program, options, &["misbehave", "says", "0"]);
+    ran.assert_says(0, "6 inputs agreed");
+    ran.assert_says(0, "could not be generated, and were passed over");
 }
 
 #[test]
