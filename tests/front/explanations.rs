@@ -109,7 +109,7 @@ fn the_command_explains_codes_keywords_and_built_ins() {
     assert!(text.starts_with("E0203: The name is already declared\n") && text.contains("\n    n = n + 1\n"), "{text}");
     assert_eq!([explain(&["e203"]).stdout, explain(&["0203"]).stdout], [text.as_str(); 2]);
     assert_eq!(explain(&[]).stdout.lines().count(), explanations().count());
-    assert!(explain(&["peek"]).stdout.starts_with("peek(X, dr, dc)\n"));
+    assert!(explain(&["peek"]).stdout.starts_with("peek(X, dr, dc) or peek(X, d)\n"));
     assert!(explain(&["flood"]).stdout.contains("`flood R from S`"));
     assert!(["`neighbors 8`", "neighbors(X"].iter().all(|form| explain(&["neighbors"]).stdout.contains(form)));
     assert!(explain(&["erdoe"]).stderr.contains("did you mean `erode`?"));

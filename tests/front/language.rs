@@ -76,7 +76,7 @@ fn doubtful_programs_are_rejected() {
         ("print [1 for i in 1 to i]", "E0202"),
         ("print sort([land])", "E0301"),
         ("print count(sort([]) + [land])", "E0302"),
-        ("print [1] == [1]", "E0302"),
+        ("print [1] == [true]", "E0302"),
         ("print if land then \"a\" else \"b\"", "E0301"),
         ("print count(components of land where any(next(land)))", "E0408"),
         ("print distance from land stride move.index", "E0408"),
