@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::lookups::nothing;
 use super::{Engine, Outcome};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Interval, Kind, Offsets};
-use crate::ir::{Node, NodeId, Operator, Type};
+use crate::ir::{Node, NodeId, Operator, Reduction, Type};
+use crate::kernels::Fold;
 use crate::kernels::cellwise::{Expression, TermId};
 use crate::number::{Comparison, INF};
 use crate::plan::{is_fused, is_stencil, precedes_stencil};
@@ -39,7 +41,7 @@ struct LinkContext {
 
 impl Binding {
     /// The expression, for adding terms whose faults belong to this node.
-    fn at(&mut self, id: NodeId) -> &mut Expression {
+    pub fn at(&mut self, id: NodeId) -> &mut Expression {
         self.expression.origin = id.0;
         &mut self.expression
     }
@@ -151,14 +153,20 @@ impl Engine<'_> {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offset: Vec<i64> =
                     offset.iter().map(|&by| self.amount(by, "an offset", None, node.span)).collect::<Outcome<_>>()?;
-                let nothing = if node.value_type == Type::Region { 0 } else { INF };
-                binding.expression.peek(term, Offsets::new(offset.len(), offset), nothing)
+                binding.expression.peek(term, Offsets::new(offset.len(), offset), nothing(node.value_type))
             }
-            Operator::Neighbors { operand, links } => {
+            Operator::Lookup { list, index: key } | Operator::FindEach { list, field: key } => {
+                self.bind_mapped(binding, id, [list, key], context)?
+            }
+            Operator::Gather { operand, coordinates: ref numbers }
+            | Operator::PeekBy { operand, offset: ref numbers } => {
+                self.bind_gathered(binding, id, operand, numbers, context)?
+            }
+            Operator::Neighbors { operand, links } | Operator::NeighborsExtreme { operand, links, .. } => {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offsets = self.offsets(links)?;
                 let keep = self.bind(binding, plan.graph.clauses(links).keep, Context::link(links, &offsets, true))?;
-                binding.at(id).neighbors(term, keep, offsets)
+                binding.at(id).neighbors(fold_of(&node.operator), term, keep, offsets)
             }
             Operator::Negate(operand) => {
                 let operand = self.bind(binding, operand, context)?;
@@ -226,6 +234,12 @@ impl Engine<'_> {
         let term = self.bind(binding, id, Context::default())?;
         if binding.expression.may_fault(term) { Ok(binding.expression.input(self.layer(id)?)) } else { Ok(term) }
     }
+}
+
+/// For a `Neighbors` or a `NeighborsExtreme`.
+pub fn fold_of(operator: &Operator) -> Fold {
+    let Operator::NeighborsExtreme { reduction, .. } = *operator else { return Fold::Sum };
+    if reduction == Reduction::Min { Fold::Min } else { Fold::Max }
 }
 
 /// Whether a value is one of the kinds'.

@@ -1,11 +1,13 @@
 //! Kept values. One stands until something that its node reads is written, which is all that sharing and hoisting
 //! need, and means that nothing is computed before it is asked for.
 
+use std::sync::Arc;
+
 use super::value::Value;
 use crate::grid::Offsets;
 use crate::ir::NodeId;
 use crate::ir::Slot;
-use crate::kernels::cellwise::Evaluator;
+use crate::kernels::cellwise::{Evaluator, Mapping};
 use crate::kernels::flood::RepeatedFlood;
 use crate::plan::Plan;
 
@@ -25,6 +27,8 @@ pub struct Entry {
     pub flood: Option<Box<RepeatedFlood>>,
     /// A built-in neighbourhood, which never changes.
     pub offsets: Option<Offsets>,
+    /// What a lookup made of its list, and when.
+    mapping: Option<(Arc<Mapping>, u64)>,
 }
 
 impl Cache {
@@ -54,6 +58,16 @@ impl Cache {
     pub fn keep(&mut self, id: NodeId, value: Value) {
         let entry = &mut self.entries[id.index()];
         (entry.value, entry.computed) = (Some(value), self.clock);
+    }
+
+    /// `reads` are those of the lookup's list.
+    pub fn current_mapping(&self, id: NodeId, reads: &[Slot]) -> Option<Arc<Mapping>> {
+        let (mapping, made) = self.entries[id.index()].mapping.as_ref()?;
+        reads.iter().all(|slot| self.written[slot.0 as usize] <= *made).then(|| mapping.clone())
+    }
+
+    pub fn keep_mapping(&mut self, id: NodeId, mapping: Arc<Mapping>) {
+        self.entries[id.index()].mapping = Some((mapping, self.clock));
     }
 
     /// Drops all that was made for the grid's shape. Evaluators stay, since the next grid may be of the same shape.

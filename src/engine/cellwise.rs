@@ -113,6 +113,10 @@ impl Engine<'_> {
                     }
                     Cause::Unwritable(value) => Fault::Unwritable { value, format: self.legend().format },
                     Cause::SumOverflow => Fault::TotalOverflow("the sum of the neighbours"),
+                    Cause::NoItem { index, length } => Fault::NoItem { index, length },
+                    Cause::OffGrid(coordinates) => {
+                        Fault::OffGrid { coordinates, sizes: self.world.shape.sizes().to_vec() }
+                    }
                 };
                 (fault, failure.cell, self.plan.graph[NodeId(failure.origin)].span)
             }

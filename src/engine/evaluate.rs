@@ -113,7 +113,9 @@ impl Engine<'_> {
 
             Offsets(builtin) => self.offset_list(builtin, node.value_type)?,
             Links(_) => self.judged_links(id)?,
-            Neighbors { operand, links } => self.along_rays(operand, links, span)?.into(),
+            Neighbors { operand, links } | NeighborsExtreme { operand, links, .. } => {
+                self.along_rays(id, operand, links)?.into()
+            }
             Components { region, links } => self.components(region, links, span)?,
             CountComponents { region, links } => self.count_components(region, links, span)?.into(),
             Flood { region, seeds, links } => self.flood(id, region, seeds, links)?.into(),
@@ -156,9 +158,6 @@ impl Engine<'_> {
             Format(ref parts) => self.format(parts)?,
             Character(code) => super::texts::character(self.number(code)?, span)?,
 
-            NeighborsExtreme { .. } | PeekBy { .. } | Gather { .. } | Lookup { .. } | FindEach { .. } => {
-                return Err(super::unfinished(span));
-            }
             Parameter(index) => self.plan.parameters[index].default.into(),
             Point(ref parts) => super::Value::from_parts(&self.numbers(parts)?),
             Part { point, index } => self.value(point)?.parts()[index].into(),
@@ -189,6 +188,10 @@ impl Engine<'_> {
             | MoveOffset { .. }
             | MoveIndex
             | Peek { .. }
+            | PeekBy { .. }
+            | Gather { .. }
+            | Lookup { .. }
+            | FindEach { .. }
             | Writable(_) => unreachable!("it is always fused"),
             Append(_) => unreachable!("its assignment carries it out"),
         })

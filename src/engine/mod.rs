@@ -16,6 +16,7 @@ mod fields;
 mod history;
 mod list;
 
+mod lookups;
 mod loops;
 mod observer;
 mod output;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::binding::Context;
+use super::binding::{Context, fold_of};
 use super::list::List;
 use super::value::{Route, Value};
 use super::{Engine, Outcome};
@@ -28,14 +28,16 @@ impl Engine<'_> {
         })
     }
 
-    /// `neighbors` with a `stride` or a `past`.
-    pub(super) fn along_rays(&mut self, operand: NodeId, links: NodeId, span: Span) -> Outcome<Layer> {
+    /// `neighbors`, `neighbors.min` or `neighbors.max` with a `stride` or a `past`.
+    pub(super) fn along_rays(&mut self, id: NodeId, operand: NodeId, links: NodeId) -> Outcome<Layer> {
+        let span = self.plan.graph[id].span;
+        let fold = fold_of(&self.plan.graph[id].operator);
         let operand = self.layer(operand)?;
         let (links, kept_outside) = self.judge_links(links, self.world.has_outside)?;
         let mut outside = Total::default();
         outside.add(operand.outside, kept_outside);
-        let sums = sight::sum_over_links(&operand, &links).map_err(|stop| self.explain(stop, &[], span))?;
-        Ok(sums.with_outside(outside.sum().unwrap_or(INF)))
+        let field = sight::fold_over_links(fold, &operand, &links).map_err(|stop| self.explain(stop, &[], span))?;
+        Ok(field.with_outside(outside.folded(fold).unwrap_or(INF)))
     }
 
     pub(super) fn flood(&mut self, id: NodeId, region: NodeId, seeds: NodeId, links: NodeId) -> Outcome<Layer> {

@@ -17,7 +17,7 @@ pub mod unpack;
 
 pub use links::{Clauses, Links};
 pub use threads::Threads;
-pub use total::{Product, Total};
+pub use total::{Fold, Product, Total};
 
 use crate::budget::Exhausted;
 use crate::grid::Cell;

@@ -2,6 +2,14 @@
 
 use crate::number::{Arithmetic, INF, LARGEST};
 
+/// What is made of the numbers in a cell's neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Total {
     /// Meaningless once `greatest` is `inf`.
@@ -44,6 +52,17 @@ impl Total {
             return Some(INF);
         }
         i64::try_from(self.sum).ok().filter(|sum| (-LARGEST..=LARGEST).contains(sum))
+    }
+
+    /// `None` if it overflows. The least and the greatest of no numbers are both `inf`.
+    #[inline]
+    pub fn folded(&self, fold: Fold) -> Option<i64> {
+        match fold {
+            Fold::Sum => self.sum(),
+            Fold::Min => Some(self.least),
+            Fold::Max if self.greatest == i64::MIN => Some(INF),
+            Fold::Max => Some(self.greatest),
+        }
     }
 
     pub fn min(&self) -> i64 {

@@ -37,6 +37,8 @@ pub struct Cause(NodeId);
 pub struct FusedParts {
     /// What it reads that is not computed in the same pass.
     pub operands: Vec<NodeId>,
+    /// Those of them in which a change anywhere may matter to any cell.
+    pub looked_into: Vec<NodeId>,
     pub has_stencil: bool,
     /// Whether it uses `next` or `move` outside any stencil of its own.
     pub is_link_clause: bool,
@@ -90,7 +92,10 @@ impl Plan {
             parts.has_stencil |= is_stencil;
             parts.is_link_clause |= !in_stencil && node.operator.needs_link();
             let operands = node.operator.operands();
-            let (earlier, fused) = operands.split_at(usize::from(is_stencil && precedes_stencil(self, operands[0])));
+            let looked_into = node.operator.looked_into();
+            let first_is_whole = looked_into.is_some() || is_stencil && precedes_stencil(self, operands[0]);
+            let (earlier, fused) = operands.split_at(usize::from(first_is_whole));
+            parts.looked_into.extend(looked_into);
             parts.operands.extend(earlier);
             pending.extend(fused.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
         }
@@ -163,10 +168,11 @@ impl Plan {
         #[expect(clippy::wildcard_enum_match_arm, reason = "any other operator is redone whole")]
         Some(match &node.operator {
             _ if is_fused(self, id) && is_sparse(&id) => Cost::PerComponent,
-            _ if is_fused(self, id) => unless(
-                self.fused_parts(id).operands.iter().filter(changing).find(|operand| !is_followed(operand)),
-                Cost::Frontier,
-            ),
+            _ if is_fused(self, id) => {
+                let parts = self.fused_parts(id);
+                let unfollowed = parts.operands.iter().filter(|operand| !is_followed(operand));
+                unless(unfollowed.chain(&parts.looked_into).find(changing), Cost::Frontier)
+            }
             Operator::ReduceCells { .. } | Operator::Values { .. } if operands.iter().any(is_sparse) => {
                 Cost::PerComponent
             }

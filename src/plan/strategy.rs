@@ -10,8 +10,11 @@ use crate::kernels::choice::tables;
 pub fn is_fused(plan: &Plan, id: NodeId) -> bool {
     use Operator::*;
     let node = &plan.graph[id];
-    if let Neighbors { links, .. } = node.operator {
+    if let Neighbors { links, .. } | NeighborsExtreme { links, .. } = node.operator {
         return plan.are_steps(links);
+    }
+    if node.operator.looked_into().is_some() {
+        return true;
     }
     let is_term =
         matches!(node.operator, Kind(_) | Value | Cells | Spread(_) | Coordinate { .. } | Peek { .. } | Writable(_));
@@ -20,7 +23,7 @@ pub fn is_fused(plan: &Plan, id: NodeId) -> bool {
 
 /// Whether it reads its first operand in other cells.
 pub fn is_stencil(operator: &Operator) -> bool {
-    matches!(operator, Operator::Neighbors { .. } | Operator::Peek { .. })
+    matches!(operator, Operator::Neighbors { .. } | Operator::NeighborsExtreme { .. } | Operator::Peek { .. })
 }
 
 /// Whether a stencil's operand gets a pass of its own first. It is read once for each offset, so all but the simplest do.
@@ -38,8 +41,8 @@ pub fn operator_name(plan: &Plan, id: NodeId) -> Option<&'static str> {
     let node = &plan.graph[id];
     #[expect(clippy::wildcard_enum_match_arm, reason = "the rest are too slight to list")]
     Some(match node.operator {
-        Neighbors { .. } if !is_fused(plan, id) => "rays",
-        Neighbors { .. } | Peek { .. } => "stencil",
+        Neighbors { .. } | NeighborsExtreme { .. } if !is_fused(plan, id) => "rays",
+        Neighbors { .. } | NeighborsExtreme { .. } | Peek { .. } => "stencil",
         Value | Spread(_) => return None,
         _ if is_fused(plan, id) => "map",
         Links(_) if !plan.are_plain(id) => "links",
@@ -73,7 +76,7 @@ fn only_algorithm(plan: &Plan, id: NodeId) -> &'static str {
     let node = &plan.graph[id];
     #[expect(clippy::wildcard_enum_match_arm, reason = "the rest are one pass")]
     match node.operator {
-        Neighbors { .. } => {
+        Neighbors { .. } | NeighborsExtreme { .. } => {
             "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts"
         }
         Components { .. } => "union-find over runs; each component kept as a list of its own cells",

@@ -1,9 +1,12 @@
 //! An expression over layers, with what is known about each of its terms.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::lookup::{Aim, Mapping};
 use super::support::Background;
-use crate::grid::{Interval, Layer, Offsets, Shape};
+use crate::grid::{Axes, Interval, Layer, Offsets, Shape};
+use crate::kernels::Fold;
 use crate::number::{Arithmetic, Comparison, INF, LARGEST};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,8 +39,21 @@ pub(super) enum Term {
         offset: Offsets,
         beyond: i64,
     },
-    /// The sum of the operand over the links that `link` keeps. Links off the grid exist only if `beyond` is given.
+    /// What the mapping gives for the key. Outside the grid, `nothing` stands in for a fault.
+    Mapped {
+        mapping: Arc<Mapping>,
+        key: TermId,
+        nothing: i64,
+    },
+    /// An input in the cell that the numbers name.
+    Gathered {
+        input: usize,
+        aim: Box<Aim>,
+        numbers: Axes<TermId>,
+    },
+    /// The fold of the operand over the links that `link` keeps. Links off the grid exist only if `beyond` is given.
     Neighbors {
+        fold: Fold,
         operand: TermId,
         link: TermId,
         offsets: Offsets,
@@ -118,7 +134,7 @@ impl Expression {
     /// Whether the term is a sum of neighbours so large that a partial sum might overflow where the whole does not.
     /// Kernels add one neighbour at a time, so such a term is evaluated cell by cell.
     pub(super) fn needs_exact_sum(&self, id: TermId) -> bool {
-        matches!(self.term(id), Term::Neighbors { .. }) && self.interval(id).magnitude() == LARGEST
+        matches!(self.term(id), Term::Neighbors { fold: Fold::Sum, .. }) && self.interval(id).magnitude() == LARGEST
     }
 
     fn add(&mut self, term: Term, operands: &[TermId], interval: Interval, faults: bool) -> TermId {
@@ -132,6 +148,7 @@ impl Expression {
             Term::Input(_) | Term::Coordinate(_) | Term::MoveOffset(_) | Term::Peek { .. } | Term::Neighbors { .. } => {
                 true
             }
+            Term::Gathered { ref aim, .. } if matches!(**aim, Aim::Offset { .. }) => true,
             Term::Next(operand) => self.facts(operand).linked,
             _ => operands.clone().any(|operand| operand.anchored),
         };
@@ -269,10 +286,32 @@ impl Expression {
         self.add(Term::Peek { operand, offset, beyond }, &[operand], interval, false)
     }
 
-    pub fn neighbors(&mut self, operand: TermId, link: TermId, offsets: Offsets) -> TermId {
+    pub fn mapped(&mut self, mapping: Arc<Mapping>, key: TermId, nothing: i64) -> TermId {
+        let interval = mapping.interval;
+        let faults = mapping.may_refuse(self.interval(key));
+        self.add(Term::Mapped { mapping, key, nothing }, &[key], interval, faults)
+    }
+
+    pub fn gathered(&mut self, layer: Layer, aim: Aim, numbers: Axes<TermId>) -> TermId {
+        let cells = self.input(layer);
+        let bounds: Axes<Interval> = numbers.iter().map(|&number| self.interval(number)).collect();
+        let (interval, faults) = aim.bounds(&self.shape, &bounds, self.interval(cells));
+        let term = Term::Gathered { input: self.inputs.len() - 1, aim: Box::new(aim), numbers: numbers.clone() };
+        self.add(term, &numbers, interval, faults)
+    }
+
+    /// Whether any cell's result may depend on any cell of the input.
+    pub(super) fn gathers_from(&self, slot: usize) -> bool {
+        self.terms.iter().any(|term| matches!(*term, Term::Gathered { input, .. } if input == slot))
+    }
+
+    pub fn neighbors(&mut self, fold: Fold, operand: TermId, link: TermId, offsets: Offsets) -> TermId {
         let beyond = self.has_outside.then(|| self.outside(operand));
-        let (interval, overflows) =
-            self.interval(operand).union(Interval::of(beyond.unwrap_or(0))).summed(offsets.len());
-        self.add(Term::Neighbors { operand, link, offsets, beyond }, &[operand, link], interval, overflows)
+        let each = self.interval(operand).union(Interval::of(beyond.unwrap_or(0)));
+        let (interval, overflows) = match fold {
+            Fold::Sum => each.summed(offsets.len()),
+            Fold::Min | Fold::Max => (Interval { infinite: true, ..each }, false),
+        };
+        self.add(Term::Neighbors { fold, operand, link, offsets, beyond }, &[operand, link], interval, overflows)
     }
 }

@@ -1,7 +1,10 @@
 //! A compiled expression: straight-line instructions over registers that each hold one batch of words.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
+use super::lookup::{Aim, Mapping};
 use crate::budget::Buffer;
 use crate::grid::{Axes, Width};
 use crate::number::{Arithmetic, Comparison};
@@ -50,6 +53,11 @@ pub enum Operation {
     Halve { times: u32, remainder: bool },
     /// Lanes, and the bits where it faults, from any two lane registers.
     Checked(Arithmetic),
+    /// Lanes, and the bits where it faults: what one of [`Kernel::mappings`] gives for a lane register.
+    Map(usize),
+    /// Lanes, and the bits where it faults: an input in the cells that a lane register for each axis names. The palette
+    /// has the number for each code of an input that is stored as bits.
+    Gather { input: usize, shift: Shift, aim: Box<Aim>, palette: Vec<i64> },
     /// Lanes: by a bit register, one of two lane registers.
     Select,
 }
@@ -65,7 +73,7 @@ impl Operation {
             | Self::Gate(_)
             | Self::Compare(_) => &[false],
             Self::Ring { .. } => &[false; 4],
-            Self::Checked(_) => &[true, false],
+            Self::Checked(_) | Self::Map(_) | Self::Gather { .. } => &[true, false],
             _ => &[true],
         }
     }
@@ -83,6 +91,7 @@ pub struct Instruction {
 pub struct Kernel {
     pub instructions: Buffer<Instruction>,
     pub offsets: Vec<Axes<i64>>,
+    pub mappings: Vec<Arc<Mapping>>,
     /// A bit register for each plane of the result, or one lane register for an array.
     pub results: SmallVec<[Register; 3]>,
     /// The bit register that marks the cells that fault.
@@ -100,7 +109,8 @@ impl Kernel {
             Operation::Fill(_) | Operation::Gate(_) => (2, 2),
             Operation::Load(..) | Operation::Inside(_) => (2, 20),
             Operation::Ring { .. } => (8, 60),
-            Operation::Checked(_) => (1500, 1500),
+            Operation::Checked(_) | Operation::Gather { .. } | Operation::Arithmetic(Arithmetic::Gcd) => (1500, 1500),
+            Operation::Map(_) => (500, 500),
             Operation::Arithmetic(_) | Operation::Halve { .. } => (lane_cost / 3, lane_cost / 3),
             _ => (lane_cost + 50, lane_cost + 80),
         };

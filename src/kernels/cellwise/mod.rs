@@ -8,6 +8,7 @@ mod compile;
 mod evaluator;
 mod expression;
 mod kernel;
+mod lookup;
 mod machine;
 mod point;
 mod support;
@@ -16,6 +17,7 @@ mod update;
 
 pub use evaluator::{Evaluator, Setting};
 pub use expression::{Expression, TermId};
+pub use lookup::{Aim, Mapping};
 pub use machine::shift::load_run;
 pub use point::{Cause, Failure, Link};
 pub use update::Update;

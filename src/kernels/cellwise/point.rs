@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::expression::{Expression, Term, TermId};
-use crate::grid::Cell;
+use super::lookup::Found;
+use crate::grid::{Axes, Cell};
 use crate::kernels::Total;
 use crate::number::{Arithmetic, INF, Undefined};
 
@@ -38,6 +39,12 @@ pub enum Cause {
     Operand(usize),
     Unwritable(i64),
     SumOverflow,
+    NoItem {
+        index: i64,
+        length: usize,
+    },
+    /// With the coordinates.
+    OffGrid(Vec<i64>),
 }
 
 struct Probe<'a> {
@@ -113,7 +120,21 @@ impl Probe<'_> {
                 let target = cell.and_then(|cell| shape.shifted(cell, offset.get(0)));
                 if target.is_some() { self.value(operand, target, None) } else { Ok(beyond) }
             }
-            Term::Neighbors { operand, link, ref offsets, beyond } => {
+            Term::Mapped { ref mapping, key, nothing } => {
+                let key = self.value(key, cell, link)?;
+                mapping.get(key).map_or_else(|| fail(mapping.refusal(key), nothing), Ok)
+            }
+            Term::Gathered { input, ref aim, ref numbers } => {
+                let numbers: Axes<i64> =
+                    numbers.iter().map(|&number| self.value(number, cell, link)).collect::<Result<_, _>>()?;
+                let Some(cell) = cell else { return Ok(aim.outside(&numbers)) };
+                match aim.find(shape, cell, &numbers) {
+                    Found::Cell(there) => Ok(expression.inputs[input].get(shape, there)),
+                    Found::Number(number) => Ok(number),
+                    Found::Fault => fail(Cause::OffGrid(numbers.to_vec()), 0),
+                }
+            }
+            Term::Neighbors { fold, operand, link, ref offsets, beyond } => {
                 let mut total = Total::default();
                 for (index, displacement) in offsets.iter().enumerate() {
                     let target = cell.and_then(|cell| shape.shifted(cell, displacement));
@@ -122,7 +143,7 @@ impl Probe<'_> {
                         total.add(self.value(operand, target, None)?, 1);
                     }
                 }
-                total.sum().map_or_else(|| fail(Cause::SumOverflow, INF), Ok)
+                total.folded(fold).map_or_else(|| fail(Cause::SumOverflow, INF), Ok)
             }
         }
     }

@@ -6,6 +6,7 @@
 use super::expression::{Expression, Term, TermId};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Body, Mover, Word};
+use crate::kernels::Fold;
 use crate::kernels::regions::{Extent, words_of};
 use crate::number::Comparison;
 
@@ -50,7 +51,11 @@ impl Expression {
             }
             Term::If(condition, then, otherwise) => Some(self.choice(condition, then, otherwise)?.0),
             Term::Peek { operand, beyond, .. } => of(operand).filter(|operand| operand.value == beyond),
-            Term::Neighbors { operand, link, ref offsets, beyond } => {
+            Term::Mapped { ref mapping, key, .. } => {
+                let key = of(key)?;
+                Some(Background { value: mapping.get(key.value)?, ..key })
+            }
+            Term::Neighbors { fold: Fold::Sum, operand, link, ref offsets, beyond } => {
                 let operand = of(operand).filter(|operand| operand.value == 0)?;
                 let confined = beyond.unwrap_or(0) == 0 && !self.may_fault(link);
                 confined.then(|| Background { value: 0, words: operand.words.saturating_mul(offsets.len()) })
@@ -139,6 +144,7 @@ impl Expression {
                 line[axis] = place..place + 1;
                 return words_of(&self.shape, &line).try_for_each(|word| words.push(word));
             }
+            Term::Mapped { key, .. } => return self.gather(key, words),
             Term::Arithmetic(_, left, right) | Term::Compare(_, left, right) => [left, right],
             Term::If(condition, then, otherwise) => {
                 self.choice(condition, then, otherwise).expect("it has a background").1

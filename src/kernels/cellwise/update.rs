@@ -110,6 +110,10 @@ impl Memory {
         if changes.iter().any(|lists| lists.iter().map(|list| list.len()).sum::<usize>() > limit) {
             return Ok(false);
         }
+        let has_changed = |slot: usize| changes[slot].iter().any(|list| !list.is_empty());
+        if (0..expression.inputs.len()).any(|slot| has_changed(slot) && expression.gathers_from(slot)) {
+            return Ok(false);
+        }
         let shape = expression.shape();
         if self.readers.is_empty() {
             self.readers = footprints(expression, root)
@@ -283,7 +287,8 @@ fn footprints(expression: &Expression, root: TermId) -> Vec<Offsets> {
                 Some(Term::Peek { offset: offsets, .. } | Term::Neighbors { offsets, .. }) => offsets.iter(),
                 _ => home.iter(),
             }),
-            Term::Unwritable(value) => same_place(&[value]),
+            Term::Unwritable(value) | Term::Mapped { key: value, .. } => same_place(&[value]),
+            Term::Gathered { ref numbers, .. } => same_place(numbers),
             Term::Arithmetic(_, left, right) | Term::Compare(_, left, right) => same_place(&[left, right]),
             Term::If(condition, then, otherwise) => same_place(&[condition, then, otherwise]),
             Term::Next(operand) => pending.push((operand, link_of, link_of)),

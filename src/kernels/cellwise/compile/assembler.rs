@@ -1,5 +1,7 @@
 //! Collecting instructions, each once, and giving them registers.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -7,6 +9,7 @@ use super::forms::Form;
 use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::grid::{Axes, Interval, Width};
 use crate::kernels::cellwise::kernel::{Instruction, Kernel, Operation, Register, Shift};
+use crate::kernels::cellwise::lookup::Mapping;
 
 /// Until `finish`, each output is a register of its own.
 pub struct Assembler {
@@ -16,6 +19,7 @@ pub struct Assembler {
     known: FxHashMap<(Operation, SmallVec<[Register; 3]>), Register>,
     offsets: Vec<Axes<i64>>,
     shifts: FxHashMap<Axes<i64>, Shift>,
+    mappings: Vec<Arc<Mapping>>,
     lane_width: Width,
     pub claim: Claim,
 }
@@ -28,6 +32,7 @@ impl Assembler {
             known: FxHashMap::default(),
             offsets: vec![Axes::from_elem(0, dimensions)],
             shifts: FxHashMap::default(),
+            mappings: Vec::new(),
             lane_width: Width::One,
             claim: Claim::default(),
         }
@@ -45,6 +50,12 @@ impl Assembler {
 
     pub fn offset(&self, shift: Shift) -> &[i64] {
         &self.offsets[shift]
+    }
+
+    /// Its place in [`Kernel::mappings`].
+    pub fn mapping(&mut self, mapping: &Arc<Mapping>) -> usize {
+        self.mappings.push(mapping.clone());
+        self.mappings.len() - 1
     }
 
     pub fn definition(&self, register: Register) -> &Operation {
@@ -116,6 +127,7 @@ impl Assembler {
         Ok(Kernel {
             instructions,
             offsets: self.offsets,
+            mappings: self.mappings,
             results: results.iter().map(|&result| assigned[result].1).collect(),
             fault: fault.map(|fault| assigned[fault].1),
             bit_registers: counts[0],

@@ -75,7 +75,7 @@ impl Assembler {
         Ok(Table::listing(bits, values))
     }
 
-    fn in_lanes(&mut self, form: Form) -> Result<Register, Exhausted> {
+    pub fn in_lanes(&mut self, form: Form) -> Result<Register, Exhausted> {
         let interval = form.interval();
         let lanes = match form {
             Form::Lanes(register, _) => return Ok(register),
@@ -98,6 +98,16 @@ impl Assembler {
         }
         let (interval, may_fault) = left.interval().combined(operator, right.interval());
         let finite = !may_fault && !left.interval().infinite && !right.interval().infinite;
+        // A shift by one amount everywhere has lanes as narrow as its numbers.
+        match (operator, right.as_constant().filter(|_| finite)) {
+            (Arithmetic::ShiftLeft, Some(by @ 0..=62)) => {
+                return self.arithmetic(Arithmetic::Multiply, left, Form::constant(1 << by));
+            }
+            (Arithmetic::ShiftRight, Some(by @ 0..=62)) => {
+                return self.arithmetic(Arithmetic::Divide, left, Form::constant(1 << by));
+            }
+            _ => {}
+        }
         let power_of_two = right.as_constant().filter(|&divisor| finite && divisor > 0 && divisor.count_ones() == 1);
         let left = self.in_lanes(left)?;
         if let (Arithmetic::Divide | Arithmetic::Remainder, Some(divisor)) = (operator, power_of_two) {
@@ -107,7 +117,8 @@ impl Assembler {
         let inputs = [left, self.in_lanes(right)?];
         let operation = match operator {
             Arithmetic::Min | Arithmetic::Max => Operation::Arithmetic(operator),
-            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply if finite => Operation::Arithmetic(operator),
+            Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::Power => Operation::Checked(operator),
+            _ if finite => Operation::Arithmetic(operator),
             _ => Operation::Checked(operator),
         };
         let result = self.lanes(operation, &inputs, interval)?;

@@ -7,6 +7,7 @@
 mod assembler;
 mod counting;
 mod forms;
+mod lookups;
 mod synthesis;
 mod table;
 
@@ -20,6 +21,7 @@ use super::kernel::{Kernel, Operation, Shift, Source};
 use super::point::Link;
 use crate::budget::Exhausted;
 use crate::grid::{Body, Encoding, Interval};
+use crate::kernels::Fold;
 
 /// What a kernel is to compute.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +135,14 @@ impl Compiler<'_> {
                 let shift = self.assembler.shift(offset.get(0));
                 self.shifted(operand, Place { shift, link: None }, beyond)?
             }
-            Term::Neighbors { operand, link, ref offsets, beyond } => self.neighbors(operand, link, offsets, beyond)?,
+            Term::Mapped { ref mapping, key, .. } => self.mapped(mapping, key, place)?,
+            Term::Gathered { input, ref aim, ref numbers } => self.gathered(input, aim, numbers, place)?,
+            Term::Neighbors { fold: Fold::Sum, operand, link, ref offsets, beyond } => {
+                self.neighbors(operand, link, offsets, beyond)?
+            }
+            Term::Neighbors { fold, operand, link, ref offsets, beyond } => {
+                self.extreme(fold, [operand, link], offsets, beyond)?
+            }
         })
     }
 

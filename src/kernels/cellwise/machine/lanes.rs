@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::bank::Bank;
+use super::lookups::{self, Gather};
 use super::{Job, Position, View};
-use crate::grid::{Cell, Narrow, Shape, with_numbers};
+use crate::grid::{Axes, Cell, Narrow, Shape, with_numbers};
 use crate::kernels::cellwise::kernel::{Instruction, Operation};
 use crate::number::{Arithmetic, Comparison, INF};
 use crate::simd::vectorized;
@@ -45,6 +46,15 @@ pub fn execute<T: Narrow>(
                     zip(input(0), input(0), output, |number, _| T::truncate(number.finite() >> times))
                 }
                 Operation::Checked(operator) => checked(operator, input(0), input(1), output, bits.split(outputs[1]).0),
+                Operation::Map(mapping) => {
+                    lookups::map(&job.kernel.mappings[mapping], input(0), output, bits.split(outputs[1]).0)
+                }
+                Operation::Gather { input: slot, shift, ref aim, ref palette } => {
+                    let gather =
+                        Gather { shape: job.shape, view: &job.views[slot], palette, aim, offset: offset(shift) };
+                    let numbers: Axes<&[T]> = (0..inputs.len()).map(input).collect();
+                    gather.run(positions, &numbers, output, bits.split(outputs[1]).0)
+                }
                 _ => select(bits.get(inputs[0]), input(1), input(2), output),
             }
         }
@@ -63,7 +73,7 @@ pub fn convert<S: Narrow, T: Narrow>(source: &[S], target: &mut [T]) {
 
 /// Reports each stretch of a word's lanes that the offset leads to cells from, with the first of those cells.
 #[inline(always)]
-fn stretches(shape: &Shape, offset: &[i64], position: Position, mut report: impl FnMut(Range<usize>, Cell)) {
+pub fn stretches(shape: &Shape, offset: &[i64], position: Position, mut report: impl FnMut(Range<usize>, Cell)) {
     let Some(row) = shape.shifted_row(position.row, offset) else { return };
     let (last, width, first) = (offset.len() - 1, shape.width() as i64, position.place as i64 * 64);
     let by = if shape.wraps(last) { offset[last].rem_euclid(width) } else { offset[last].clamp(-width, width) };
@@ -261,8 +271,32 @@ fn arithmetic<T: Narrow>(operator: Arithmetic, left: &[T], right: &[T], output: 
         Arithmetic::Subtract => zip(left, right, output, |a, b| T::truncate(a.finite().wrapping_sub(b.finite()))),
         Arithmetic::Multiply => zip(left, right, output, |a, b| T::truncate(a.finite().wrapping_mul(b.finite()))),
         Arithmetic::Min => zip(left, right, output, T::min),
-        _ => zip(left, right, output, T::max),
+        Arithmetic::Max => zip(left, right, output, T::max),
+        Arithmetic::BitAnd => zip(left, right, output, |a, b| T::truncate(a.finite() & b.finite())),
+        Arithmetic::BitXor => zip(left, right, output, |a, b| T::truncate(a.finite() ^ b.finite())),
+        Arithmetic::BitOr => zip(left, right, output, |a, b| T::truncate(a.finite() | b.finite())),
+        Arithmetic::ShiftLeft => zip(left, right, output, |a, b| T::truncate(a.finite() << b.finite().clamp(0, 63))),
+        Arithmetic::ShiftRight => zip(left, right, output, |a, b| T::truncate(a.finite() >> b.finite().clamp(0, 63))),
+        Arithmetic::Gcd => zip(left, right, output, |a, b| {
+            T::truncate(gcd(a.finite().unsigned_abs(), b.finite().unsigned_abs()) as i64)
+        }),
+        Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::Power => unreachable!("these are always checked"),
     }
+}
+
+/// By halving and subtracting, which is quicker than dividing.
+#[inline(always)]
+fn gcd(one: u64, other: u64) -> u64 {
+    if one == 0 || other == 0 {
+        return one | other;
+    }
+    let mut odd = one >> one.trailing_zeros();
+    let mut rest = other;
+    while rest != 0 {
+        rest >>= rest.trailing_zeros();
+        (odd, rest) = (odd.min(rest), odd.abs_diff(rest));
+    }
+    odd << (one | other).trailing_zeros()
 }
 
 #[inline(always)]
@@ -287,5 +321,39 @@ fn checked<T: Narrow>(operator: Arithmetic, left: &[T], right: &[T], output: &mu
             Ok(result) => *output = T::narrow(result),
             Err(_) => faults[lane / lanes] |= 1 << (lane % lanes),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Width;
+
+    fn agrees_with_the_definition<T: Narrow>(width: Width) {
+        use Arithmetic::*;
+        let magnitudes = [0, 1, 2, 3, 6, 7, 12, 62, 63, 64, 65, 126, 360, 32_766, 1 << 30, 3 << 40, INF - 1];
+        let numbers = magnitudes.into_iter().flat_map(|magnitude| [magnitude, -magnitude]);
+        let numbers: Vec<i64> = numbers.filter(|&number| Width::of(number) <= width).collect();
+        let pairs =
+            numbers.iter().flat_map(|&left| numbers.iter().map(move |&right| (T::narrow(left), T::narrow(right))));
+        let (left, right): (Vec<T>, Vec<T>) = pairs.unzip();
+        for operator in [Add, Subtract, Multiply, Min, Max, Gcd, BitAnd, BitXor, BitOr, ShiftLeft, ShiftRight] {
+            let mut output = left.clone();
+            arithmetic(operator, &left, &right, &mut output);
+            for lane in 0..output.len() {
+                let [left, right] = [left[lane], right[lane]].map(T::widen);
+                if let Some(expected) = operator.apply(left, right).ok().filter(|&result| Width::of(result) <= width) {
+                    assert_eq!(output[lane].widen(), expected, "{left} {operator:?} {right} in {width:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn lanes_of_each_width_compute_what_single_numbers_do() {
+        agrees_with_the_definition::<i8>(Width::One);
+        agrees_with_the_definition::<i16>(Width::Two);
+        agrees_with_the_definition::<i32>(Width::Four);
+        agrees_with_the_definition::<i64>(Width::Eight);
     }
 }

@@ -3,6 +3,7 @@
 mod bank;
 mod gates;
 mod lanes;
+mod lookups;
 mod ring;
 mod ring_strips;
 pub mod shift;
