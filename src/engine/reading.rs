@@ -92,8 +92,9 @@ impl Engine<'_> {
     ) -> Outcome<(Shape, Layer)> {
         let encoding = &self.plan.encoding;
         let palette = if let Encoding::Coded(palette) = encoding { Some(palette) } else { None };
-        let request = GridRequest { sizes, legend: self.legend(), palette, threads: self.threads, span };
-        let (shape, contents) = self.source.grid_in(form_of(statement), &request)?;
+        let form = form_of(statement);
+        let request = GridRequest { sizes, legend: self.legend(), form, palette, threads: self.threads, span };
+        let (shape, contents) = self.source.grid(&request)?;
         self.cache.touch(Slot::INPUT);
         budget::visit(shape.cells())?;
         Ok(match contents {

@@ -13,7 +13,7 @@ use super::settings::{Style, WHOLE};
 use super::tape::{Cells, Entry, Item};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Axes, Shape};
-use crate::input::{Form, GridRequest};
+use crate::input::GridRequest;
 
 /// Those to choose among, the more revealing ones twice.
 const STYLES: [Style; 12] = {
@@ -22,7 +22,8 @@ const STYLES: [Style; 12] = {
 };
 
 impl Inventor<'_> {
-    pub(super) fn invent_grid(&mut self, form: Form, request: &GridRequest<'_>) -> Result<Cells, Box<Diagnostic>> {
+    pub(super) fn invent_grid(&mut self, request: &GridRequest<'_>) -> Result<Cells, Box<Diagnostic>> {
+        let form = request.form;
         let fits = |cells: &Cells| {
             request.sizes.iter().zip(&cells.sizes).all(|((asked, _), &size)| asked.is_none_or(|asked| asked == size))
         };

@@ -16,7 +16,7 @@ use super::writing::layouts_of;
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::{Axes, Contents, Shape};
-use crate::input::{Form, GridRequest, Pattern, Record, RecordRequest, Request, Source};
+use crate::input::{GridRequest, Pattern, Record, RecordRequest, Request, Source};
 use crate::span::Span;
 
 /// The numbers, letters and cells of one input. Only a range's lower end or an endless loop leads past it.
@@ -213,12 +213,8 @@ impl Source for Inventor<'_> {
     }
 
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
-        self.grid_in(Form::Rows, request)
-    }
-
-    fn grid_in(&mut self, form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
         self.weigh(ENTRY_WEIGHT, request.span)?;
-        let cells = self.invent_grid(form, request)?;
+        let cells = self.invent_grid(request)?;
         let grid = cells.deliver(request)?;
         self.grid = Some(self.tape.0.len());
         self.tape.0.push(Entry::alone(request.span, Item::Grid(Box::new(cells))));

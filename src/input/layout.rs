@@ -1,12 +1,12 @@
 //! Which lines make up a grid: its slices and rows, the blank lines among them, and what each `?` comes to.
 
-use super::GridRequest;
 use super::doubts::Sample;
 use super::row::RowRules;
 use super::rows::{Gap, Rows};
 use super::shortcuts::Shortcuts;
 use super::store::Store;
 use super::text::Text;
+use super::{Form, GridRequest};
 use crate::budget::Buffer;
 use crate::diagnostics::{Diagnostic, GridProblem, LastRead};
 use crate::grid::{Axes, Contents, Shape};
@@ -50,7 +50,7 @@ pub fn read(
     let mut store = Store::new(request.palette, extent.slices().zip(extent.height).map(|(slices, rows)| slices * rows));
     let mut rows = Rows::new(text, request, rules, scratch, sample, after).storing(&mut store, extent.width, shortcuts);
     let found = walk(&mut rows, extent)?;
-    if rules.until_blank {
+    if request.form == Form::UntilBlank {
         rows.skip_gap()?;
     }
     for (size, found) in sizes.iter_mut().rev().zip([found.width, found.height, found.depth]) {

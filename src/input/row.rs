@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Form;
 use super::spelling::parse_cell;
 use super::token::{blank_length, is_quote, is_separator, is_variation_selector, skip_blanks, trimmed, unquoted};
 use crate::diagnostics::CellProblem;
@@ -20,8 +19,6 @@ pub struct RowRules<'a> {
     pub legend: &'a Legend,
     /// Whether spaces are cells, and not blanks.
     pub spaces: bool,
-    /// Whether an empty line ends `?` rows even so, and belongs to the grid.
-    pub until_blank: bool,
     /// Bit `b` is set if the byte `b` alone is a valid cell.
     single_bytes: u128,
 }
@@ -37,7 +34,7 @@ fn bits(first: i64, last: i64) -> u128 {
 }
 
 impl<'a> RowRules<'a> {
-    pub fn new(legend: &'a Legend, form: Form) -> Self {
+    pub fn new(legend: &'a Legend) -> Self {
         let spaces = spaces_are_cells(legend);
         let ranges = legend.kinds.iter().flat_map(|kind| &kind.values);
         let named = ranges.fold(0, |named, range| named | bits(*range.start(), *range.end()));
@@ -47,7 +44,7 @@ impl<'a> RowRules<'a> {
             Format::Chars => allowed & bits(i64::from(if spaces { b' ' } else { b'!' }), 126),
             Format::Digits | Format::Numbers => (allowed & bits(0, 9)) << b'0',
         };
-        Self { legend, spaces, until_blank: form == Form::UntilBlank, single_bytes }
+        Self { legend, spaces, single_bytes }
     }
 
     pub fn single_bytes(&self) -> u128 {
@@ -68,13 +65,17 @@ impl<'a> RowRules<'a> {
     }
 
     /// Whether this ASCII character could be a cell.
+    #[inline]
     pub fn can_be_cell(&self, byte: u8) -> bool {
-        self.single_bytes.unbounded_shr(byte.into()) & 1 == 1
+        byte.is_ascii() && self.single_bytes >> byte & 1 == 1
     }
 
     /// Whether the line is no row, but a gap. A spreadsheet writes an empty row as its separators.
     #[inline]
     pub fn is_gap(&self, mut line: &[u8]) -> bool {
+        if line.first().is_some_and(|&first| self.can_be_cell(first)) {
+            return false;
+        }
         loop {
             line = match line {
                 [] => return true,
@@ -191,6 +192,11 @@ impl<'a> RowRules<'a> {
         for (at, character) in valid.char_indices() {
             let mark = at..at + character.len_utf8();
             let byte = line[at];
+            if !has_quotes && self.can_be_cell(byte) {
+                visit(i64::from(byte) - zero, mark);
+                field_is_empty = false;
+                continue;
+            }
             if has_quotes {
                 if closing.take_if(|closing| *closing == at).is_some() {
                     continue;

@@ -9,7 +9,7 @@ use super::shortcuts::Shortcuts;
 use super::store::Store;
 use super::text::Text;
 use super::token::trimmed;
-use super::{GridRequest, plain_numbers};
+use super::{Form, GridRequest, plain_numbers};
 use crate::budget::{self, Buffer};
 use crate::diagnostics::{CellProblem, Diagnostic, Excerpt, GridProblem, GridReading, LastRead};
 use crate::grid::Format;
@@ -60,7 +60,7 @@ impl<'a, 'input> Rows<'a, 'input> {
 
     /// Whether an empty line is one of the `?` rows, and does not end them.
     pub fn run_to_the_end(&self) -> bool {
-        self.rules.spaces && self.request.sizes.len() == 2 && !self.rules.until_blank
+        self.rules.spaces && self.request.sizes.len() == 2 && self.request.form != Form::UntilBlank
     }
 
     pub fn width(&self) -> Option<usize> {

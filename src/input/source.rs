@@ -16,27 +16,17 @@ pub trait Source {
     fn word(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>>;
 
     /// The next line that is not blank, or what is left of this one.
-    fn line(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>> {
-        Err(diagnostics::nothing_to_draw(request.name, request.span))
-    }
+    fn line(&mut self, request: &Request<'_>) -> Result<Buffer<char>, Box<Diagnostic>>;
 
     /// Starts on a line of this pattern. Each of its holes is then asked for in turn, by [`Self::number`],
     /// [`Self::word`] or, for a text, [`Self::line`], so that a range may use the names before it.
-    fn pattern(&mut self, pattern: &Pattern, _record: Option<Record>) -> Result<(), Box<Diagnostic>> {
-        Err(diagnostics::nothing_to_draw("", pattern.span))
-    }
+    fn pattern(&mut self, pattern: &Pattern, record: Option<Record>) -> Result<(), Box<Diagnostic>>;
 
     /// Whether a `read` with `[?]` has one more record. If not, the blank line that ends them is used up.
-    fn has_record(&mut self, request: &RecordRequest) -> Result<bool, Box<Diagnostic>> {
-        Err(diagnostics::nothing_to_draw("", request.span))
-    }
+    fn has_record(&mut self, request: &RecordRequest) -> Result<bool, Box<Diagnostic>>;
 
     /// The contents are coded if the request has a palette, and plain otherwise.
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>>;
-
-    fn grid_in(&mut self, _form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
-        self.grid(request)
-    }
 
     /// Whether only blanks and line ends are left. It uses up nothing that a later request could see.
     fn at_end(&mut self, span: Span) -> Result<bool, Box<Diagnostic>>;
@@ -100,10 +90,9 @@ pub struct Place {
 }
 
 /// How a grid is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// A row a line, or a nested list where that cannot be mistaken for rows.
-    #[default]
     Rows,
     /// As `Rows`, but `?` rows end at an empty line even if spaces are cells, and take that line.
     UntilBlank,
@@ -118,6 +107,7 @@ pub struct GridRequest<'a> {
     /// Each size, `None` for `?`, with the place where the program gives it.
     pub sizes: &'a [(Option<usize>, Span)],
     pub legend: &'a Legend,
+    pub form: Form,
     /// If given, it holds exactly the values of the closed legend.
     pub palette: Option<&'a Palette>,
     pub threads: &'a Threads,

@@ -6,7 +6,7 @@ use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
 use crate::generate::{Cells, Entry, Item, Layout, Tape};
 use crate::grid::{Axes, Contents, Shape};
-use crate::input::{Form, GridRequest, Part, Pattern, Record, RecordRequest, Request, Source};
+use crate::input::{GridRequest, Part, Pattern, Record, RecordRequest, Request, Source};
 use crate::span::Span;
 
 pub struct Replay<'a> {
@@ -107,10 +107,6 @@ impl Source for Replay<'_> {
             **cells = crop(cells, &sizes, cuts)?;
             Some(cells.deliver(request))
         })?
-    }
-
-    fn grid_in(&mut self, _: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
-        self.grid(request)
     }
 
     fn at_end(&mut self, _: Span) -> Result<bool, Box<Diagnostic>> {

@@ -77,3 +77,11 @@ fn a_doubt_leaves_the_answer_and_the_status_and_can_be_allowed() {
     assert_eq!(gridlang(&["run", "-e", &format!("# allow(W0603)\n{program}")], "a,b\nc,d\n").quiet(), "3\n");
     gridlang(&["run", "--strict", "-e", program], "a,b\nc,d\n\ne").assert_says(3, "--strict");
 }
+
+#[test]
+fn the_cookbook_solves_its_painted_maze() {
+    let cookbook = include_str!("../../docs/cookbook.md");
+    let program =
+        cookbook.split("```").find_map(|block| block.strip_prefix("grid\n").filter(|text| text.contains("as image")));
+    assert_eq!(gridlang(&["run", "-e", program.unwrap()], include_bytes!("../../docs/maze.png")).quiet(), "422\n");
+}

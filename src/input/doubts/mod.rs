@@ -121,10 +121,16 @@ impl Sample {
         if let Some(excerpt) = self.after_gap.take() {
             warnings.push(Doubt::MergedGrids.warning(excerpt, grid));
         }
-        if !self.rows.is_empty() {
+        if !self.rows.is_empty() && !self.is_plain() {
             warnings.extend(self.warning_about_style(rules, grid));
         }
         warnings
+    }
+
+    /// Whether the rows lack all the characters that a doubt starts from, as a judge's do.
+    fn is_plain(&self) -> bool {
+        let has_any = |[first, second, third]: [u8; 3]| memchr::memchr3(first, second, third, &self.bytes).is_some();
+        self.bytes.is_ascii() && ![*b" \t,", *b";:|", *b"\"[{"].into_iter().any(has_any)
     }
 
     fn warning_about_style(&self, rules: &RowRules<'_>, grid: Span) -> Option<Diagnostic> {

@@ -1,7 +1,7 @@
 //! A grid written as nested lists, as Python, JSON, numpy or C write them.
 
 use super::escapes::first_character;
-use super::opening::{LONGEST_OPENING, Opening, closing_bracket, find_opening, starts_name};
+use super::opening::{LONGEST_OPENING, Opening, can_start, closing_bracket, find_opening};
 use crate::budget::{self, Buffer};
 use crate::diagnostics::{self, Diagnostic, ListProblem};
 use crate::grid::{Axes, Contents, Format, Shape};
@@ -46,7 +46,7 @@ fn opening(text: &mut Text<'_>) -> Outcome<Option<Opening>> {
     while let blank @ 1.. = text.blank_at(indent)? {
         indent += blank;
     }
-    if !text.peek(indent)?.is_some_and(|first| starts_name(first) || closing_bracket(first).is_some()) {
+    if !text.peek(indent)?.is_some_and(can_start) {
         return Ok(None);
     }
     let mut length = indent;

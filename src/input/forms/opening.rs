@@ -24,7 +24,13 @@ pub fn closing_bracket(opening: u8) -> Option<u8> {
     }
 }
 
-pub fn starts_name(byte: u8) -> bool {
+/// Whether an opening may have this first byte.
+#[inline]
+pub fn can_start(byte: u8) -> bool {
+    starts_name(byte) || closing_bracket(byte).is_some()
+}
+
+fn starts_name(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 

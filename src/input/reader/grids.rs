@@ -4,7 +4,7 @@ use super::Reader;
 use super::items::LONGEST_NUMBER;
 use crate::diagnostics::{self, Diagnostic, LastRead};
 use crate::grid::{Contents, Shape};
-use crate::input::forms::{self, list};
+use crate::input::forms::{self, list, opening};
 use crate::input::row::RowRules;
 use crate::input::spacing::{Filler, skip_blank_line, skip_blank_lines, skip_separator};
 use crate::input::{Form, GridRequest, layout};
@@ -13,15 +13,18 @@ use crate::span::Span;
 type Grid = Result<(Shape, Contents), Box<Diagnostic>>;
 
 impl Reader<'_> {
-    pub(super) fn next_grid(&mut self, form: Form, request: &GridRequest<'_>) -> Grid {
-        let rules = RowRules::new(request.legend, form);
+    pub(super) fn next_grid(&mut self, request: &GridRequest<'_>) -> Grid {
+        let rules = RowRules::new(request.legend);
         self.filler_after_grid = if rules.parts_cells(b',') { Filler::BlanksAndSeparators } else { Filler::Blanks };
-        if self.mid_line {
+        if self.mid_line && self.text.ahead().starts_with(b"\n") {
+            self.text.end_line();
+            self.mid_line = false;
+        } else if self.mid_line {
             skip_separator(&mut self.text)?;
             // A spreadsheet pads a header to the width of the rows.
             self.mid_line = !skip_blank_line(&mut self.text, Filler::BlanksAndSeparators)?;
         }
-        let read_file = match form {
+        let read_file = match request.form {
             Form::List => return self.list(request, &rules),
             Form::Rows | Form::UntilBlank if self.meets_list(request, &rules)? => return self.list(request, &rules),
             _ if self.mid_line => return Err(self.refuse_rest_of_line(request.span)?),
@@ -60,8 +63,10 @@ impl Reader<'_> {
     }
 
     /// Whether what comes next is a nested list that could not be a row.
+    #[inline]
     fn meets_list(&mut self, request: &GridRequest<'_>, rules: &RowRules<'_>) -> Result<bool, Box<Diagnostic>> {
-        if request.sizes.iter().any(|&(size, _)| size == Some(0)) {
+        let starts_row = |&first: &u8| first.is_ascii_graphic() && !opening::can_start(first);
+        if self.text.ahead().first().is_some_and(starts_row) || request.sizes.iter().any(|&(size, _)| size == Some(0)) {
             return Ok(false);
         }
         self.text.start_line()?;

@@ -14,7 +14,7 @@ use super::spacing::{Filler, skip_to_item};
 use super::text::Text;
 use super::token::is_separator;
 use super::window::Window;
-use super::{Form, GridRequest, Pattern, Record, RecordRequest, Request, Source};
+use super::{GridRequest, Pattern, Record, RecordRequest, Request, Source};
 use crate::budget::Buffer;
 use crate::diagnostics::{self, Category, Diagnostic, Excerpt, LastRead};
 use crate::grid::{Contents, Shape};
@@ -144,13 +144,9 @@ impl Source for Reader<'_> {
     }
 
     fn grid(&mut self, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
-        self.grid_in(Form::Rows, request)
-    }
-
-    fn grid_in(&mut self, form: Form, request: &GridRequest<'_>) -> Result<(Shape, Contents), Box<Diagnostic>> {
         let unknown = || request.sizes.iter().find(|(size, _)| size.is_none()).map(|&(_, span)| span);
         self.open_question = self.open_question.or_else(unknown);
-        self.next_grid(form, request)
+        self.next_grid(request)
     }
 
     fn at_end(&mut self, span: Span) -> Result<bool, Box<Diagnostic>> {

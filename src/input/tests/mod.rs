@@ -66,16 +66,14 @@ fn read_form(
 ) -> Result<Grid, Box<Diagnostic>> {
     let sizes: Vec<_> = sizes.iter().map(|&size| (size, Span::default())).collect();
     let palette = legend.palette();
-    let (shape, contents) = reader.grid_in(
+    let (shape, contents) = reader.grid(&GridRequest {
+        sizes: &sizes,
+        legend,
         form,
-        &GridRequest {
-            sizes: &sizes,
-            legend,
-            palette: palette.as_ref(),
-            threads: &Threads::new(Some(3)),
-            span: Span::default(),
-        },
-    )?;
+        palette: palette.as_ref(),
+        threads: &Threads::new(Some(3)),
+        span: Span::default(),
+    })?;
     let values = match contents {
         Contents::Plain(numbers) => (0..numbers.len()).map(|index| numbers.get(index)).collect(),
         Contents::Coded(planes) => {

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, Write};
 
 use super::{characters, name, read_grid};
 use crate::budget::Budget;
-use crate::input::{GridRequest, Reader, Source};
+use crate::input::{Form, GridRequest, Reader, Source};
 use crate::kernels::Threads;
 use crate::span::Span;
 
@@ -90,6 +90,7 @@ fn a_mapped_file_reads_as_a_stream_does() {
             let grid = reader.grid(&GridRequest {
                 sizes: &request,
                 legend: &legend,
+                form: Form::Rows,
                 palette: palette.as_ref(),
                 threads: &Threads::new(Some(3)),
                 span: Span::default(),
@@ -115,7 +116,14 @@ fn threads_read_the_same_wherever_a_row_is_unusual() {
         let [mapped, streamed] = [Reader::of_file(&file), Reader::new(input.as_bytes())].map(|mut reader| {
             let (legend, span, threads) = (characters("#.S"), Span::default(), &Threads::new(Some(3)));
             let (sizes, palette) = (&[(Some(2100), span), (Some(1024), span)], legend.palette());
-            let grid = reader.grid(&GridRequest { sizes, legend: &legend, palette: palette.as_ref(), threads, span });
+            let grid = reader.grid(&GridRequest {
+                sizes,
+                legend: &legend,
+                form: Form::Rows,
+                palette: palette.as_ref(),
+                threads,
+                span,
+            });
             grid.map_err(|error| error.excerpt)
         });
         assert!(mapped == streamed && mapped.is_ok() == (oddity != "x"), "{oddity:?} in row {place}");
