@@ -24,7 +24,7 @@ pub fn operators(text: &str) -> Option<Vec<String>> {
 pub fn run_reading(program: &Program, input: impl Read, fast_paths: bool, vectors: bool) -> (String, String) {
     let mut reader = Reader::new(input).shortcuts(Shortcuts { fast_paths, vectors });
     let mut output = Vec::new();
-    let result = program.run_on(&mut reader, &mut output, &Options::default(), None);
+    let result = program.run_on(&mut reader, &mut output, &Options::default().max_memory(4 << 20), None);
     let said = result.map(|report| report.warnings().to_vec());
     (String::from_utf8_lossy(&output).into_owned(), format!("{said:?}"))
 }

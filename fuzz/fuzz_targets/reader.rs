@@ -4,10 +4,7 @@
 
 #![no_main]
 
-use std::io::{self, Read};
-
-use gridlang::Program;
-use gridlang::fuzzing::run_reading;
+mod pieces;
 
 const CONTENTS: [&str; 12] = [
     "{ a: '.', b: '#' }",
@@ -27,26 +24,12 @@ const SHAPES: [&str; 8] = ["W", "?", "H by W", "? by W", "H by ?", "? by ?", "2 
 const SURROUNDINGS: [(&str, &str); 4] =
     [("", ""), ("read n; print n;", ""), ("", "; read word w; print w, eof"), ("repeat 2 times {", "}")];
 
-/// Hands over so many bytes at a time, as a pipe may.
-struct Pieces<'a>(&'a [u8], usize);
-
-impl Read for Pieces<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self.1.min(buffer.len());
-        self.0.read(&mut buffer[..most])
-    }
-}
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((choices, input)) = bytes.split_first_chunk() else { return };
     let [contents, shape, height, width, piece] = choices.map(usize::from);
     let sizes = SHAPES[shape % SHAPES.len()].replace('H', &(height % 6).to_string()).replace('W', &width.to_string());
     let (before, after) = SURROUNDINGS[shape / SHAPES.len() % SURROUNDINGS.len()];
-    let text = format!("{before} grid {sizes} {}; print value {after}", CONTENTS[contents % CONTENTS.len()]);
-    let program = Program::compile(&text).expect("a valid program");
-
-    let careful = run_reading(&program, input, false, false);
-    assert_eq!(run_reading(&program, input, true, false), careful, "{text}");
-    assert_eq!(run_reading(&program, input, true, true), careful, "{text}");
-    assert_eq!(run_reading(&program, Pieces(input, piece + 1), true, true), careful, "{text}");
+    let ending = if height >= 128 && sizes.contains("? by ") { "until blank" } else { "" };
+    let text = format!("{before} grid {sizes} {} {ending}; print value {after}", CONTENTS[contents % CONTENTS.len()]);
+    pieces::assert_paths_agree(&text, input, piece);
 });
