@@ -204,7 +204,7 @@ impl Fault {
     }
 }
 
-fn tuple<T: ToString>(items: &[T]) -> String {
+pub(super) fn tuple<T: ToString>(items: &[T]) -> String {
     format!("({})", items.iter().map(T::to_string).collect::<Vec<_>>().join(", "))
 }
 

@@ -27,6 +27,8 @@ pub(crate) use input::*;
 // Problems at run time.
 mod fault;
 mod limit;
+mod recurrence;
 
 pub use fault::{Fault, never_held, requirement_failed};
 pub use limit::{TooLong, cannot_write, no_clock, too_many_cells};
+pub use recurrence::{circular, needs_spoilt_cell};

@@ -226,7 +226,7 @@ impl Engine<'_> {
         }
     }
 
-    fn bind_stencil_operand(&mut self, binding: &mut Binding, id: NodeId) -> Outcome<TermId> {
+    pub(super) fn bind_stencil_operand(&mut self, binding: &mut Binding, id: NodeId) -> Outcome<TermId> {
         if precedes_stencil(self.plan, id) {
             return Ok(binding.expression.input(self.layer(id)?));
         }

@@ -3,7 +3,7 @@
 use super::binding::{Binding, Context};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Diagnostic, Fault};
-use crate::grid::{Body, Cell, Encoding, Layer};
+use crate::grid::{Body, Cell, Encoding, Layer, Shape};
 use crate::ir::Slot;
 use crate::ir::{NodeId, Type, VariableId};
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
@@ -73,7 +73,7 @@ impl Engine<'_> {
         outcome
     }
 
-    fn encoding_of(&self, id: NodeId) -> &'static Encoding {
+    pub(super) fn encoding_of(&self, id: NodeId) -> &'static Encoding {
         if self.plan.graph[id].value_type == Type::Region { &Encoding::Region } else { &Encoding::Array }
     }
 
@@ -105,23 +105,24 @@ impl Engine<'_> {
             Stop::Overflow(cell) => (Fault::TotalOverflow("a total"), cell, span),
             Stop::NegativeCost(cell, value) => (Fault::NegativeCost { what: "cost", value }, cell, span),
             Stop::NegativeToll(cell, value) => (Fault::NegativeCost { what: "toll", value }, cell, span),
-            Stop::Failed(failure) => {
-                let fault = match failure.cause {
-                    Cause::Operand(index) => return Box::new(failures[index].clone()),
-                    Cause::Arithmetic { operator, left, right, why } => {
-                        Fault::Arithmetic { operator, left, right, why }
-                    }
-                    Cause::Unwritable(value) => Fault::Unwritable { value, format: self.legend().format },
-                    Cause::SumOverflow => Fault::TotalOverflow("the sum of the neighbours"),
-                    Cause::NoItem { index, length } => Fault::NoItem { index, length },
-                    Cause::OffGrid(coordinates) => {
-                        Fault::OffGrid { coordinates, sizes: self.world.shape.sizes().to_vec() }
-                    }
-                };
-                (fault, failure.cell, self.plan.graph[NodeId(failure.origin)].span)
-            }
+            Stop::Failed(failure) => match self.fault_of(failure.cause, failures, &self.world.shape) {
+                Ok(fault) => (fault, failure.cell, self.plan.graph[NodeId(failure.origin)].span),
+                Err(diagnostic) => return diagnostic,
+            },
         };
         fault.in_cell(span, &self.world.shape.coordinates(cell))
+    }
+
+    /// An error if it is the fault of a whole operand, which is worded already.
+    pub(super) fn fault_of(&self, cause: Cause, failures: &[Diagnostic], shape: &Shape) -> Outcome<Fault> {
+        Ok(match cause {
+            Cause::Operand(index) => return Err(Box::new(failures[index].clone())),
+            Cause::Arithmetic { operator, left, right, why } => Fault::Arithmetic { operator, left, right, why },
+            Cause::Unwritable(value) => Fault::Unwritable { value, format: self.legend().format },
+            Cause::SumOverflow => Fault::TotalOverflow("the sum of the neighbours"),
+            Cause::NoItem { index, length } => Fault::NoItem { index, length },
+            Cause::OffGrid(coordinates) => Fault::OffGrid { coordinates, sizes: shape.sizes().to_vec() },
+        })
     }
 }
 

@@ -15,7 +15,7 @@ impl Engine<'_> {
         let plan = self.plan;
         let node = &plan.graph[id];
         if let Operator::Variable(variable) = node.operator {
-            return Ok(self.variables[variable.index()].clone());
+            return self.variable(variable, node.span).cloned();
         }
         let usage = &plan.usage[id.index()];
         if usage.kept
@@ -90,7 +90,7 @@ impl Engine<'_> {
             Number(number) => number.into(),
             Truth(truth) => truth.into(),
             Text(ref literal) => super::texts::literal(literal)?,
-            Variable(variable) => self.variables[variable.index()].clone(),
+            Variable(variable) => self.variable(variable, span)?.clone(),
             Eof => self.source.at_end(span)?.into(),
 
             Negate(operand) => apply(crate::number::Arithmetic::Subtract, 0, self.number(operand)?, span)?.into(),

@@ -12,7 +12,7 @@ use crate::number::INF;
 
 /// What a field or a region holds where there is nothing to find.
 pub fn nothing(value_type: Type) -> i64 {
-    if value_type == Type::Region { 0 } else { INF }
+    if matches!(value_type, Type::Region | Type::Truth) { 0 } else { INF }
 }
 
 impl Engine<'_> {

@@ -22,6 +22,7 @@ mod observer;
 mod output;
 mod profile;
 mod searches;
+mod solving;
 mod spreading;
 mod state;
 mod statements;

@@ -7,9 +7,8 @@ use super::list::List;
 use super::value::{Route, Value};
 use super::{Engine, Outcome};
 use crate::diagnostics::Fault;
-use crate::grid::{Axes, Layer, Offsets};
+use crate::grid::{Layer, Offsets};
 use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Way};
-use crate::kernels::cellwise::Link;
 use crate::kernels::flood;
 use crate::kernels::search::Search;
 use crate::kernels::{Clauses, Links, Stop, Total, components, sight};
@@ -122,15 +121,9 @@ impl Engine<'_> {
         let keep = self.bind(&mut binding, clauses.keep, context)?;
         let toll = self.bind(&mut binding, clauses.toll, context)?;
 
-        let (expression, mut kept_outside) = (binding.expression, 0);
-        let times = expression.outside(stride);
-        for (index, offset) in links.offsets.iter().enumerate().take_while(|_| reach_outside && times != INF) {
-            let displacement: Axes<i64> =
-                offset.iter().map(|by| by.saturating_mul(times).clamp(1 - INF, INF - 1)).collect();
-            kept_outside +=
-                expression.outside_for(keep, Some(&Link { index, displacement: &displacement, target: None })) as u64;
-        }
-        let judged = links.judged(Clauses { expression, stride, past, keep, toll }, reach_outside, self.threads);
+        let clauses = Clauses { expression: binding.expression, stride, past, keep, toll };
+        let kept_outside = if reach_outside { clauses.kept_outside(&links.offsets) } else { 0 };
+        let judged = links.judged(clauses, reach_outside, self.threads);
         Ok((judged.map_err(|stop| self.explain(stop, &binding.failures, node.span))?, kept_outside))
     }
 

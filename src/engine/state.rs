@@ -70,6 +70,8 @@ impl Engine<'_> {
         for (tracked, variable) in tracker.variables.iter_mut().zip(&plan.effects.assigned) {
             let now = &self.variables[variable.index()];
             match tracked {
+                // A loop that starts again may find that `solve` has spoilt the variable since.
+                Tracked::Layer(_) if matches!(now, Value::Spoilt(_)) => *tracked = Tracked::new(now),
                 Tracked::Layer(shadow) => {
                     changed |= outside && shadow.layer().outside != now.layer().outside;
                     changed |= !shadow.catch_up(shape, now.layer())?.is_empty(shape);

@@ -72,7 +72,9 @@ impl Engine<'_> {
             StatementKind::Reshape(reshaping) => {
                 self.measured("reshape", span, |engine| engine.reshape(reshaping, span))
             }
-            StatementKind::Solve { .. } => Err(super::unfinished(span)),
+            StatementKind::Solve { variable, value } => {
+                self.measured("solve", span, |engine| engine.solve(*variable, *value, span))
+            }
             StatementKind::Continue
             | StatementKind::Suppose(_)
             | StatementKind::Go { .. }
@@ -87,7 +89,7 @@ impl Engine<'_> {
         if let Operator::Append(parts) = &node.operator {
             return self.append(variable, parts);
         }
-        if plan.optimized && is_fused(plan, id) {
+        if plan.optimized && is_fused(plan, id) && matches!(self.variables[variable.index()], Value::Layer(_)) {
             return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));
         }
         self.value(id).map(|value| self.set(variable, value))

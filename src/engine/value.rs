@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Outcome;
 use super::builders::place;
 use super::list::List;
+use super::solving::Spoilt;
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::TooLong;
 use crate::grid::{Axes, Difference, Layer, Shape};
@@ -20,6 +21,8 @@ pub enum Value {
     Number(i64),
     Point(Axes<i64>),
     Layer(Layer),
+    /// Only a variable holds one, and only `solve` puts it there.
+    Spoilt(Rc<Spoilt>),
     List(Rc<List>),
     Text(Rc<Text>),
     Picture(Rc<Picture>),
@@ -124,7 +127,9 @@ impl Value {
             Self::List(list) => list.len(),
             Self::Text(text) => text.len(),
             Self::Point(parts) => parts.len(),
-            Self::Number(_) | Self::Layer(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) => 0,
+            Self::Number(_) | Self::Layer(_) | Self::Spoilt(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) => {
+                0
+            }
         }
     }
 
@@ -146,6 +151,7 @@ impl Value {
             (Self::Number(one), Self::Number(other)) => one == other,
             (Self::Point(one), Self::Point(other)) => one == other,
             (Self::Text(one), Self::Text(other)) => one == other,
+            (Self::Spoilt(one), Self::Spoilt(other)) => Rc::ptr_eq(one, other),
             (Self::Layer(one), Self::Layer(other)) => {
                 (!outside || one.outside == other.outside) && same_cells(one, other)
             }
@@ -172,7 +178,7 @@ impl Value {
             Self::Layer(region) => region.words().for_each(|word| (word.index, word.bits).hash(hasher)),
             Self::List(list) => list.iter().for_each(|item| item.fingerprint(shape, is_field, hasher)),
             Self::Route(route) => route.cells.fingerprint(shape, false, hasher),
-            Self::Picture(_) | Self::Links(_) => {}
+            Self::Spoilt(_) | Self::Picture(_) | Self::Links(_) => {}
         }
     }
 }

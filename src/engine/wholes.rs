@@ -109,7 +109,7 @@ impl Engine<'_> {
         let shape = &*self.world.shape.clone();
         #[expect(clippy::wildcard_enum_match_arm, reason = "the last arm serves any layer")]
         Ok(match graph[layer].operator {
-            Operator::Variable(variable) => self.variables[variable.index()].layer().get(shape, cell),
+            Operator::Variable(variable) => self.variable_in(variable, Some(cell), span)?,
             Operator::Value => self.world.cells.get(shape, cell),
             Operator::Kind(kind) => self.legend().kinds[kind].holds(self.world.cells.get(shape, cell)).into(),
             Operator::Coordinate { axis } => shape.coordinate(cell, self.axis(axis, graph[layer].span)?) as i64,

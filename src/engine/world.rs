@@ -162,6 +162,7 @@ impl<'a> Engine<'a> {
 fn repeated(value: &Value, shape: &Shape, tiled: &Shape) -> Outcome<Value> {
     Ok(match value {
         Value::Layer(layer) => reshape::tile(layer, shape, tiled)?.into(),
+        Value::Spoilt(spoilt) => spoilt.carried(|layer| reshape::tile(layer, shape, tiled))?,
         Value::List(list) if matches!(list.iter().next(), Some(Value::Layer(_))) => {
             let mut copies = List::new();
             list.iter().try_for_each(|item| copies.push(repeated(&item, shape, tiled)?))?;

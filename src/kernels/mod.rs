@@ -7,6 +7,7 @@ pub mod flood;
 mod links;
 #[cfg_attr(not(feature = "host"), path = "lone_pool.rs")]
 mod pool;
+pub mod recurrence;
 pub mod regions;
 pub mod reshape;
 pub mod search;

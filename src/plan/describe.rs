@@ -107,8 +107,8 @@ impl Describer<'_> {
             | StatementKind::Continue
             | StatementKind::Suppose(_)
             | StatementKind::Go { .. }
-            | StatementKind::Poke { .. }
-            | StatementKind::Solve { .. } => statement.for_each_node(|id| self.node(id, depth)),
+            | StatementKind::Poke { .. } => statement.for_each_node(|id| self.node(id, depth)),
+            &StatementKind::Solve { variable, value } => return self.recurrence(variable, value, span, depth),
         }
         let (name, details): (_, &[&str]) = match &statement.kind {
             StatementKind::Read { .. } => ("read", &[]),
@@ -124,12 +124,13 @@ impl Describer<'_> {
             StatementKind::Suppose(_) => ("suppose", &["undone at the cost of what it changed"]),
             StatementKind::Go { .. } => ("go", &[]),
             StatementKind::Poke { .. } => ("poke", &["writes the one cell"]),
-            StatementKind::Solve { .. } => ("solve", &[]),
             &StatementKind::Assign { value, .. } if matches!(self.plan.graph[value].operator, Operator::Append(_)) => {
                 ("append", &["costs what it adds"])
             }
             StatementKind::Let { .. } | StatementKind::Assign { .. } | StatementKind::SetItem { .. } => ("set", &[]),
-            StatementKind::Loop(_) | StatementKind::Write(_) | StatementKind::Step(_) => return,
+            StatementKind::Loop(_) | StatementKind::Write(_) | StatementKind::Step(_) | StatementKind::Solve { .. } => {
+                return;
+            }
         };
         let row = self.row(depth, name, span, details);
         self.rows[row].redoes = name == "slide";
@@ -149,6 +150,14 @@ impl Describer<'_> {
                 self.block(otherwise, depth + 1);
             }
         }
+    }
+
+    fn recurrence(&mut self, variable: VariableId, value: NodeId, span: Span, depth: usize) {
+        let parts = self.plan.recurrence_parts(variable, value);
+        parts.givens.iter().for_each(|&given| self.node(given, depth));
+        let row = self.row(depth, "solve", span, &[]);
+        self.rows[row].details = self.plan.solving(&parts);
+        self.rows[row].redoes = true;
     }
 
     fn storage(&self) -> &'static str {

@@ -5,14 +5,20 @@ use crate::grid::Offsets;
 use crate::ir::{Builtin, Measure, NodeId, Operator, Way};
 use crate::kernels::choice::{Algorithm, Fact, candidates};
 use crate::kernels::search::MAX_BUCKETED_COST;
+use crate::number::{Arithmetic, INF};
 
 /// Past this, a built-in neighbourhood is too large to list for the sake of a plan.
 const MAX_LISTED_DIMENSIONS: usize = 6;
 
 /// A line for the algorithm that will run, or for each that may. `id` is the operator, or the links of an erosion.
 pub fn forecast<Method>(plan: &Plan, id: NodeId, table: &'static [Algorithm<Method>]) -> Vec<String> {
+    offer(table, |fact| plan.knows(id, fact))
+}
+
+/// `knows` gives `None` where a fact waits for the data.
+pub fn offer<Method>(table: &'static [Algorithm<Method>], knows: impl Fn(Fact) -> Option<bool>) -> Vec<String> {
     let mut lines = Vec::new();
-    for (algorithm, open) in candidates(table, |fact| plan.knows(id, fact)) {
+    for (algorithm, open) in candidates(table, knows) {
         let Algorithm { name, summary, proviso, .. } = algorithm;
         let conditions: Vec<&str> = open.iter().map(|fact| fact.wording()).chain(*proviso).collect();
         let opening = if lines.is_empty() { "the data decides:" } else { "else" };
@@ -56,6 +62,7 @@ impl Plan {
                 all([Some(self.is_flat()), self.has_uniform(links()?, is_ring)])
             }
             Fact::NearLinks => all([Some(!self.wraps()), self.has_uniform(links()?, Offsets::are_near)]),
+            Fact::ReadsOneSide | Fact::ReadsOneCorner => Some(false),
             Fact::CountsMoves => {
                 let Way { measure, cost, links, .. } = way()?;
                 let cost = self.literal(cost).map(|cost| cost == 1);
@@ -109,7 +116,7 @@ impl Plan {
         }
     }
 
-    fn has_steps(&self, links: NodeId) -> Option<bool> {
+    pub(super) fn has_steps(&self, links: NodeId) -> Option<bool> {
         let clauses = self.graph.clauses(links);
         let has_no_rays = self.unless_unlinked(links, self.is_everywhere(clauses.past, 0));
         all([self.is_everywhere(clauses.stride, 1), has_no_rays])
@@ -128,18 +135,38 @@ impl Plan {
     }
 
     /// A neighbourhood that is built in or written as literals.
-    fn offsets(&self, links: NodeId) -> Option<Offsets> {
+    pub(super) fn offsets(&self, links: NodeId) -> Option<Offsets> {
         let dimensions = self.legend.as_ref()?.dimensions;
         let operator = &self.graph[self.graph.clauses(links).offsets].operator;
         if let Operator::Offsets(builtin) = *operator {
             return (dimensions <= MAX_LISTED_DIMENSIONS).then(|| built_in(builtin, dimensions));
         }
         let Operator::List(items) = operator else { return None };
-        let number = |&item: &NodeId| {
-            let Operator::Negate(magnitude) = self.graph[item].operator else { return self.literal(item) };
-            self.literal(magnitude).map(|magnitude| -magnitude)
+        let mut numbers = Vec::new();
+        for item in items {
+            let parts = if let Operator::Point(parts) = &self.graph[*item].operator {
+                parts
+            } else {
+                std::slice::from_ref(item)
+            };
+            for &part in parts {
+                numbers.push(self.written_number(part)?);
+            }
+        }
+        Some(Offsets::new(dimensions, numbers))
+    }
+
+    /// A finite literal, its negative, or one operator on two literals, as each part of `up + left` is.
+    pub(super) fn written_number(&self, id: NodeId) -> Option<i64> {
+        let operator = &self.graph[id].operator;
+        let number = if let Operator::Negate(magnitude) = *operator {
+            Arithmetic::Subtract.apply(0, self.literal(magnitude)?).ok()
+        } else if let Operator::Arithmetic { operator, left, right } = *operator {
+            operator.apply(self.literal(left)?, self.literal(right)?).ok()
+        } else {
+            self.literal(id)
         };
-        Some(Offsets::new(dimensions, items.iter().map(number).collect::<Option<Vec<_>>>()?))
+        number.filter(|&number| number != INF)
     }
 }
 

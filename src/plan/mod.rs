@@ -11,6 +11,7 @@ mod forecast;
 mod loops;
 mod lower;
 mod palette;
+mod recurrences;
 mod spreading;
 mod strategy;
 

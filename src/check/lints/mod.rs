@@ -3,6 +3,7 @@
 mod allow;
 mod digits;
 mod loops;
+mod recurrences;
 mod rules;
 
 pub use self::allow::{Allowances, without_allowed};
@@ -35,6 +36,7 @@ pub fn lint<'s>(
     linter.hidden_coordinates();
     linter.pre_empted_rules(&statements);
     linter.loops(&statements);
+    linter.unguarded_peeks(&statements);
 }
 
 impl<'l> Linter<'l, '_> {

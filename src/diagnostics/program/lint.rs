@@ -27,6 +27,7 @@ pub enum Lint {
     PreEmpted {
         earlier: Span,
     },
+    PeekPastEdge,
     Unused {
         role: Role,
     },
@@ -63,6 +64,9 @@ impl Problem for Lint {
                 .diagnostic("W0505", "this rule can never apply", "never reached")
                 .with_label(earlier, "this takes all of its cells first")
                 .with_help("where several rules match a cell, the first wins; put the narrower rule first"),
+            Self::PeekPastEdge => site
+                .diagnostic("W0520", "this `peek` is added or subtracted, and is `inf` at the edge", "nothing lies past the edge")
+                .with_help(format!("write `({text} otherwise 0)`, or give the grid `outside 0`")),
             Self::Unused { role } => site
                 .diagnostic("W0506", format!("`{text}` is never used"), format!("{} that nothing reads", role.described()))
                 .with_help(match role {

@@ -16,7 +16,7 @@ use crate::grid::{Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape,
 use crate::kernels::{Stop, Threads, Total};
 
 /// Up to this many cells times terms, asking about each cell is quicker than compiling.
-const POINTWISE_WORK: usize = 512;
+pub(super) const POINTWISE_WORK: usize = 512;
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -56,6 +56,17 @@ impl Evaluator {
             Some(layer) => Ok(layer),
             None => self.dense(expression, Goal { root, encoding, link: None }, setting.threads),
         }
+    }
+
+    /// As [`Self::layer`], but always stored as the encoding says.
+    pub fn dense_layer(
+        &mut self,
+        expression: &Expression,
+        root: TermId,
+        encoding: &Encoding,
+        threads: &Threads,
+    ) -> Result<Layer, Stop> {
+        self.dense(expression, Goal { root, encoding, link: None }, threads)
     }
 
     /// A link's condition or toll at the cell that each link of one offset leaves.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::evaluator::POINTWISE_WORK;
 use super::lookup::{Aim, Mapping};
 use super::support::Background;
 use crate::grid::{Axes, Interval, Layer, Offsets, Shape};
@@ -77,7 +78,7 @@ pub(super) struct Facts {
 }
 
 /// The operands of `Peek` and `Neighbors` cannot fault, and neither they nor that of `Next` look at other cells.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expression {
     pub(super) shape: Rc<Shape>,
     pub(super) has_outside: bool,
@@ -112,6 +113,11 @@ impl Expression {
 
     pub fn may_fault(&self, id: TermId) -> bool {
         self.facts(id).may_fault
+    }
+
+    /// Whether asking about every cell is quicker than compiling the term.
+    pub fn is_slight(&self, id: TermId) -> bool {
+        self.shape.cells().saturating_mul(self.facts(id).weight) <= POINTWISE_WORK
     }
 
     pub fn depends_on_start(&self, id: TermId) -> bool {

@@ -17,7 +17,7 @@ mod update;
 
 pub use evaluator::{Evaluator, Setting};
 pub use expression::{Expression, TermId};
-pub use lookup::{Aim, Mapping};
+pub use lookup::{Aim, Found, Mapping};
 pub use machine::shift::load_run;
 pub use point::{Cause, Failure, Link};
 pub use update::Update;

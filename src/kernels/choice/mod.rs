@@ -32,6 +32,10 @@ pub enum Fact {
     FourOrEightNeighbors,
     /// Links are the same everywhere, join each row's runs and move by at most one column.
     NearLinks,
+    /// Rewrites are on, and a recurrence reads only rows, or only columns, on one side of its cell.
+    ReadsOneSide,
+    /// The same, but it also reads its own row or column in one direction.
+    ReadsOneCorner,
     CountsMoves,
     CheapMoves,
     BetweenTwoCells,
@@ -48,6 +52,8 @@ impl Fact {
             Self::FourNeighbors => "every cell has the 4 usual links",
             Self::FourOrEightNeighbors => "every cell has the 4 or 8 usual links",
             Self::NearLinks => "every cell has the same short links",
+            Self::ReadsOneSide => "cells read only rows or columns on one side",
+            Self::ReadsOneCorner => "all offsets point one way",
             Self::CountsMoves => "every move costs 1",
             Self::CheapMoves => "no move costs over 255",
             Self::BetweenTwoCells => "it goes from one cell to one cell",

@@ -45,6 +45,21 @@ pub const SEARCHING: &[Algorithm<Searching>] = &[
 ];
 
 #[derive(Clone, Copy)]
+pub enum Solving {
+    Rows,
+    Diagonals,
+    DepthFirst,
+}
+
+pub const SOLVING: &[Algorithm<Solving>] = &[
+    algorithm(Solving::Rows, "row sweep", &[ReadsOneSide], "a whole row or column at a time")
+        .provided("the grid is not thin and no cell faults or gathers from a row to come"),
+    algorithm(Solving::Diagonals, "diagonal sweep", &[ReadsOneCorner], "a diagonal of cells at a time")
+        .provided("the grid is not thin and no cell faults"),
+    algorithm(Solving::DepthFirst, "depth first", &[], "cell by cell, each after those that it reads"),
+];
+
+#[derive(Clone, Copy)]
 pub enum Flooding {
     Extended,
     Small,

@@ -15,7 +15,7 @@ use crate::grid::{
 };
 use crate::number::INF;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clauses {
     pub expression: Expression,
     pub stride: TermId,
@@ -47,6 +47,21 @@ pub struct Links {
 /// gains nothing by going on from them again, which makes all its rays together cost one sweep.
 #[derive(Default)]
 pub struct Swept(Vec<Buffer<u64>>);
+
+impl Clauses {
+    /// How many links a cell far outside the grid keeps.
+    pub fn kept_outside(&self, offsets: &Offsets) -> u64 {
+        let times = self.expression.outside(self.stride);
+        let mut kept = 0;
+        for (index, offset) in offsets.iter().enumerate().take_while(|_| times != INF) {
+            let displacement: Axes<i64> =
+                offset.iter().map(|by| by.saturating_mul(times).clamp(1 - INF, INF - 1)).collect();
+            let link = Link { index, displacement: &displacement, target: None };
+            kept += self.expression.outside_for(self.keep, Some(&link)) as u64;
+        }
+        kept
+    }
+}
 
 impl Links {
     pub fn plain(shape: Rc<Shape>, offsets: Offsets) -> Self {
@@ -81,6 +96,11 @@ impl Links {
             }
         })?;
         Ok(self)
+    }
+
+    /// Links whose faults are found only by following them.
+    pub fn judged_when_followed(self, clauses: Clauses, reaches_outside: bool) -> Self {
+        Self { toll: clauses.expression.interval(clauses.toll), judged_singly: Some(clauses), reaches_outside, ..self }
     }
 
     fn leave_unjudged(&mut self, clauses: Clauses) -> Result<(), Stop> {

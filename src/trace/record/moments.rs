@@ -172,6 +172,7 @@ impl<'a> Moments<'a> {
                 let is_search = matches!(self.plan.graph[value].operator, Operator::Flood { .. } | Operator::Search(_));
                 return self.shown_variable(variable, statement.span).filter(|_| !is_search);
             }
+            &StatementKind::Solve { variable, .. } => return self.shown_variable(variable, statement.span),
             _ => return change,
         };
         Some(Moment { subject, span: statement.span })
