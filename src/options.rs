@@ -54,6 +54,13 @@ impl Options {
         Self { cancellation: Some(cancellation.clone()), ..self }
     }
 
+    /// Gives a `param` of the program this value in place of its own. A run fails if the program has no such `param`,
+    /// or if the value is not one of the language's finite numbers.
+    pub fn set(mut self, name: &str, value: i64) -> Self {
+        self.settings.parameters.push((name.to_owned(), value));
+        self
+    }
+
     /// Whether to measure each operator, for [`Report::profile`](crate::Report::profile).
     pub fn profile(mut self, profile: bool) -> Self {
         self.settings.profile = profile;

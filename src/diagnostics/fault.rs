@@ -21,6 +21,13 @@ pub enum Fault {
         sizes: Vec<usize>,
     },
     NotOneCell(u64),
+    NotOnePoint(u64),
+    /// What was asked of an empty list, as in "last".
+    NoItems(&'static str),
+    NoDirection(String),
+    UnequalLists(usize, usize),
+    NotOneEach { items: usize, names: usize },
+    EmptySeparator,
     NoItem {
         index: i64,
         length: usize,
@@ -114,7 +121,7 @@ impl Fault {
                 } else if coordinates.iter().rev().zip(&sizes).all(fits) {
                     "the row comes before the column, so a point (x, y) is `at(y, x)`"
                 } else {
-                    "each coordinate runs from 0 to one less than the grid's size along its axis"
+                    "each coordinate runs from 0 to one less than the grid's size along its axis; `inside(p)` tests a point"
                 };
                 let label = format!("the grid is {}", extent.join(" by "));
                 words("E0705", &format!("cell {} is off the grid", tuple(&cell)), &label, help)
@@ -125,11 +132,37 @@ impl Fault {
                 &format!("this region has {cells} cells"),
                 if cells == 0 { "test it first with `any(...)`" } else { "`first(...)` gives a region's first cell" },
             ),
+            Self::NotOnePoint(cells) => words(
+                "E0706",
+                "`point` needs exactly one cell",
+                &format!("this region has {cells} cells"),
+                if cells == 0 { "test it first with `any(...)`" } else { "`points(...)` lists them all, and `point(first(...))` is the first" },
+            ),
+            Self::NoItems(asked) => words("E0707", &format!("`{asked}` needs an item, and there is none"), "this is empty", "test it first, as in `count(L) > 0`"),
+            Self::NoDirection(letter) => words(
+                "E0717",
+                &format!("`{letter}` is not a direction"),
+                "this needs one letter or arrow",
+                "`^ U N` are up, `v D S` down, `< L W` left and `> R E` right",
+            ),
+            Self::UnequalLists(one, other) => words(
+                "E0719",
+                "`zip` needs lists of one length",
+                &format!("these have {one} and {other} items"),
+                "cut the longer one with `take`, or `drop` its first items",
+            ),
+            Self::NotOneEach { items, names } => words(
+                "E0719",
+                "a list that is taken apart needs one item for each name",
+                &format!("this has {items} items, for {names} names"),
+                &format!("keep only the first ones with `take(L, {names})`, or index it"),
+            ),
+            Self::EmptySeparator => words("E0710", "a separator cannot be empty", "this splits by \"\"", "a text's characters are `[char(c) for c in text]`"),
             Self::NoItem { index, length } => words(
                 "E0707",
                 &format!("there is no item {}", Shown(index)),
                 &format!("the length is {length}"),
-                "items count from 0, so the last of `L` is `L[count(L) - 1]`",
+                "items count from 0, and the last of `L` is `last(L)`",
             ),
             Self::Unwritable { value: INF, .. } => {
                 words("E0708", "the grid cannot hold `inf`", "this is inf", guard_infinity)

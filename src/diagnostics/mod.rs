@@ -28,6 +28,9 @@ pub(crate) use input::*;
 mod fault;
 mod limit;
 mod recurrence;
+mod search;
+
+pub use search::{StateSpread, in_state, too_many_states};
 
 pub use fault::{Fault, never_held, requirement_failed};
 pub use limit::{TooLong, cannot_write, no_clock, too_many_cells};

@@ -5,8 +5,9 @@ use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::{Fault, TooLong};
-use crate::grid::Layer;
-use crate::ir::{NodeId, Operator, Reduction};
+use super::finding::PieceFinder;
+use crate::grid::Axes;
+use crate::ir::{NodeId, Operator, Reduction, Type};
 use crate::kernels::{Product, Total};
 use crate::limits::MAX_LIST_LENGTH;
 use crate::number::INF;
@@ -14,57 +15,14 @@ use crate::span::Span;
 
 pub type Consumer<'a, 'e> = &'a mut dyn FnMut(&mut Engine<'e>, Value) -> Outcome;
 
-/// The items that a `for` goes through, fixed as it starts.
-pub enum Items {
-    Range(std::ops::RangeInclusive<i64>),
-    Cells(Layer),
-    Stored(Value),
-}
-
-impl Items {
-    pub fn iter<'a>(&'a self, shape: &'a crate::grid::Shape) -> Box<dyn Iterator<Item = Value> + 'a> {
-        match self {
-            Self::Range(range) => Box::new(range.clone().map(Value::Number)),
-            Self::Cells(region) => Box::new(region.cells(shape).map(|cell| Layer::one_cell(shape, cell).into())),
-            Self::Stored(Value::Text(text)) => Box::new(text.iter().map(|&character| Value::Number(character as i64))),
-            Self::Stored(list) => Box::new(list.list().iter()),
-        }
-    }
-}
-
 impl<'e> Engine<'e> {
-    /// `endless` allows a range to end in `inf`.
-    pub(super) fn items(&mut self, id: NodeId, endless: bool) -> Outcome<Items> {
-        let node = &self.plan.graph[id];
-        if let Operator::Range { first, last, .. } = node.operator {
-            let first = self.number(first)?;
-            let last = self.number(last)?;
-            if last == INF && (first == INF || !endless) {
-                return Err(Fault::BadAmount { what: "the end of this range", value: INF, least: None }.at(node.span));
-            }
-            return Ok(Items::Range(first..=last.min(INF - 1)));
-        }
-        if let Operator::CellList(region) = node.operator {
-            return Ok(Items::Cells(self.layer(region)?));
-        }
-        Ok(Items::Stored(self.value(self.without_code_points(id))?))
-    }
-
-    /// A text in place of the list of its code points, which need not be made.
-    fn without_code_points(&self, list: NodeId) -> NodeId {
-        if let Operator::CodePoints(text) = self.plan.graph[list].operator { text } else { list }
-    }
-
     pub(super) fn each_item(&mut self, id: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
         #[expect(clippy::wildcard_enum_match_arm, reason = "any other list is made whole first")]
         match self.plan.graph[id].operator {
-            Operator::Each { variable, items, body } => {
-                let items = self.items(items, false)?;
-                self.each_stored(items, &mut |engine, item| {
-                    engine.set(variable, item);
-                    engine.each_item(body, consume)
-                })
-            }
+            Operator::Each { variable, items, body } => self.each_stored(items, &mut |engine, item| {
+                engine.set(variable, item);
+                engine.each_item(body, consume)
+            }),
             Operator::If { condition, then, otherwise } => {
                 let side = if self.truth(condition)? { then } else { otherwise };
                 self.each_item(side, consume)
@@ -77,13 +35,13 @@ impl<'e> Engine<'e> {
                 let stroke = List::collect([self.value(region)?, self.value(number)?])?;
                 consume(self, stroke.into())
             }
-            _ => self.items(id, false).and_then(|items| self.each_stored(items, consume)),
+            _ => self.each_stored(id, consume),
         }
     }
 
-    fn each_stored(&mut self, items: Items, consume: Consumer<'_, 'e>) -> Outcome {
-        let shape = self.world.shape.clone();
-        for item in items.iter(&shape) {
+    fn each_stored(&mut self, items: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
+        let (mut cursor, source) = self.cursor(items, false, false)?;
+        while let Some(item) = cursor.next(&source, &self.world.shape)? {
             budget::spend(16)?;
             consume(self, item)?;
         }
@@ -91,8 +49,45 @@ impl<'e> Engine<'e> {
     }
 
     pub(super) fn item(&mut self, list: NodeId, index: NodeId, span: Span) -> Outcome<Value> {
-        let list = self.value(self.without_code_points(list))?;
-        list.item(self.number(index)?, span)
+        let list = self.value(self.plan.graph.without_code_points(list))?;
+        Ok(list.get(place(self.number(index)?, list.length(), span)?))
+    }
+
+    pub(super) fn end_item(&mut self, list: NodeId, is_last: bool, span: Span) -> Outcome<Value> {
+        let list = self.value(self.plan.graph.without_code_points(list))?;
+        let last = list.length().checked_sub(1).ok_or_else(|| Fault::NoItems(if is_last { "last" } else { "first" }).at(span))?;
+        Ok(list.get(if is_last { last } else { 0 }))
+    }
+
+    pub(super) fn find(&mut self, list: NodeId, item: NodeId) -> Outcome<i64> {
+        let is_field = self.plan.graph[item].value_type.element() == Type::Field;
+        let is_piece = self.plan.graph[list].value_type == Type::Text;
+        let list = self.value(list)?;
+        let item = self.value(item)?;
+        if !is_piece {
+            return list.list().find(&item, &self.world.shape, is_field);
+        }
+        budget::spend(list.length() + item.length())?;
+        Ok(PieceFinder::new(item.text())?.find(list.text(), 0).map_or(INF, |position| position as i64))
+    }
+
+    pub(super) fn zip(&mut self, lists: &[NodeId], span: Span) -> Outcome<Value> {
+        let lists = self.values(lists)?;
+        let length = lists[0].length();
+        if let Some(other) = lists.iter().find(|list| list.length() != length) {
+            return Err(Fault::UnequalLists(length, other.length()).at(span));
+        }
+        let point = |position: usize| {
+            let mut parts = Axes::new();
+            lists.iter().for_each(|list| parts.extend_from_slice(list.get(position).parts()));
+            Value::Point(parts)
+        };
+        Ok(List::collect((0..length).map(point))?.into())
+    }
+
+    pub(super) fn of_length(&mut self, list: NodeId, names: usize, span: Span) -> Outcome<Value> {
+        let list = self.value(list)?;
+        if list.length() == names { Ok(list) } else { Err(Fault::NotOneEach { items: list.length(), names }.at(span)) }
     }
 
     /// The list of a node's items.
@@ -108,8 +103,8 @@ impl<'e> Engine<'e> {
         let graph = &self.plan.graph;
         if let Operator::Each { items, body, .. } = graph[id].operator
             && let (Operator::Range { .. }, Operator::List(_)) = (&graph[items].operator, &graph[body].operator)
-            && let Items::Range(range) = self.items(items, false)?
-            && range.end().saturating_sub(*range.start()) >= MAX_LIST_LENGTH as i64
+            && let (cursor, source) = self.cursor(items, false, false)?
+            && cursor.remaining(&source) > Some(MAX_LIST_LENGTH as u64)
         {
             return Err(TooLong::List.into());
         }
@@ -117,15 +112,34 @@ impl<'e> Engine<'e> {
     }
 
     pub(super) fn length(&mut self, list: NodeId) -> Outcome<usize> {
-        if matches!(self.plan.graph[list].operator, Operator::Each { .. }) {
-            let mut length = 0;
-            self.each_item(list, &mut |_, _| {
-                length += 1;
-                Ok(())
-            })?;
-            return Ok(length);
+        if !matches!(self.plan.graph[list].operator, Operator::Each { .. } | Operator::Subsets { .. } | Operator::CellList(_)) {
+            let (cursor, source) = self.cursor(list, false, false)?;
+            return Ok(cursor.remaining(&source).unwrap_or(0) as usize);
         }
-        Ok(self.items(list, false)?.iter(&self.world.shape).size_hint().0)
+        let mut length = 0;
+        self.each_item(list, &mut |_, _| {
+            length += 1;
+            Ok(())
+        })?;
+        Ok(length)
+    }
+
+    /// The sum, least or greatest of a list of points.
+    pub(super) fn reduce_points(&mut self, reduction: Reduction, list: NodeId, parts: usize, span: Span) -> Outcome<Value> {
+        let mut totals = vec![Total::default(); parts];
+        let mut best: Option<Value> = None;
+        self.each_item(list, &mut |_, point| {
+            totals.iter_mut().zip(point.parts()).for_each(|(total, &part)| total.add(part, 1));
+            if best.as_ref().is_none_or(|best| (point.parts() < best.parts()) == (reduction == Reduction::Min)) {
+                best = Some(point);
+            }
+            Ok(())
+        })?;
+        if reduction != Reduction::Sum {
+            return best.ok_or_else(|| Fault::NoItems(if reduction == Reduction::Min { "min" } else { "max" }).at(span));
+        }
+        let sums: Option<Axes<i64>> = totals.iter().map(Total::sum).collect();
+        Ok(Value::Point(sums.ok_or_else(|| Fault::TotalOverflow("the sum").at(span))?))
     }
 
     pub(super) fn reduce(&mut self, reduction: Reduction, list: NodeId, span: Span) -> Outcome<i64> {

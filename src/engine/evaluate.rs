@@ -138,11 +138,14 @@ impl Engine<'_> {
             Union(regions) => self.union(regions)?.into(),
             Label(regions) | Paint(regions) => self.paint(regions)?.into(),
 
-            List(_) | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => self.collect(id)?,
+            List(_) | Subsets { .. } | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => self.collect(id)?,
             Item { list, index } => self.item(list, index, span)?,
             Length(list) => (self.length(list)? as i64).into(),
             ReduceList { reduction, list } if node.value_type == Type::Field => {
                 self.reduce_fields(id, reduction, list)?.into()
+            }
+            ReduceList { reduction, list } if let Type::Point(parts) = node.value_type => {
+                self.reduce_points(reduction, list, parts.into(), span)?
             }
             ReduceList { reduction, list } => self.reduce(reduction, list, span)?.into(),
             Sort(list) => self.value(list)?.list().sorted()?.into(),
@@ -158,26 +161,30 @@ impl Engine<'_> {
             Format(ref parts) => self.format(parts)?,
             Character(code) => super::texts::character(self.number(code)?, span)?,
 
-            Parameter(index) => self.plan.parameters[index].default.into(),
+            Parameter(index) => self.parameter(index).into(),
             Point(ref parts) => super::Value::from_parts(&self.numbers(parts)?),
             Part { point, index } => self.value(point)?.parts()[index].into(),
-            Direction(_)
-            | PointOf(_)
-            | Points(_)
-            | AtPoints(_)
-            | Inside(_)
-            | Around { .. }
-            | Explore(_)
-            | Finding { .. }
-            | InCell { .. }
-            | EndItem { .. }
-            | Find { .. }
-            | OfLength { .. }
-            | Subsets { .. }
-            | Zip(_)
-            | Drop { .. }
-            | NumbersIn(_)
-            | Split { .. } => return Err(super::unfinished(span)),
+            Direction(letter) => super::cells::direction_of(&self.value(letter)?, span)?,
+            PointOf(region) => self.point(region, span)?,
+            Points(region) => self.points(region)?,
+            AtPoints(points) => self.at_points(points, span)?.into(),
+            Inside(ref coordinates) => self.inside(coordinates)?.into(),
+            Around { ref coordinates, offsets } => self.around(coordinates, offsets, span)?,
+            InCell { layer, ref coordinates } => self.in_cell(layer, coordinates, span)?.into(),
+
+            Explore(ref exploration) => self.explore(id, exploration)?,
+            Finding { finding, exploration } => self.value(exploration)?.finding(finding),
+
+            EndItem { list, is_last } => self.end_item(list, is_last, span)?,
+            Find { list, item } => self.find(list, item)?.into(),
+            OfLength { list, length } => self.of_length(list, length, span)?,
+            Zip(ref lists) => self.zip(lists, span)?,
+            Drop { list, count } => {
+                let whole = self.value(list)?;
+                whole.slice(self.count(count, span)?, usize::MAX)?
+            }
+            NumbersIn(text) => super::texts::numbers_in(self.value(text)?.text(), span)?,
+            Split { text, separator } => super::texts::split(self.value(text)?.text(), self.value(separator)?.text(), span)?,
 
             Kind(_)
             | Value
@@ -203,12 +210,21 @@ impl Engine<'_> {
         if let (&Value::Number(left), &Value::Number(right)) = (&left, &right) {
             return Ok(comparison.holds(left, right));
         }
-        crate::budget::spend(left.length())?;
+        if let (Value::Point(left), Value::Point(right)) = (&left, &right) {
+            return Ok(comparison.holds(left.cmp(right) as i64, 0));
+        }
+        crate::budget::spend(left.weight(&self.world.shape))?;
         Ok(left.same(&right, &self.world.shape, false) == (comparison == Comparison::Equal))
     }
 
+    fn parameter(&self, index: usize) -> i64 {
+        let parameter = &self.plan.parameters[index];
+        let given = self.settings.parameters.iter().rfind(|(name, _)| *name == parameter.name);
+        given.map_or(parameter.default, |&(_, value)| value)
+    }
+
     /// How many items to take. `inf` is all of them.
-    fn count(&mut self, id: NodeId, span: Span) -> Outcome<usize> {
+    pub(super) fn count(&mut self, id: NodeId, span: Span) -> Outcome<usize> {
         let value = self.number(id)?;
         if value < 0 {
             return Err(Fault::BadAmount { what: "a count", value, least: Some(0) }.at(span));

@@ -1,6 +1,9 @@
 //! How lists are stored.
 
+use std::cell::RefCell;
+
 use super::Outcome;
+use super::finding::ListIndex;
 use super::value::Value;
 use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::diagnostics::TooLong;
@@ -15,25 +18,30 @@ pub struct List {
     items: Items,
     /// The places written by [`Self::edit`], each as a word's index, so that a loop need not compare whole lists.
     pub journal: Journal,
+    pub(super) index: RefCell<ListIndex>,
     /// For the items that take memory even if they hold no buffer.
     claim: Claim,
 }
 
 #[derive(Debug)]
 enum Items {
-    /// Numbers or truths. Every empty list starts as one of these.
-    Numbers(Numbers),
+    /// Numbers, truths or points: so many numbers an item. Every empty list starts as one of these.
+    Flat { width: usize, length: usize, numbers: Numbers },
     Components(Parts),
     Values(Buffer<Value>),
 }
 
 impl List {
+    fn of(items: Items) -> Self {
+        Self { items, journal: Journal::new(), index: RefCell::default(), claim: Claim::default() }
+    }
+
     pub fn new() -> Self {
-        Self { items: Items::Numbers(Numbers::new()), journal: Journal::new(), claim: Claim::default() }
+        Self::of(Items::Flat { width: 1, length: 0, numbers: Numbers::new() })
     }
 
     pub fn of_components(parts: Parts) -> Self {
-        Self { items: Items::Components(parts), journal: Journal::new(), claim: Claim::default() }
+        Self::of(Items::Components(parts))
     }
 
     pub fn collect(items: impl IntoIterator<Item = Value>) -> Outcome<Self> {
@@ -44,17 +52,17 @@ impl List {
 
     pub fn duplicate(&self) -> Result<Self, Exhausted> {
         budget::spend(self.len())?;
-        let items = match &self.items {
-            Items::Numbers(numbers) => Items::Numbers(numbers.converted(numbers.width())?),
-            _ => Items::Values(Buffer::collect(self.iter())?),
+        let items = match self.items {
+            Items::Flat { width, length, ref numbers } => Items::Flat { width, length, numbers: numbers.converted(numbers.width())? },
+            Items::Components(_) | Items::Values(_) => Items::Values(Buffer::collect(self.iter())?),
         };
-        Ok(Self { items, journal: self.journal.duplicate()?, claim: Claim::default() })
+        Ok(Self { journal: self.journal.duplicate()?, ..Self::of(items) })
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match &self.items {
-            Items::Numbers(numbers) => numbers.len(),
+            Items::Flat { length, .. } => *length,
             Items::Components(parts) => parts.len(),
             Items::Values(values) => values.len(),
         }
@@ -62,19 +70,31 @@ impl List {
 
     #[inline]
     pub fn get(&self, index: usize) -> Value {
-        match &self.items {
-            Items::Numbers(numbers) => Value::Number(numbers.get(index)),
-            Items::Components(parts) => parts.get(index).into(),
-            Items::Values(values) => values[index].clone(),
+        match self.items {
+            Items::Flat { width: 1, ref numbers, .. } => Value::Number(numbers.get(index)),
+            Items::Flat { width, ref numbers, .. } => Value::Point((0..width).map(|part| numbers.get(index * width + part)).collect()),
+            Items::Components(ref parts) => parts.get(index).into(),
+            Items::Values(ref values) => values[index].clone(),
         }
     }
 
-    /// The numbers of a list of numbers, or the parts of one point after another's.
-    pub fn flat_numbers(&self) -> impl Iterator<Item = i64> {
-        self.iter().flat_map(|item| crate::grid::Axes::<i64>::from_slice(item.parts()))
+    /// The numbers of a list of numbers or truths, or the parts of one point after another's.
+    #[inline]
+    pub fn numbers(&self) -> Option<&Numbers> {
+        if let Items::Flat { numbers, .. } = &self.items { Some(numbers) } else { None }
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> {
+    pub fn flat_numbers(&self) -> impl Iterator<Item = i64> {
+        self.numbers().into_iter().flat_map(|numbers| (0..numbers.len()).map(|place| numbers.get(place)))
+    }
+
+    /// The items, if they are stored as they are.
+    #[inline]
+    pub fn values(&self) -> Option<&[Value]> {
+        if let Items::Values(values) = &self.items { Some(values) } else { None }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
         (0..self.len()).map(|index| self.get(index))
     }
 
@@ -99,32 +119,76 @@ impl List {
 
     /// Sets an item, or adds one just past the end, in a list that others may have seen.
     pub fn edit(&mut self, index: usize, item: Value) -> Outcome {
-        self.put(index, item)?;
-        Ok(self.journal.record(&[Word { index, bits: 1 }], self.len())?)
+        if let Value::Number(_) | Value::Point(_) = item {
+            return self.edit_parts(index, item.parts());
+        }
+        self.note_edit(index)?;
+        self.put(index, item)
+    }
+
+    /// As [`Self::edit`], for a number or a point.
+    #[inline]
+    pub fn edit_parts(&mut self, index: usize, parts: &[i64]) -> Outcome {
+        self.note_edit(index)?;
+        self.put_parts(index, parts)
+    }
+
+    /// Lends an item to `change`, without making a copy of what it holds.
+    pub fn change_item(&mut self, index: usize, change: impl FnOnce(&mut Value) -> Outcome) -> Outcome {
+        self.note_edit(index)?;
+        if let Items::Values(values) = &mut self.items {
+            return change(&mut values[index]);
+        }
+        let mut item = self.get(index);
+        change(&mut item)?;
+        self.put(index, item)
+    }
+
+    #[inline]
+    fn note_edit(&mut self, index: usize) -> Result<(), Exhausted> {
+        if index < self.len() {
+            self.index.get_mut().forget();
+        }
+        self.journal.record(&[Word { index, bits: 1 }], self.len())
+    }
+
+    #[inline]
+    fn put_parts(&mut self, index: usize, parts: &[i64]) -> Outcome {
+        let Items::Flat { width, length, numbers } = &mut self.items else { unreachable!("a list's items are of one type") };
+        if index < *length {
+            return Ok((index * parts.len()..).zip(parts).try_for_each(|(place, &part)| numbers.set(place, part))?);
+        }
+        if index >= MAX_LIST_LENGTH {
+            return Err(TooLong::List.into());
+        }
+        parts.iter().try_for_each(|&part| numbers.push(part))?;
+        *width = parts.len();
+        *length += 1;
+        Ok(())
     }
 
     #[inline]
     fn put(&mut self, index: usize, item: Value) -> Outcome {
         budget::spend(1)?;
+        if let Value::Number(_) | Value::Point(_) = item {
+            return self.put_parts(index, item.parts());
+        }
         if index >= MAX_LIST_LENGTH {
             return Err(TooLong::List.into());
         }
-        let is_new = index == self.len();
-        match (&mut self.items, item) {
-            (Items::Numbers(numbers), Value::Number(number)) if is_new => numbers.push(number)?,
-            (Items::Numbers(numbers), Value::Number(number)) => numbers.set(index, number)?,
-            (Items::Values(values), item) if is_new => {
-                if matches!(item, Value::Text(_) | Value::Layer(Layer { body: Body::Spots(_), .. })) {
-                    self.claim.add(SHARED_VALUE_BYTES)?;
-                }
-                values.push(item)?;
-            }
-            (Items::Values(values), item) => values[index] = item,
-            (_, item) => {
-                self.items = Items::Values(Buffer::collect(self.iter())?);
-                return self.put(index, item);
-            }
+        let Items::Values(values) = &mut self.items else {
+            self.items = Items::Values(Buffer::collect(self.iter())?);
+            return self.put(index, item);
+        };
+        if index < values.len() {
+            values[index] = item;
+            return Ok(());
         }
-        Ok(())
+        if let Value::List(_) = item {
+            self.claim.add(size_of::<Self>())?;
+        } else if matches!(item, Value::Text(_) | Value::Layer(Layer { body: Body::Spots(_), .. })) {
+            self.claim.add(SHARED_VALUE_BYTES)?;
+        }
+        Ok(values.push(item)?)
     }
 }

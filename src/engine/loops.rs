@@ -8,21 +8,32 @@ use super::{Engine, Event, Outcome};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::{Fault, never_held};
 use crate::grid::Change;
-use crate::ir::{Loop, NodeId, Schedule, Statement, VariableId};
+use crate::ir::{Effects, Loop, NodeId, Schedule, Statement, VariableId};
 use crate::plan::LoopPlan;
 use crate::span::Span;
 
 impl Engine<'_> {
     pub(super) fn run_for(&mut self, variable: VariableId, items: NodeId, body: &[Statement], span: Span) -> Outcome {
-        let (items, shape) = (self.items(items, true)?, self.world.shape.clone());
-        let count = items.iter(&shape).size_hint().1.map(|count| count as u64).filter(|&count| count < 1 << 62);
-        for (item, round) in items.iter(&shape).zip(1..) {
-            self.set(variable, item);
-            if self.round(body, span, round, count)? == Flow::Break {
-                break;
+        let effects = Effects::of(&self.plan.graph, body);
+        let may_reshape = effects.reshapes() || self.plan.is_growing && effects.changes_grid();
+        let (mut cursor, source) = self.cursor(items, true, may_reshape)?;
+        let count = cursor.remaining(&source).filter(|&count| count < 1 << 62);
+        // Among the variables, the items change with the grid's shape.
+        let holder = self.variables.len();
+        self.variables.push(source);
+        let mut rounds = || {
+            for round in 1.. {
+                let Some(item) = cursor.next(&self.variables[holder], &self.world.shape)? else { break };
+                self.set(variable, item);
+                if self.round(body, span, round, count)? == Flow::Break {
+                    break;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        let outcome = rounds();
+        self.variables.truncate(holder);
+        outcome
     }
 
     fn round(&mut self, body: &[Statement], span: Span, round: u64, count: Option<u64>) -> Outcome<Flow> {
@@ -37,7 +48,7 @@ impl Engine<'_> {
             }
             error
         })?;
-        if flow == Flow::Onward {
+        if flow != Flow::Break {
             self.announce(Event::RoundEnded)?;
         }
         Ok(flow)
@@ -45,11 +56,13 @@ impl Engine<'_> {
 
     pub(super) fn start_round(&mut self, span: Span, round: u64, count: Option<u64>) -> Result<(), Exhausted> {
         self.settings.progress.as_ref().inspect(|progress| progress.start_round(span, round, count));
-        self.rounds_run += 1;
-        if self.settings.max_rounds.is_some_and(|most| self.rounds_run > most) {
-            return Err(Exhausted::Time);
-        }
+        self.count_round()?;
         budget::spend(16)
+    }
+
+    pub(super) fn count_round(&mut self) -> Result<(), Exhausted> {
+        self.rounds_run += 1;
+        if self.settings.max_rounds.is_some_and(|most| self.rounds_run > most) { Err(Exhausted::Time) } else { Ok(()) }
     }
 
     pub(super) fn run_loop(&mut self, statement: &Loop, span: Span) -> Outcome {

@@ -2,7 +2,13 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod assigning;
 mod binding;
+mod cells;
+mod cursor;
+mod explore;
+mod finding;
+mod suppose;
 mod builders;
 mod cache;
 mod cellwise;
@@ -65,6 +71,8 @@ pub struct Settings {
     /// A limit on time that is the same on every machine: the rounds of all loops together.
     pub max_rounds: Option<u64>,
     pub progress: Option<Arc<Progress>>,
+    /// Values for the program's `param`s, by name. A later one replaces an earlier.
+    pub parameters: Vec<(String, i64)>,
 }
 
 pub struct Finished {
@@ -87,6 +95,10 @@ struct Engine<'a> {
     trackers: FxHashMap<usize, Tracker>,
     /// The pattern of each `read` that has one and has run.
     patterns: FxHashMap<Span, Rc<Pattern>>,
+    /// For each `suppose`, the grid as it last began.
+    shadows: FxHashMap<Span, crate::grid::Shadow>,
+    /// The searches that are running, outermost first.
+    explorers: Vec<explore::Explorer>,
     rounds_run: u64,
     warnings: Vec<Diagnostic>,
     profile: Option<Profile>,
@@ -112,6 +124,8 @@ pub fn run(
         cache: Cache::new(plan),
         trackers: FxHashMap::default(),
         patterns: FxHashMap::default(),
+        shadows: FxHashMap::default(),
+        explorers: Vec::new(),
         rounds_run: 0,
         warnings: Vec::new(),
         profile: settings.profile.then(Profile::default),

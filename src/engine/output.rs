@@ -7,7 +7,7 @@ use super::value::{Picture, Value};
 use crate::budget;
 use crate::diagnostics::{Fault, cannot_write};
 use crate::grid::{Body, Cell, Format, Layer, Shape};
-use crate::ir::{Item, Type};
+use crate::ir::Type;
 use crate::kernels::regions::{Extent, rows_of};
 use crate::kernels::unpack::{SLACK, unpack};
 use crate::number::INF;
@@ -56,11 +56,16 @@ pub fn spell(value: &Value, value_type: Type, separator: &[char], emit: &mut dyn
             emit(if index > 0 { separator } else { &[] })?;
             spell(&item, value_type, separator, emit)
         }),
-        _ => {
+        Value::Point(parts) => parts.iter().enumerate().try_for_each(|(index, &part)| {
+            emit(if index > 0 { &[' '] } else { &[] })?;
+            spell(&Value::Number(part), Type::Number, separator, emit)
+        }),
+        Value::Number(_) | Value::Layer(_) | Value::Picture(_) | Value::Route(_) | Value::Links(_) | Value::Findings(_) | Value::Spoilt(_) => {
             let mut digits = itoa::Buffer::new();
-            let word = match value_type {
-                Type::Truth | Type::List(Item::TRUTH) => ["false", "true"][value.number() as usize],
-                _ => number_text(value.number(), &mut digits),
+            let word = if value_type.element() == Type::Truth {
+                ["false", "true"][value.number() as usize]
+            } else {
+                number_text(value.number(), &mut digits)
             };
             let mut characters = [' '; 20];
             characters.iter_mut().zip(word.chars()).for_each(|(slot, character)| *slot = character);
@@ -107,6 +112,18 @@ impl<'a> Output<'a> {
 
     pub fn scalar(&mut self, value: &Value, value_type: Type) -> Outcome {
         spell(value, value_type, &[' '], &mut |piece| piece.iter().try_for_each(|&character| self.character(character)))
+    }
+
+    /// A list of lists, a line for each of the innermost.
+    pub fn lines(&mut self, value: &Value, value_type: Type) -> Outcome {
+        match value_type.item().filter(|item| item.depth() > 0) {
+            Some(item_type) => value.list().iter().try_for_each(|item| self.lines(&item, item_type)),
+            None => {
+                budget::spend(16)?;
+                self.scalar(value, value_type)?;
+                self.character('\n')
+            }
+        }
     }
 
     pub fn layer(&mut self, layer: &Layer, shape: &Shape, is_region: bool) -> Outcome {

@@ -105,6 +105,8 @@ pub struct Progress {
     statement: AtomicUsize,
     round: AtomicU64,
     rounds: AtomicU64,
+    states: AtomicU64,
+    cost: AtomicU64,
 }
 
 impl Progress {
@@ -117,6 +119,17 @@ impl Progress {
     pub fn round(&self) -> Option<(u64, Option<u64>)> {
         let (round, rounds) = (self.round.load(Relaxed), self.rounds.load(Relaxed));
         (round > 0).then_some((round, (rounds > 0).then_some(rounds)))
+    }
+
+    /// If a search is running, how many states it has taken and what the last one cost.
+    pub fn states(&self) -> Option<(u64, u64)> {
+        let states = self.states.load(Relaxed);
+        (states > 0).then(|| (states, self.cost.load(Relaxed)))
+    }
+
+    pub(super) fn take_states(&self, states: u64, cost: u64) {
+        self.states.store(states, Relaxed);
+        self.cost.store(cost, Relaxed);
     }
 
     pub(super) fn enter(&self, statement: Span) {

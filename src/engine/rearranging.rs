@@ -28,6 +28,12 @@ impl List {
             copies.sort_unstable_by(|one, other| one[0].text().cmp(other[0].text()));
             return Self::collect(copies.iter().copied().flatten().cloned());
         }
+        if let Some(Value::Point(first)) = self.iter().next() {
+            let numbers = Buffer::collect(self.flat_numbers())?;
+            let mut points = Buffer::collect(numbers.chunks_exact(first.len()))?;
+            points.sort_unstable();
+            return Self::collect(points.iter().map(|parts| Value::from_parts(parts)));
+        }
         let mut numbers = Buffer::collect(self.iter().map(|item| item.number()))?;
         numbers.sort_unstable();
         Self::collect(numbers.iter().copied().map(Value::Number))

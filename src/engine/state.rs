@@ -9,7 +9,7 @@ use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget::{self, Buffer};
 use crate::grid::{Change, Difference, Shadow, Stamp};
-use crate::ir::{Item, Type, VariableId};
+use crate::ir::{Type, VariableId};
 use crate::plan::LoopPlan;
 
 /// The state as it was when the round began. Catching up costs what the round changed.
@@ -156,7 +156,7 @@ impl Engine<'_> {
         for variable in &plan.effects.assigned {
             budget::spend(self.variables[variable.index()].weight(shape))?;
             let is_field =
-                matches!(self.plan.variables[variable.index()].value_type, Type::Field | Type::List(Item::FIELD));
+                self.plan.variables[variable.index()].value_type.element() == Type::Field;
             self.variables[variable.index()].fingerprint(shape, is_field, &mut hasher);
         }
         if plan.effects.changes_grid() {

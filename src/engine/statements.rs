@@ -2,21 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::builders::place;
-use super::texts::extend_text;
 use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget;
 use crate::diagnostics::requirement_failed;
-use crate::ir::Slot;
-use crate::ir::{NodeId, Operator, Statement, StatementKind, Type, VariableId};
-use crate::plan::is_fused;
+use crate::ir::{NodeId, Statement, StatementKind, Type};
 use crate::span::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Onward,
     Break,
+    Continue,
 }
 
 impl Engine<'_> {
@@ -26,8 +23,9 @@ impl Engine<'_> {
             progress.inspect(|progress| progress.enter(statement.span));
             let flow =
                 if self.observer.is_none() { self.statement(statement) } else { self.observed_statement(statement) };
-            if flow.map_err(|error| placed(error, statement.span))? == Flow::Break {
-                return Ok(Flow::Break);
+            let flow = flow.map_err(|error| placed(error, statement.span))?;
+            if flow != Flow::Onward {
+                return Ok(flow);
             }
         }
         Ok(Flow::Onward)
@@ -38,6 +36,8 @@ impl Engine<'_> {
         budget::spend(16)?;
         match &statement.kind {
             StatementKind::Break => return Ok(Flow::Break),
+            StatementKind::Continue => return Ok(Flow::Continue),
+            StatementKind::Suppose(body) => return self.suppose(body, span),
             StatementKind::If { condition, then, otherwise } => {
                 let block = if self.truth(*condition)? { then } else { otherwise };
                 return self.block(block);
@@ -57,13 +57,7 @@ impl Engine<'_> {
                 self.value(*value).map(|value| self.set(*variable, value))
             }
             StatementKind::Assign { variable, value } => self.assign(*variable, *value, span),
-            StatementKind::SetItem { variable, path, value } => {
-                let [crate::ir::Access::Index(index)] = &path[..] else { return Err(super::unfinished(span)) };
-                let (index, item) = (self.number(*index)?, self.value(*value)?);
-                let list = self.variables[variable.index()].list_mut()?;
-                self.cache.touch(Slot::of(*variable));
-                list.edit(place(index, list.len(), span)?, item)
-            }
+            StatementKind::SetItem { variable, path, value } => self.set_item(*variable, path, *value, span),
             StatementKind::Print(values) => self.measured("print", span, |engine| engine.print(values, span)),
             StatementKind::Write(next) => self.measured("step", span, |engine| engine.write(*next)),
             StatementKind::Slide { region, offset, through } => {
@@ -72,41 +66,19 @@ impl Engine<'_> {
             StatementKind::Reshape(reshaping) => {
                 self.measured("reshape", span, |engine| engine.reshape(reshaping, span))
             }
-            StatementKind::Solve { variable, value } => {
-                self.measured("solve", span, |engine| engine.solve(*variable, *value, span))
-            }
-            StatementKind::Continue
-            | StatementKind::Suppose(_)
-            | StatementKind::Go { .. }
-            | StatementKind::Poke { .. } => Err(super::unfinished(span)),
+            StatementKind::Solve { variable, value } => self.measured("solve", span, |engine| engine.solve(*variable, *value, span)),
+            StatementKind::Go { cost, state } => self.go(*cost, state, span),
+            StatementKind::Poke { coordinates, value } => self.measured("poke", span, |engine| {
+                let coordinates = engine.numbers(coordinates)?;
+                let value = engine.number(*value)?;
+                engine.poke(&coordinates, value, span)
+            }),
             StatementKind::Step(_) => unreachable!("the planner turns each step into a write"),
         }?;
         Ok(Flow::Onward)
     }
 
-    fn assign(&mut self, variable: VariableId, id: NodeId, span: Span) -> Outcome {
-        let (plan, node) = (self.plan, &self.plan.graph[id]);
-        if let Operator::Append(parts) = &node.operator {
-            return self.append(variable, parts);
-        }
-        if plan.optimized && is_fused(plan, id) && matches!(self.variables[variable.index()], Value::Layer(_)) {
-            return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));
-        }
-        self.value(id).map(|value| self.set(variable, value))
-    }
-
-    fn append(&mut self, variable: VariableId, parts: &[NodeId]) -> Outcome {
-        // A part may read the variable, so all are evaluated before it changes.
-        let values = self.values(parts)?;
-        self.cache.touch(Slot::of(variable));
-        let target = &mut self.variables[variable.index()];
-        parts.iter().zip(&values).try_for_each(|(&part, value)| match target {
-            Value::Text(_) => extend_text(target.text_mut()?, value, self.plan.graph[part].value_type, &[' ']),
-            _ => target.list_mut()?.append(value.list()),
-        })
-    }
-
-    fn values(&mut self, ids: &[NodeId]) -> Outcome<SmallVec<[Value; 2]>> {
+    pub(super) fn values(&mut self, ids: &[NodeId]) -> Outcome<SmallVec<[Value; 2]>> {
         ids.iter().map(|&id| self.value(id)).collect()
     }
 
@@ -123,6 +95,9 @@ impl Engine<'_> {
         let mut types = ids.iter().map(|&id| self.plan.graph[id].value_type);
         match &*values {
             [Value::Layer(layer)] => self.output.layer(layer, &self.world.shape, types.next() == Some(Type::Region))?,
+            [list] if self.plan.graph[ids[0]].value_type.depth() > 1 => {
+                self.output.lines(list, self.plan.graph[ids[0]].value_type)?
+            }
             [Value::Picture(picture)] => self.output.picture(picture, self.legend().format, span)?,
             _ => {
                 for (index, (value, value_type)) in values.iter().zip(types).enumerate() {

@@ -1,5 +1,8 @@
 //! Making texts.
 
+use super::finding::PieceFinder;
+use super::list::List;
+use crate::number::LARGEST;
 use super::output::spell;
 use super::value::{Text, Value};
 use super::{Engine, Outcome};
@@ -24,6 +27,42 @@ impl Engine<'_> {
         extend_text(&mut text, &items, self.plan.graph[list].value_type, self.value(separator)?.text())?;
         Value::new_text(text)
     }
+}
+
+pub fn split(text: &[char], separator: &[char], span: Span) -> Outcome<Value> {
+    if separator.is_empty() {
+        return Err(Fault::EmptySeparator.at(span));
+    }
+    let finder = PieceFinder::new(separator)?;
+    let mut pieces = List::new();
+    let mut start = 0;
+    while start <= text.len() {
+        let end = finder.find(text, start).unwrap_or(text.len());
+        pieces.push(Value::new_text(Buffer::copied(&text[start..end])?)?)?;
+        start = end + separator.len();
+    }
+    Ok(pieces.into())
+}
+
+/// The whole numbers in a text.
+pub fn numbers_in(text: &[char], span: Span) -> Outcome<Value> {
+    let mut numbers = List::new();
+    let mut start = 0;
+    for run in text.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let mut digits = run.iter().map(|&digit| digit as i64 - '0' as i64);
+            let magnitude = digits.try_fold(0i64, |number, digit| number.checked_mul(10)?.checked_add(digit));
+            let magnitude = magnitude.filter(|&magnitude| magnitude <= LARGEST);
+            let magnitude = magnitude.ok_or_else(|| Fault::TotalOverflow("a number in the text").at(span))?;
+            let is_negative = match text[..start] {
+                [.., before, '-'] => !before.is_ascii_digit(),
+                ref before => before == ['-'],
+            };
+            numbers.push(Value::Number(if is_negative { -magnitude } else { magnitude }))?;
+        }
+        start += run.len();
+    }
+    Ok(numbers.into())
 }
 
 pub fn literal(text: &str) -> Outcome<Value> {

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Outcome;
-use super::builders::place;
+use crate::ir::StateList;
 use super::list::List;
 use super::solving::Spoilt;
 use crate::budget::{self, Buffer, Exhausted};
@@ -13,7 +13,7 @@ use crate::grid::{Axes, Difference, Layer, Shape};
 use crate::kernels::Links;
 use crate::kernels::regions::Extent;
 use crate::limits::MAX_TEXT_LENGTH;
-use crate::span::Span;
+
 
 /// Types are checked beforehand, so a truth is just the number 0 or 1, and a region just a layer of those.
 #[derive(Clone, Debug)]
@@ -28,6 +28,7 @@ pub enum Value {
     Picture(Rc<Picture>),
     Route(Rc<Route>),
     Links(Rc<Links>),
+    Findings(Rc<Findings>),
 }
 
 pub type Text = Buffer<char>;
@@ -45,6 +46,14 @@ pub struct Route {
     pub cost: i64,
     pub cells: Value,
     pub moves: Value,
+}
+
+/// What an `explore` found.
+#[derive(Debug)]
+pub struct Findings {
+    pub cost: i64,
+    /// Those that the program mentions.
+    pub lists: Vec<(StateList, Value)>,
 }
 
 const CHECKED: &str = "types are checked before the run";
@@ -127,20 +136,27 @@ impl Value {
             Self::List(list) => list.len(),
             Self::Text(text) => text.len(),
             Self::Point(parts) => parts.len(),
-            Self::Number(_) | Self::Layer(_) | Self::Spoilt(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) => {
-                0
-            }
+            Self::Number(_) | Self::Layer(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) | Self::Spoilt(_) | Self::Findings(_) => 0,
         }
     }
 
-    /// An item of a list, or a code point of a text.
-    pub fn item(&self, index: i64, span: Span) -> Outcome<Self> {
-        let place = place(index, self.length(), span)?;
-        Ok(if let Self::Text(text) = self { Self::Number(text[place] as i64) } else { self.list().get(place) })
+    /// An item of a list, a code point of a text or a part of a point, which it must have.
+    #[inline]
+    pub fn get(&self, place: usize) -> Self {
+        if let Self::Point(parts) = self {
+            return Self::Number(parts[place]);
+        }
+        if let Self::Text(text) = self { Self::Number(text[place] as i64) } else { self.list().get(place) }
     }
 
     /// About the work of comparing it with another, for [`budget::spend`].
     pub fn weight(&self, shape: &Shape) -> usize {
+        if let Self::List(list) = self
+            && let Some(items) = list.values()
+        {
+            // Lists that share their items can be far heavier than they are large, so the first stands for all.
+            return items.first().map_or(0, |first| first.weight(shape)).saturating_mul(items.len()).saturating_add(16);
+        }
         16 + if let Self::Layer(_) = self { shape.words() } else { self.length() }
     }
 
@@ -159,6 +175,10 @@ impl Value {
                 let same_items = || one.iter().zip(other.iter()).all(|(one, other)| one.same(&other, shape, outside));
                 Rc::ptr_eq(one, other) || (one.len() == other.len() && same_items())
             }
+            (Self::Findings(one), Self::Findings(other)) => {
+                let mut lists = one.lists.iter().zip(&other.lists);
+                one.cost == other.cost && lists.all(|(one, other)| one.1.same(&other.1, shape, outside))
+            }
             (Self::Route(one), Self::Route(other)) => {
                 one.cost == other.cost
                     && one.moves.same(&other.moves, shape, outside)
@@ -176,7 +196,11 @@ impl Value {
             Self::Point(parts) => parts.hash(hasher),
             Self::Layer(field) if is_field => shape.all_cells().for_each(|cell| field.get(shape, cell).hash(hasher)),
             Self::Layer(region) => region.words().for_each(|word| (word.index, word.bits).hash(hasher)),
-            Self::List(list) => list.iter().for_each(|item| item.fingerprint(shape, is_field, hasher)),
+            Self::List(list) => {
+                list.len().hash(hasher);
+                list.iter().for_each(|item| item.fingerprint(shape, is_field, hasher));
+            }
+            Self::Findings(findings) => findings.cost.hash(hasher),
             Self::Route(route) => route.cells.fingerprint(shape, false, hasher),
             Self::Spoilt(_) | Self::Picture(_) | Self::Links(_) => {}
         }

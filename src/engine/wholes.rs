@@ -2,13 +2,11 @@
 
 use std::rc::Rc;
 
-use super::binding::Context;
 use super::value::{Picture, Value};
 use super::{Engine, Outcome};
 use crate::budget;
-use crate::diagnostics::Fault;
-use crate::grid::{Canvas, Cell, Encoding, Layer};
-use crate::ir::{NodeId, Operator};
+use crate::grid::{Canvas, Encoding, Layer};
+use crate::ir::{NodeId};
 use crate::kernels::regions::{self, Extent, Union};
 use crate::span::Span;
 
@@ -18,21 +16,7 @@ impl Engine<'_> {
         Ok(self.world.shape.sizes()[axis] as i64)
     }
 
-    pub(super) fn at(&mut self, coordinates: &[NodeId], span: Span) -> Outcome<Layer> {
-        let cell = self.cell(coordinates, span)?;
-        Ok(Layer::one_cell(&self.world.shape, cell))
-    }
-
-    pub(super) fn between(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Layer> {
-        let one = self.numbers(one)?;
-        let other = self.numbers(other)?;
-        let shape = &*self.world.shape;
-        let spans = one.iter().zip(&other).zip(shape.sizes()).map(|((&one, &other), &size)| {
-            let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;
-            clip(one.min(other))..clip(one.max(other).saturating_add(1))
-        });
-        Ok(regions::filled_box(shape, &spans.collect())?)
-    }
+    
 
     pub(super) fn first(&mut self, region: NodeId) -> Outcome<Layer> {
         let region = self.layer(region)?;
@@ -87,41 +71,5 @@ impl Engine<'_> {
         Ok(canvas.finish())
     }
 
-    fn cell(&mut self, coordinates: &[NodeId], span: Span) -> Outcome<Cell> {
-        let coordinates = self.numbers(coordinates)?;
-        let shape = &self.world.shape;
-        shape
-            .cell_at(&coordinates)
-            .ok_or_else(|| Fault::OffGrid { coordinates: coordinates.to_vec(), sizes: shape.sizes().to_vec() }.at(span))
-    }
-
-    pub(super) fn at_cell(&mut self, layer: NodeId, index: NodeId, span: Span) -> Outcome<i64> {
-        let graph = &self.plan.graph;
-        let cell = if let Operator::At(coordinates) = &graph[index].operator {
-            self.cell(coordinates, graph[index].span)?
-        } else {
-            let region = self.layer(index)?;
-            match (region.count()?, region.cells(&self.world.shape).next()) {
-                (1, Some(cell)) => cell,
-                (cells, _) => return Err(Fault::NotOneCell(cells).at(span)),
-            }
-        };
-        let shape = &*self.world.shape.clone();
-        #[expect(clippy::wildcard_enum_match_arm, reason = "the last arm serves any layer")]
-        Ok(match graph[layer].operator {
-            Operator::Variable(variable) => self.variable_in(variable, Some(cell), span)?,
-            Operator::Value => self.world.cells.get(shape, cell),
-            Operator::Kind(kind) => self.legend().kinds[kind].holds(self.world.cells.get(shape, cell)).into(),
-            Operator::Coordinate { axis } => shape.coordinate(cell, self.axis(axis, graph[layer].span)?) as i64,
-            _ => {
-                // A layer that changes with a loop's variable would be computed whole for each cell that is asked for.
-                let mut binding = self.binding();
-                let term = self.bind(&mut binding, layer, Context::default())?;
-                match binding.expression.at(term, cell, None) {
-                    Ok(number) if !binding.expression.may_fault(term) => number,
-                    _ => self.layer(layer)?.get(&self.world.shape, cell),
-                }
-            }
-        })
-    }
+    
 }

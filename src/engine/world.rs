@@ -8,7 +8,7 @@ use super::{Engine, Outcome};
 use crate::diagnostics::{Fault, too_many_cells};
 use crate::grid::{Axes, Canvas, Layer, Legend, Shape};
 use crate::ir::Slot;
-use crate::ir::{GridStatement, Item, NodeId, Outside, Type};
+use crate::ir::{GridStatement, NodeId, Outside, Type};
 use crate::kernels::reshape;
 use crate::number::INF;
 use crate::span::Span;
@@ -17,12 +17,15 @@ pub struct World {
     pub shape: Rc<Shape>,
     pub cells: Layer,
     pub has_outside: bool,
+    /// The coordinates of the first cell.
+    pub origin: [i64; crate::limits::MAX_DIMENSIONS],
+    pub undo: super::suppose::Undo,
 }
 
 impl World {
     /// Before the `grid` statement, when nothing can look at it.
     pub fn none() -> Self {
-        Self { shape: Rc::default(), cells: Layer::empty(), has_outside: false }
+        Self { shape: Rc::default(), cells: Layer::empty(), has_outside: false, origin: Default::default(), undo: Default::default() }
     }
 }
 
@@ -71,8 +74,8 @@ impl<'a> Engine<'a> {
         self.trackers.clear();
         for (variable, value) in self.plan.variables.iter().zip(&mut self.variables) {
             match variable.value_type {
+                held if held.holds_cells() && held.depth() > 0 => *value = List::new().into(),
                 Type::Field | Type::Region | Type::Route => *value = Value::Number(0),
-                Type::List(Item::FIELD | Item::REGION) => *value = List::new().into(),
                 _ => {}
             }
         }
@@ -80,6 +83,7 @@ impl<'a> Engine<'a> {
 
     fn install(&mut self, shape: Shape, cells: Layer) {
         (self.world.shape, self.world.cells) = (Rc::new(shape), cells);
+        self.shadows.clear();
         self.cache.forget_grid(self.plan);
     }
 

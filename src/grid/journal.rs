@@ -25,23 +25,43 @@ pub struct Journal {
     /// Each earlier state that is still remembered, with where the changes after it start.
     earlier: Buffer<(Stamp, usize)>,
     changes: Buffer<Word>,
+    /// Whether anyone has asked for its stamp since it last forgot its past.
+    is_watched: Cell<bool>,
 }
 
 impl Journal {
     pub fn new() -> Self {
-        Self { stamp: Stamp::fresh(), earlier: Buffer::new(), changes: Buffer::new() }
+        Self { stamp: Stamp::fresh(), earlier: Buffer::new(), changes: Buffer::new(), is_watched: Cell::new(false) }
     }
 
     pub fn duplicate(&self) -> Result<Self, Exhausted> {
-        Ok(Self { stamp: self.stamp, earlier: Buffer::copied(&self.earlier)?, changes: Buffer::copied(&self.changes)? })
+        if self.is_dormant() {
+            return Ok(Self::new());
+        }
+        let earlier = Buffer::copied(&self.earlier)?;
+        Ok(Self { stamp: self.stamp(), earlier, changes: Buffer::copied(&self.changes)?, is_watched: Cell::new(true) })
+    }
+
+    /// Whether nobody holds a stamp that it could answer for, so that changes need not be recorded.
+    #[inline]
+    pub fn is_dormant(&self) -> bool {
+        !self.is_watched.get() && self.earlier.is_empty()
     }
 
     /// The past is forgotten once it is a fair share of the `words` of the whole layer. A reader that is further behind
     /// starts afresh, which costs no more than a constant times the changes that it missed.
+    #[inline]
     pub fn record(&mut self, changes: &[Word], words: usize) -> Result<(), Exhausted> {
+        if self.is_dormant() {
+            return Ok(());
+        }
         if self.changes.len() > words / 2 + 256 {
             self.earlier.clear();
             self.changes.clear();
+            if !self.is_watched.replace(false) {
+                self.stamp = Stamp::fresh();
+                return Ok(());
+            }
         }
         self.earlier.push((self.stamp, self.changes.len()))?;
         self.stamp = Stamp::fresh();
@@ -49,6 +69,7 @@ impl Journal {
     }
 
     pub fn stamp(&self) -> Stamp {
+        self.is_watched.set(true);
         self.stamp
     }
 
@@ -86,7 +107,7 @@ impl Layer {
         match &self.body {
             Body::Words(words) => Version::Words(words.clone()),
             Body::Spots(_) => Version::Spots(self.clone()),
-            _ => Version::Stamps(self.journals().iter().map(|journal| journal.stamp).collect()),
+            _ => Version::Stamps(self.journals().iter().map(|journal| journal.stamp()).collect()),
         }
     }
 

@@ -12,6 +12,7 @@ mod numbers;
 mod offsets;
 mod patch;
 mod plane;
+mod poking;
 mod shadow;
 mod shape;
 mod surroundings;

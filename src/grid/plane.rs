@@ -72,6 +72,20 @@ impl Plane {
         plane.note(flips)
     }
 
+    /// Sets or clears one cell.
+    #[inline]
+    pub fn put(plane: &mut Rc<Self>, cell: Word, is_set: bool) -> Result<(), Exhausted> {
+        if (plane.bits[cell.index] & cell.bits != 0) == is_set {
+            return Ok(());
+        }
+        let plane = Self::unshared(plane)?;
+        plane.bits[cell.index] ^= cell.bits;
+        if let Some(count) = plane.count.get_mut() {
+            *count = if is_set { *count + 1 } else { *count - 1 };
+        }
+        plane.journal.record(&[cell], plane.bits.len())
+    }
+
     fn note(&mut self, flipped: &[Word]) -> Result<(), Exhausted> {
         if flipped.is_empty() {
             return Ok(());
@@ -83,6 +97,7 @@ impl Plane {
         self.journal.record(flipped, self.bits.len())
     }
 
+    #[inline]
     fn unshared(plane: &mut Rc<Self>) -> Result<&mut Self, Exhausted> {
         if Rc::get_mut(plane).is_none() {
             budget::visit(plane.bits.len() * 64)?;

@@ -28,6 +28,11 @@ impl Shadow {
         &self.copy
     }
 
+    /// Of the layer that it follows, when it last caught up.
+    pub fn version(&self) -> &Version {
+        &self.version
+    }
+
     /// Catches up with the layer. While that is changed in place, the shadow keeps its own cells and repeats each
     /// change, since sharing the layer's would make every change a copy of them all.
     pub fn catch_up(&mut self, shape: &Shape, now: &Layer) -> Result<Change, Exhausted> {

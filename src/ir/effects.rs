@@ -158,7 +158,7 @@ pub struct Effects {
     makes_grid: bool,
     reads: bool,
     prints: bool,
-    offers: bool,
+    
 }
 
 impl Effects {
@@ -206,11 +206,16 @@ impl Effects {
                 | StatementKind::If { .. }
                 | StatementKind::Break
                 | StatementKind::Continue
-                | StatementKind::Suppose(_) => {}
-                StatementKind::Go { .. } => self.offers = true,
+                | StatementKind::Suppose(_) | StatementKind::Go { .. } => {}
             }
             statement.blocks().for_each(|block| self.add(graph, block));
         }
+    }
+
+    /// Adds variables that are set anew before each run of the block.
+    pub fn declare(&mut self, variables: impl IntoIterator<Item = VariableId>) {
+        self.declared.extend(variables);
+        self.declared.sort_unstable();
     }
 
     /// Whether it changes a grid that outlives it.
@@ -230,10 +235,7 @@ impl Effects {
         self.reads
     }
 
-    /// Whether it offers moves to an exploration around it.
-    pub fn offers(&self) -> bool {
-        self.offers
-    }
+    
 
     pub fn prints(&self) -> bool {
         self.prints

@@ -47,6 +47,12 @@ pub struct Parameter {
 }
 
 impl Program {
+    /// Whether its grid is a window on an endless plane.
+    pub fn is_growing(&self) -> bool {
+        let grows = |grid: &GridStatement| grid.outside.is_some_and(|outside| outside.is_growing);
+        flatten(&self.body).iter().any(|statement| matches!(&statement.kind, StatementKind::Grid(grid) if grows(grid)))
+    }
+
     /// Every statement, also those of searches.
     pub fn statements(&self) -> Vec<&Statement> {
         let mut all = flatten(&self.body);

@@ -26,6 +26,11 @@ impl Graph {
         NodeId(self.nodes.len() as u32 - 1)
     }
 
+    /// A text in place of the list of its code points, which need not be made. Any other node as it is.
+    pub fn without_code_points(&self, list: NodeId) -> NodeId {
+        if let Operator::CodePoints(text) = self[list].operator { text } else { list }
+    }
+
     /// The clauses of a `Links` node.
     pub fn clauses(&self, links: NodeId) -> LinkClauses {
         let Operator::Links(clauses) = self[links].operator else { unreachable!("the checker puts links here") };

@@ -75,6 +75,11 @@ impl Type {
         matches!(self, Self::Number | Self::Truth).then_some(1)
     }
 
+    /// Whether a value of this type is changed in place, unless something else holds it too.
+    pub fn holds_storage(self) -> bool {
+        self.width().is_none()
+    }
+
     /// How many levels of list it has.
     pub fn depth(self) -> usize {
         if let Self::List(item) = self { usize::from(item.lists) + 1 } else { 0 }

@@ -12,6 +12,7 @@ pub mod regions;
 pub mod reshape;
 pub mod search;
 pub mod sight;
+pub mod states;
 mod threads;
 mod total;
 pub mod unpack;

@@ -1,13 +1,25 @@
 //! Rewrites of an assignment that keeps most of its variable, so that it costs only what it changes.
 
-use crate::ir::{Graph, NodeId, Operator, Type, VariableId};
+use crate::ir::{Access, Graph, NodeId, Operator, Type, VariableId};
 use crate::number::Arithmetic;
 
 pub fn rewritten(graph: &mut Graph, variable: VariableId, value: NodeId) -> NodeId {
-    match appended(graph, variable, value) {
+    match appended(graph, variable, &[], value) {
         Some(parts) => graph.add(Operator::Append(parts), graph[value].value_type, graph[value].span),
         None => as_rule(graph, variable, value).unwrap_or(value),
     }
+}
+
+pub fn rewritten_item(graph: &mut Graph, variable: VariableId, path: &[Access], value: NodeId) -> NodeId {
+    let Some(parts) = appended(graph, variable, path, value) else { return value };
+    graph.add(Operator::Append(parts), graph[value].value_type, graph[value].span)
+}
+
+/// Whether a node reads what lies at the end of a path into a variable.
+fn reads_target(graph: &Graph, operator: &Operator, variable: VariableId, path: &[Access]) -> bool {
+    let Some((last, before)) = path.split_last() else { return *operator == Operator::Variable(variable) };
+    let &Operator::Item { list, index } = operator else { return false };
+    *last == Access::Index(index) && reads_target(graph, &graph[list].operator, variable, before)
 }
 
 /// The `x` that ends `x = if R then A else if S then B else x`, which is to a variable what a step is to the grid.
@@ -19,7 +31,7 @@ pub fn last_resort(graph: &Graph, variable: VariableId, value: NodeId) -> Option
 }
 
 /// The `a` and `b` of `x = x + a + b` or `x = "{x}{a}{b}"`.
-fn appended(graph: &Graph, variable: VariableId, value: NodeId) -> Option<Vec<NodeId>> {
+fn appended(graph: &Graph, variable: VariableId, path: &[Access], value: NodeId) -> Option<Vec<NodeId>> {
     let (mut start, mut parts) = (&graph[value], Vec::new());
     while matches!(start.operator, Operator::Concatenate { .. } | Operator::Format(_))
         && start.value_type == graph[value].value_type
@@ -30,7 +42,7 @@ fn appended(graph: &Graph, variable: VariableId, value: NodeId) -> Option<Vec<No
         start = &graph[first];
     }
     parts.reverse();
-    (start.operator == Operator::Variable(variable) && !parts.is_empty()).then_some(parts)
+    (reads_target(graph, &start.operator, variable, path) && !parts.is_empty()).then_some(parts)
 }
 
 /// `x + (if R then A else 0)` as `if R then x + A else x`.

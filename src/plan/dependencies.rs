@@ -46,6 +46,14 @@ pub fn analyze(graph: &Graph, body: &[Statement], optimized: bool) -> Vec<Usage>
         }
         let is_leaf =
             matches!(node.operator, Operator::Number(_) | Operator::Truth(_) | Operator::Variable(_) | Operator::Value);
+        // Keeping a list that is an item of another would make the next change to it a copy. Its index is kept instead.
+        if let Operator::Item { list, index: place } = node.operator
+            && node.value_type.holds_storage()
+        {
+            usage[list.index()].users += users - 1;
+            usage[place.index()].users += users - 1;
+            continue;
+        }
         usage[index].kept = !is_leaf && (users > 1 || (optimized && repeats && !is_instant(node)));
     }
     usage

@@ -9,7 +9,7 @@ use super::forecast::forecast;
 use super::strategy::algorithms;
 use super::{Plan, is_fused, last_resort, operator_name};
 use crate::grid::Encoding;
-use crate::ir::{Effects, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::ir::{Effects, Exploration, flatten, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
 use crate::kernels::choice::tables;
 use crate::lines::Lines;
 use crate::span::Span;
@@ -224,6 +224,9 @@ impl Describer<'_> {
         if let Operator::Each { variable, items, body } = node.operator {
             return self.builder(id, variable, [items, body], depth);
         }
+        if let Operator::Explore(exploration) = &node.operator {
+            return self.exploration(id, exploration, depth);
+        }
         if let Operator::AtCell { layer, cell } = node.operator
             && is_fused(plan, layer)
             && !is_trivial(&plan.graph[layer].operator)
@@ -249,6 +252,20 @@ impl Describer<'_> {
             self.rows[row].details.push(ending.to_owned());
         }
         self.annotate(row, id);
+    }
+
+    fn exploration(&mut self, id: NodeId, exploration: &Exploration, depth: usize) {
+        for statement in flatten(&exploration.start) {
+            statement.for_each_node(|id| self.node(id, depth));
+        }
+        let row = self.row(depth, "explore", self.plan.graph[id].span, &[]);
+        self.rows[row].details = self.plan.describe_exploration(exploration);
+        let mut effects = Effects::of(&self.plan.graph, &exploration.body);
+        effects.declare(exploration.state.iter().copied().chain([exploration.cost]));
+        self.rounds.push(Rounds::of(effects));
+        exploration.goal.inspect(|&goal| self.node(goal, depth + 1));
+        self.block(&exploration.body, depth + 1);
+        self.rounds.pop();
     }
 
     fn builder(&mut self, id: NodeId, variable: VariableId, [items, body]: [NodeId; 2], depth: usize) {

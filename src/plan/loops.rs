@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Plan, Spreading};
-use crate::ir::{Effects, Statement, StatementKind};
+use crate::ir::{Effects, Operator, Statement, StatementKind};
 
 #[derive(Debug)]
 pub struct LoopPlan {
@@ -26,5 +26,10 @@ pub fn analyze(plan: &Plan) -> FxHashMap<usize, LoopPlan> {
     }
     let mut loops = FxHashMap::default();
     visit(plan, &plan.body, false, &mut loops);
+    for node in &plan.graph.nodes {
+        if let Operator::Explore(exploration) = &node.operator {
+            visit(plan, &exploration.body, true, &mut loops);
+        }
+    }
     loops
 }

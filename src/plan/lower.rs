@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::assignments;
-use crate::ir::{self, Graph, NodeId, Operator, Reduction, Statement, StatementKind, Type};
+use crate::ir::{self, Graph, NodeId, Operator, Reduction, Rule, for_each_statement, Statement, StatementKind, Type};
 use crate::span::Span;
 
 pub struct Lowered {
@@ -17,18 +17,23 @@ struct Builder {
     known: FxHashMap<(Operator, Type), NodeId>,
     /// The new node for each of the program's.
     renamed: Vec<NodeId>,
+    is_growing: bool,
 }
 
 pub fn lower(program: &ir::Program, optimized: bool) -> Lowered {
-    let mut builder = Builder { graph: Graph::default(), known: FxHashMap::default(), renamed: Vec::new() };
+    let mut builder = Builder { graph: Graph::default(), known: FxHashMap::default(), renamed: Vec::new(), is_growing: program.is_growing() };
     for node in &program.graph.nodes {
         let mut operator = node.operator.clone();
         operator.for_each_operand_mut(|operand| *operand = builder.renamed[operand.index()]);
+        if let Operator::Explore(exploration) = &mut operator {
+            builder.rewrite_statements(&mut exploration.body, optimized);
+        }
         let id = builder.rewritten(operator, node.value_type, node.span, optimized);
         builder.renamed.push(id);
     }
     let mut body = program.body.clone();
-    builder.block(&mut body, optimized);
+    for_each_statement(&mut body, &mut |statement| statement.for_each_node_mut(|id| *id = builder.renamed[id.index()]));
+    builder.rewrite_statements(&mut body, optimized);
     let names = program.names.iter().map(|(id, name)| (builder.renamed[id.index()], name.clone())).collect();
     Lowered { graph: builder.graph, body, names }
 }
@@ -67,24 +72,53 @@ impl Builder {
         self.node(Operator::ReduceCells { reduction, operand, within: None }, result, span)
     }
 
-    fn block(&mut self, statements: &mut [Statement], optimized: bool) {
-        for statement in statements {
-            statement.for_each_node_mut(|id| *id = self.renamed[id.index()]);
-            statement.blocks_mut().for_each(|block| self.block(block, optimized));
+    fn rewrite_statements(&mut self, body: &mut [Statement], optimized: bool) {
+        for_each_statement(body, &mut |statement| {
             if let StatementKind::Step(rules) = &statement.kind {
-                let mut next = self.node(Operator::Value, Type::Field, statement.span);
-                for rule in rules.iter().rev() {
-                    let value = self.graph.add(Operator::Writable(rule.value), Type::Field, statement.span);
-                    next = self.graph.add(
-                        Operator::If { condition: rule.region, then: value, otherwise: next },
-                        Type::Field,
-                        statement.span,
-                    );
-                }
-                statement.kind = StatementKind::Write(next);
-            } else if let (StatementKind::Assign { variable, value }, true) = (&mut statement.kind, optimized) {
+                let poke = if optimized { self.poke(rules, statement.span) } else { None };
+                statement.kind = poke.unwrap_or_else(|| StatementKind::Write(self.next_values(rules, statement.span)));
+            }
+            if let (StatementKind::Assign { variable, value }, true) = (&mut statement.kind, optimized) {
                 *value = assignments::rewritten(&mut self.graph, *variable, *value);
             }
+            if let (StatementKind::SetItem { variable, path, value }, true) = (&mut statement.kind, optimized) {
+                *value = assignments::rewritten_item(&mut self.graph, *variable, path, *value);
+            }
+        });
+    }
+
+    /// The field of every cell's value after one round of the rules.
+    fn next_values(&mut self, rules: &[Rule], span: Span) -> NodeId {
+        let mut next = self.node(Operator::Value, Type::Field, span);
+        for rule in rules.iter().rev() {
+            let then = self.graph.add(Operator::Writable(rule.value), Type::Field, span);
+            next = self.graph.add(Operator::If { condition: rule.region, then, otherwise: next }, Type::Field, span);
         }
+        next
+    }
+
+    /// A step whose one rule is about one cell.
+    fn poke(&mut self, rules: &[Rule], span: Span) -> Option<StatementKind> {
+        let &[Rule { mut region, value }] = rules else { return None };
+        let mut condition = None;
+        if let Operator::And { left, right } = self.graph[region].operator {
+            region = left;
+            condition = Some(right);
+        }
+        let Operator::At(coordinates) = self.graph[region].operator.clone() else { return None };
+        if let (&Operator::Spread(value), None) = (&self.graph[value].operator, condition) {
+            return Some(StatementKind::Poke { coordinates, value });
+        }
+        // On an endless plane the window would have to grow before a field could be read in that cell.
+        if self.is_growing {
+            return None;
+        }
+        let mut layer = value;
+        if let Some(condition) = condition {
+            let otherwise = self.node(Operator::Value, Type::Field, span);
+            layer = self.node(Operator::If { condition, then: value, otherwise }, Type::Field, span);
+        }
+        let value = self.node(Operator::InCell { layer, coordinates: coordinates.clone() }, Type::Number, span);
+        Some(StatementKind::Poke { coordinates, value })
     }
 }

@@ -8,6 +8,7 @@ mod cost;
 mod dependencies;
 mod describe;
 mod forecast;
+pub mod explorations;
 mod loops;
 mod lower;
 mod palette;
@@ -43,6 +44,8 @@ pub struct Plan {
     /// For each `Loop` statement, by its id.
     pub loops: FxHashMap<usize, LoopPlan>,
     pub optimized: bool,
+    /// Whether the grid is a window on an endless plane.
+    pub is_growing: bool,
 }
 
 impl Plan {
@@ -58,6 +61,7 @@ impl Plan {
             body: lowered.body,
             parameters: program.parameters.clone(),
             loops: FxHashMap::default(),
+            is_growing: program.is_growing(),
             optimized,
         };
         plan.loops = loops::analyze(&plan);

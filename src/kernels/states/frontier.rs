@@ -1,0 +1,221 @@
+//! Taking states cheapest first.
+//!
+//! No cost is stored for any state. If all moves cost the same, a state's first offer is its best, and it is marked
+//! then. Otherwise every offer waits, and the first to come up marks its state.
+
+use super::marks::Marks;
+use super::packing::{Lane, Packing};
+use super::queue::Queue;
+use super::trail::{Keeping, NOBODY, Trail};
+use crate::budget::{self, Buffer, Exhausted};
+
+/// Up to this many offers may wait before any that are bound to lose are weeded out.
+const PATIENCE: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    BreadthFirst,
+    Buckets,
+    Dijkstra,
+}
+
+pub struct Frontier {
+    /// `None` until the first offer.
+    packing: Option<Packing>,
+    /// For each number of a state, the size of the axis that it may be a coordinate of.
+    likely: Vec<Option<usize>>,
+    marks: Marks,
+    marks_offers: bool,
+    queue: Queue,
+    keeping: Keeping,
+    pub trail: Trail,
+    /// How many states have been taken.
+    pub taken: u64,
+    /// The key of the last of them.
+    present: u64,
+    /// States that the caller wants to read later, each with its cost.
+    pinned: Buffer<(u64, u64)>,
+    /// The offers that may still be made before the queue is measured, and the length at which it is weeded.
+    offers_to_go: usize,
+    longest_queue: usize,
+}
+
+impl Frontier {
+    /// `uniform` is what every move costs, if that is known. First states are offered for nothing all the same.
+    pub fn new(likely: Vec<Option<usize>>, uniform: Option<u64>, keeping: Keeping) -> Result<Self, Exhausted> {
+        Ok(Self {
+            packing: None,
+            likely,
+            marks: Marks::new(Some(0), 0)?,
+            marks_offers: uniform.is_some() && keeping != Keeping::AllMakers,
+            queue: Queue::new(uniform, keeping >= Keeping::Makers),
+            keeping,
+            trail: Trail::default(),
+            taken: 0,
+            present: 0,
+            pinned: Buffer::new(),
+            offers_to_go: PATIENCE,
+            longest_queue: PATIENCE,
+        })
+    }
+
+    pub fn method(&self) -> Method {
+        self.queue.method()
+    }
+
+    /// The cost of the last state taken.
+    #[inline]
+    pub fn cost(&self) -> u64 {
+        self.queue.level
+    }
+
+    /// Offers a state at `price` more than the last one taken.
+    #[inline(always)]
+    pub fn offer(&mut self, state: &[i64], price: u64) -> Result<(), Exhausted> {
+        let packed = match &mut self.packing {
+            Some(packing) => packing.pack(state)?,
+            None => None,
+        };
+        let key = match packed {
+            Some(key) => key,
+            None => self.widen_for(state)?,
+        };
+        if self.marks_offers {
+            if !self.marks.insert(key)? {
+                return Ok(());
+            }
+        } else {
+            let may_tie = price == 0 && self.keeping == Keeping::AllMakers;
+            if self.marks.contains(key) && !may_tie {
+                return Ok(());
+            }
+            self.offers_to_go -= 1;
+            if self.offers_to_go == 0 {
+                self.weed()?;
+            }
+        }
+        self.queue.push(key, self.taken.wrapping_sub(1), price)
+    }
+
+    /// Writes the next state, unless none is left that costs at most `dearest`.
+    #[inline(always)]
+    pub fn take(&mut self, state: &mut [i64], dearest: u64) -> Result<bool, Exhausted> {
+        loop {
+            let Some((key, maker)) = self.queue.pop() else {
+                if self.queue.advance()? && self.queue.level <= dearest {
+                    continue;
+                }
+                return Ok(false);
+            };
+            if !self.marks_offers && !self.marks.insert(key)? {
+                if self.keeping == Keeping::AllMakers {
+                    self.trail.add_tie(key, maker as u32, self.queue.level)?;
+                }
+                continue;
+            }
+            if self.keeping != Keeping::Nothing {
+                self.trail.add(self.keeping, key, maker as u32, self.queue.level)?;
+            }
+            self.taken += 1;
+            self.present = key;
+            self.unpack(key, state);
+            return Ok(true);
+        }
+    }
+
+    #[inline(always)]
+    pub fn unpack(&self, key: u64, state: &mut [i64]) {
+        if let Some(packing) = &self.packing {
+            packing.unpack(key, state);
+        }
+    }
+
+    /// The key of the last state taken.
+    pub fn present(&self) -> u64 {
+        self.present
+    }
+
+    /// Remembers the last state taken.
+    pub fn pin(&mut self) -> Result<(), Exhausted> {
+        self.pinned.push((self.present, self.queue.level))
+    }
+
+    /// The keys and costs of the states pinned.
+    pub fn pinned(&self) -> &[(u64, u64)] {
+        &self.pinned
+    }
+
+    /// The number in the trail of the last state taken.
+    pub fn latest(&self) -> u32 {
+        u32::try_from(self.taken.wrapping_sub(1)).unwrap_or(NOBODY)
+    }
+
+    /// The keys of up to about `most` of the states met, evenly spread.
+    pub fn sample(&self, most: u64) -> impl Iterator<Item = u64> {
+        // An odd stride does not fall in step with a lane, whose range is a power of two.
+        self.marks.keys().step_by((self.taken / most) as usize | 1).take(2 * most as usize)
+    }
+
+    /// Makes room for a state that does not fit, gives every state that is held its new key, and gives this one's.
+    #[cold]
+    fn widen_for(&mut self, state: &[i64]) -> Result<u64, Exhausted> {
+        let Some(Packing::Lanes(old)) = &self.packing else {
+            self.packing = Some(Packing::of(state.iter().map(|&low| Lane { low, ..Lane::default() }).collect()));
+            return Ok(0);
+        };
+        let mut lanes = old.clone();
+        let mut held = 0;
+        for (place, lane) in lanes.iter_mut().enumerate().filter(|(place, lane)| !lane.holds(state[*place])) {
+            let mut least = i64::MAX;
+            let mut greatest = i64::MIN;
+            let mut include = |key: u64| {
+                least = least.min(lane.get(key));
+                greatest = greatest.max(lane.get(key));
+                held += 1;
+                budget::spend(1)
+            };
+            self.marks.keys().try_for_each(&mut include)?;
+            self.queue.for_each_key(|key| include(*key))?;
+            *lane = lane.widened(state[place], least, greatest, self.likely[place]);
+        }
+        let mut packing = Packing::of(lanes);
+        let mut marks = Marks::new(packing.bits(), held)?;
+        let mut numbers = state.to_vec();
+        let mut rekey = |key: &mut u64| {
+            numbers.iter_mut().zip(old).for_each(|(number, lane)| *number = lane.get(*key));
+            *key = packing.pack(&numbers)?.expect("a wider lane holds all that the old one had");
+            budget::spend(4)
+        };
+        for mut key in self.marks.keys() {
+            rekey(&mut key)?;
+            marks.insert(key)?;
+        }
+        self.queue.for_each_key(&mut rekey)?;
+        self.trail.keys.iter_mut().chain(self.pinned.iter_mut().map(|(key, _)| key)).try_for_each(&mut rekey)?;
+        self.trail.index_peers();
+        if self.taken > 0 {
+            rekey(&mut self.present)?;
+        }
+        let key = packing.pack(state)?.expect("the lanes were widened for it");
+        self.marks = marks;
+        self.packing = Some(packing);
+        Ok(key)
+    }
+
+    /// Keeps the queue in proportion to the states, however many moves each of them has.
+    #[cold]
+    fn weed(&mut self) -> Result<(), Exhausted> {
+        self.offers_to_go = PATIENCE;
+        if self.queue.len() < self.longest_queue || self.keeping == Keeping::AllMakers {
+            return Ok(());
+        }
+        let bits = self.packing.as_ref().and_then(Packing::bits);
+        let marks = &self.marks;
+        self.queue.prune(|| {
+            let mut waiting = Marks::new(bits, 0)?;
+            Ok(move |key| Ok(!marks.contains(key) && waiting.insert(key)?))
+        })?;
+        self.longest_queue = 4 * self.queue.len();
+        Ok(())
+    }
+}

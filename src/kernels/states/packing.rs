@@ -1,0 +1,96 @@
+//! A state as one key, with as few bits for each of its numbers as they have needed so far.
+
+use super::{Interner, read_number, write_number};
+use crate::budget::{Buffer, Exhausted};
+
+/// The bits of a key that hold one number, less `low`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lane {
+    pub low: i64,
+    /// All its bits set.
+    pub mask: u64,
+    pub shift: u32,
+}
+
+pub enum Packing {
+    Lanes(Vec<Lane>),
+    /// Too wide for one word, so that a key is a position in a table of states.
+    Table(Interner, Buffer<u8>),
+}
+
+impl Lane {
+    #[inline]
+    pub fn holds(self, number: i64) -> bool {
+        number.wrapping_sub(self.low) as u64 <= self.mask
+    }
+
+    #[inline]
+    pub fn get(self, key: u64) -> i64 {
+        self.low.wrapping_add((key >> self.shift & self.mask) as i64)
+    }
+
+    /// A lane with room to spare for `number`, which this one lacks, and for the `least..=greatest` that it has had.
+    /// `likely` is the size of the axis that it may be a coordinate of.
+    pub fn widened(self, number: i64, least: i64, greatest: i64, likely: Option<usize>) -> Self {
+        let low = least.min(number);
+        let high = greatest.max(number);
+        let covering = |span: u64| u64::MAX.checked_shr(span.leading_zeros()).unwrap_or(0);
+        let mask = covering(high.abs_diff(low)).max(self.mask << 1 | 1);
+        // A heading stays within a step or two. Anything that spreads further on the grid will probably cover it.
+        if let Some(size) = likely.filter(|&size| mask > 3 && low >= 0 && (high as u64) < size as u64) {
+            return Self { low: 0, mask: covering(size as u64 - 1), shift: 0 };
+        }
+        let low = if number < least { high.saturating_sub_unsigned(mask) } else { low };
+        Self { low, mask, shift: 0 }
+    }
+}
+
+impl Packing {
+    /// Places the lanes, the last one lowest, so that states that differ only there lie side by side.
+    pub fn of(mut lanes: Vec<Lane>) -> Self {
+        let mut shift = 0;
+        for lane in lanes.iter_mut().rev() {
+            lane.shift = shift;
+            shift += lane.mask.count_ones();
+        }
+        if shift < 64 { Self::Lanes(lanes) } else { Self::Table(Interner::default(), Buffer::new()) }
+    }
+
+    /// The bits of a key, if that is bounded.
+    pub fn bits(&self) -> Option<u32> {
+        let Self::Lanes(lanes) = self else { return None };
+        Some(lanes.iter().map(|lane| lane.mask.count_ones()).sum())
+    }
+
+    /// `None` if a number has outgrown its lane.
+    #[inline(always)]
+    pub fn pack(&mut self, state: &[i64]) -> Result<Option<u64>, Exhausted> {
+        match self {
+            Self::Lanes(lanes) => {
+                let mut key = 0;
+                let mut fits = true;
+                for (lane, &number) in lanes.iter().zip(state) {
+                    fits &= lane.holds(number);
+                    key |= (number.wrapping_sub(lane.low) as u64) << lane.shift;
+                }
+                Ok(fits.then_some(key))
+            }
+            Self::Table(table, bytes) => {
+                bytes.clear();
+                state.iter().try_for_each(|&number| write_number(bytes, number))?;
+                table.number(bytes).map(Some)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn unpack(&self, key: u64, state: &mut [i64]) {
+        match self {
+            Self::Lanes(lanes) => state.iter_mut().zip(lanes).for_each(|(number, lane)| *number = lane.get(key)),
+            Self::Table(table, _) => {
+                let mut bytes = table.get(key);
+                state.fill_with(|| read_number(&mut bytes));
+            }
+        }
+    }
+}
