@@ -44,14 +44,39 @@ const FAMILIES: [&str; 28] = [
     "division",
     "surroundings",
 ];
+const POINT_SORTS: [&str; 4] = ["point_printing", "point_faulting", "point_mixing", "point_looping"];
+const POINT_FAMILIES: [&str; 18] = [
+    "supposing",
+    "reshaping",
+    "scalar_loops",
+    "scalar_faults",
+    "scalar_cycles",
+    "walkers",
+    "long_lists",
+    "bits",
+    "exploring",
+    "explore_faults",
+    "explore_widening",
+    "explore_values",
+    "explore_boards",
+    "explore_nested",
+    "solving",
+    "spoilt_cells",
+    "lookups",
+    "growing",
+];
 const FUEL: u64 = 1_000_000;
 
 libfuzzer_sys::fuzz_target!(|choices: (u8, u64)| {
     let (sort, random) = (usize::from(choices.0), &mut fastrand::Rng::with_seed(choices.1));
-    // Families take longer to run, so they get fewer of the choices.
-    let generator::Case { program, input } = match sort.checked_sub(200) {
-        None => generator::on_any_grid(SORTS[sort % SORTS.len()], random),
-        Some(family) => generator::of_family(FAMILIES[family % FAMILIES.len()], random),
+    let among = |names: &[&'static str]| names[sort % names.len()];
+    // Families on large grids take longer to run, so they get fewer of the choices.
+    let generator::Case { program, input } = match sort {
+        0..60 => generator::on_any_grid(among(&SORTS), random),
+        60..120 => generator::with_points(among(&POINT_SORTS), random),
+        120..192 => generator::of_point_family(among(&POINT_FAMILIES), random),
+        192..200 => generator::with_own_input("reading_input", random),
+        _ => generator::of_family(among(&FAMILIES), random),
     };
     if let Verdict::Differ(how) = comparison::compare(&program, &input, FUEL) {
         panic!("{how}\n--- program\n{program}--- input\n{input}");

@@ -34,11 +34,6 @@ pub fn compare(text: &str, input: &str, fuel: u64) -> Verdict {
         let options = Options::default().optimize(optimize).timeout(PATIENCE);
         let error = program.run(input.as_bytes(), &mut output, &options).err();
         let output = String::from_utf8_lossy(&output);
-        // The naive evaluator wraps coordinates and reads the outside, where the engine still reports a fault.
-        let has_more_than_a_grid = text.contains("\nwrap") || text.contains("\noutside");
-        if has_more_than_a_grid && error.as_ref().is_some_and(|error| error.code() == "E0705") {
-            return Verdict::Undecided;
-        }
         let timed_out = error.as_ref().is_some_and(|error| error.code() == "E0802");
         let same_end = error.as_ref().map(|error| error.category()) == category && !timed_out;
         if !same_end || output != expected.output && expected.end != Err(Stop::Endless) {

@@ -70,28 +70,9 @@ properties!(
     queries builders assignments groups boxes box_writes small_floods short_routes firsts joining thin equal_values division
     surroundings
 );
-
-/// The naive evaluator must be able to judge most of these programs.
-fn judge(sort: &str, cases: u64, fuel: u64, generate: fn(&str, &mut Rng) -> Case) {
-    let is_judged = |&seed: &u64| {
-        let Case { program, input } = generate(sort, &mut random(sort, seed));
-        !matches!(naive::run(&program, &input, fuel).end, Err(naive::Stop::Unspecified | naive::Stop::OutOfFuel))
-    };
-    assert!(2 * seeds(cases).filter(is_judged).count() >= seeds(cases).count(), "too few cases could be judged");
-}
-
-macro_rules! judged {
-    ($generate:path, $cases:expr, $fuel:expr, $($sort:ident)*) => {$(
-        #[test]
-        fn $sort() {
-            judge(stringify!($sort), $cases, $fuel, $generate);
-        }
-    )*};
-}
-
-judged!(generator::with_points, 40, FUEL / 16, point_printing point_faulting point_mixing point_looping);
-judged!(generator::with_own_input, 100, FUEL / 16, reading_input);
-judged!(
+properties!(generator::with_points, 40, FUEL / 16, point_printing point_faulting point_mixing point_looping);
+properties!(generator::with_own_input, 100, FUEL / 16, reading_input);
+properties!(
     generator::of_point_family, 20, FUEL / 4,
     supposing reshaping scalar_loops scalar_faults scalar_cycles walkers long_lists bits exploring explore_faults
     explore_widening explore_values explore_boards explore_nested solving spoilt_cells lookups growing
