@@ -57,7 +57,9 @@ pub fn watch<T>(text: &str, options: Options, run: impl FnOnce(&Options) -> T) -
                 Some((round, None)) => format!(", round {round}"),
                 None => String::new(),
             };
-            let states = progress.states().map_or_else(String::new, |(states, cost)| format!(", {states} states up to cost {cost}"));
+            let states = progress
+                .states()
+                .map_or_else(String::new, |(states, cost)| format!(", {states} states up to cost {cost}"));
             let (seconds, line) = (start.elapsed().as_secs(), lines.line_of(progress.statement()) + 1);
             console::progress(format_args!("running for {seconds} s: line {line}{round}{states}"));
         }

@@ -26,7 +26,10 @@ pub enum Fault {
     NoItems(&'static str),
     NoDirection(String),
     UnequalLists(usize, usize),
-    NotOneEach { items: usize, names: usize },
+    NotOneEach {
+        items: usize,
+        names: usize,
+    },
     EmptySeparator,
     NoItem {
         index: i64,
@@ -136,9 +139,18 @@ impl Fault {
                 "E0706",
                 "`point` needs exactly one cell",
                 &format!("this region has {cells} cells"),
-                if cells == 0 { "test it first with `any(...)`" } else { "`points(...)` lists them all, and `point(first(...))` is the first" },
+                if cells == 0 {
+                    "test it first with `any(...)`"
+                } else {
+                    "`points(...)` lists them all, and `point(first(...))` is the first"
+                },
             ),
-            Self::NoItems(asked) => words("E0707", &format!("`{asked}` needs an item, and there is none"), "this is empty", "test it first, as in `count(L) > 0`"),
+            Self::NoItems(asked) => words(
+                "E0707",
+                &format!("`{asked}` needs an item, and there is none"),
+                "this is empty",
+                "test it first, as in `count(L) > 0`",
+            ),
             Self::NoDirection(letter) => words(
                 "E0717",
                 &format!("`{letter}` is not a direction"),
@@ -157,7 +169,12 @@ impl Fault {
                 &format!("this has {items} items, for {names} names"),
                 &format!("keep only the first ones with `take(L, {names})`, or index it"),
             ),
-            Self::EmptySeparator => words("E0710", "a separator cannot be empty", "this splits by \"\"", "a text's characters are `[char(c) for c in text]`"),
+            Self::EmptySeparator => words(
+                "E0710",
+                "a separator cannot be empty",
+                "this splits by \"\"",
+                "a text's characters are `[char(c) for c in text]`",
+            ),
             Self::NoItem { index, length } => words(
                 "E0707",
                 &format!("there is no item {}", Shown(index)),

@@ -25,7 +25,9 @@ pub fn in_state(error: &mut Diagnostic, states: &[(String, u64)]) {
 pub fn too_many_states(error: &mut Diagnostic, taken: u64, widest: StateSpread<'_>) {
     let StateSpread { variable, values, sampled } = widest;
     let name = variable.map_or("the grid".to_owned(), |(name, _)| format!("`{name}`"));
-    error.notes.push(format!("the search had taken {taken} states; {name} has the most distinct values, {values} in a sample of {sampled}"));
+    error.notes.push(format!(
+        "the search had taken {taken} states; {name} has the most distinct values, {values} in a sample of {sampled}"
+    ));
     if let Some((_, declared)) = variable {
         *error = error.clone().with_label(declared, "this has the most distinct values");
     }

@@ -16,7 +16,8 @@ impl Engine<'_> {
         if matches!(self.plan.graph[id].operator, Operator::Append(_)) {
             return self.set_item(variable, &[], id, span);
         }
-        if self.plan.optimized && is_fused(self.plan, id) && matches!(self.variables[variable.index()], Value::Layer(_)) {
+        if self.plan.optimized && is_fused(self.plan, id) && matches!(self.variables[variable.index()], Value::Layer(_))
+        {
             return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));
         }
         self.value(id).map(|value| self.set(variable, value))
@@ -55,7 +56,14 @@ impl Engine<'_> {
     }
 
     /// Sets an item within items, or a cell of one.
-    pub(super) fn store(&mut self, variable: VariableId, indices: &[i64], cell: Option<Cell>, value: Value, span: Span) -> Outcome {
+    pub(super) fn store(
+        &mut self,
+        variable: VariableId,
+        indices: &[i64],
+        cell: Option<Cell>,
+        value: Value,
+        span: Span,
+    ) -> Outcome {
         if let Value::Spoilt(_) = self.variables[variable.index()] {
             self.variable(variable, span)?;
         }

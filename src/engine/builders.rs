@@ -1,11 +1,11 @@
 //! Going through items. A list builder hands its items straight to whatever consumes them.
 
+use super::finding::PieceFinder;
 use super::list::List;
 use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::{Fault, TooLong};
-use super::finding::PieceFinder;
 use crate::grid::Axes;
 use crate::ir::{NodeId, Operator, Reduction, Type};
 use crate::kernels::{Product, Total};
@@ -55,7 +55,10 @@ impl<'e> Engine<'e> {
 
     pub(super) fn end_item(&mut self, list: NodeId, is_last: bool, span: Span) -> Outcome<Value> {
         let list = self.value(self.plan.graph.without_code_points(list))?;
-        let last = list.length().checked_sub(1).ok_or_else(|| Fault::NoItems(if is_last { "last" } else { "first" }).at(span))?;
+        let last = list
+            .length()
+            .checked_sub(1)
+            .ok_or_else(|| Fault::NoItems(if is_last { "last" } else { "first" }).at(span))?;
         Ok(list.get(if is_last { last } else { 0 }))
     }
 
@@ -112,7 +115,10 @@ impl<'e> Engine<'e> {
     }
 
     pub(super) fn length(&mut self, list: NodeId) -> Outcome<usize> {
-        if !matches!(self.plan.graph[list].operator, Operator::Each { .. } | Operator::Subsets { .. } | Operator::CellList(_)) {
+        if !matches!(
+            self.plan.graph[list].operator,
+            Operator::Each { .. } | Operator::Subsets { .. } | Operator::CellList(_)
+        ) {
             let (cursor, source) = self.cursor(list, false, false)?;
             return Ok(cursor.remaining(&source).unwrap_or(0) as usize);
         }
@@ -125,7 +131,13 @@ impl<'e> Engine<'e> {
     }
 
     /// The sum, least or greatest of a list of points.
-    pub(super) fn reduce_points(&mut self, reduction: Reduction, list: NodeId, parts: usize, span: Span) -> Outcome<Value> {
+    pub(super) fn reduce_points(
+        &mut self,
+        reduction: Reduction,
+        list: NodeId,
+        parts: usize,
+        span: Span,
+    ) -> Outcome<Value> {
         let mut totals = vec![Total::default(); parts];
         let mut best: Option<Value> = None;
         self.each_item(list, &mut |_, point| {
@@ -136,7 +148,8 @@ impl<'e> Engine<'e> {
             Ok(())
         })?;
         if reduction != Reduction::Sum {
-            return best.ok_or_else(|| Fault::NoItems(if reduction == Reduction::Min { "min" } else { "max" }).at(span));
+            return best
+                .ok_or_else(|| Fault::NoItems(if reduction == Reduction::Min { "min" } else { "max" }).at(span));
         }
         let sums: Option<Axes<i64>> = totals.iter().map(Total::sum).collect();
         Ok(Value::Point(sums.ok_or_else(|| Fault::TotalOverflow("the sum").at(span))?))

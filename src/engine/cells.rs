@@ -69,7 +69,9 @@ impl Engine<'_> {
         let cell = self.world.cell(coordinates, span)?;
         let legend = self.legend();
         if value == INF || !legend.allows(value) {
-            return Err(Fault::Unwritable { value, format: legend.format }.in_cell(span, &self.world.shape.coordinates(cell)));
+            return Err(
+                Fault::Unwritable { value, format: legend.format }.in_cell(span, &self.world.shape.coordinates(cell))
+            );
         }
         self.cache.touch(Slot::CONTENTS);
         Ok(self.world.write(cell, value)?)
@@ -187,7 +189,11 @@ impl Engine<'_> {
         }
         let mut binding = self.binding();
         let term = self.bind(&mut binding, layer, Context::default())?;
-        if binding.expression.may_fault(term) { Ok(self.layer(layer)?.outside) } else { Ok(binding.expression.outside(term)) }
+        if binding.expression.may_fault(term) {
+            Ok(self.layer(layer)?.outside)
+        } else {
+            Ok(binding.expression.outside(term))
+        }
     }
 
     /// A field in one cell, where no other cell's fault counts.
@@ -219,6 +225,8 @@ pub fn direction_of(letter: &Value, span: Span) -> Outcome<Value> {
         _ => unreachable!("the checker allows nothing else"),
     };
     let shown = || u32::try_from(code).ok().and_then(char::from_u32).filter(|letter| !letter.is_control());
-    let step = direction(code).ok_or_else(|| Fault::NoDirection(shown().map_or_else(|| crate::number::Shown(code).to_string(), String::from)).at(span))?;
+    let step = direction(code).ok_or_else(|| {
+        Fault::NoDirection(shown().map_or_else(|| crate::number::Shown(code).to_string(), String::from)).at(span)
+    })?;
     Ok(Value::from_parts(&step))
 }

@@ -13,12 +13,24 @@ use crate::span::Span;
 
 /// It goes with a value that holds the items. That is kept apart, so that it can change with the grid's shape.
 pub enum Cursor {
-    Range { next: i64, step: i64, left: u64 },
+    Range {
+        next: i64,
+        step: i64,
+        left: u64,
+    },
     /// The next word of a region to look at, and what is left of the one before.
-    Cells { position: usize, rest: Word },
-    Stored { position: usize },
+    Cells {
+        position: usize,
+        rest: Word,
+    },
+    Stored {
+        position: usize,
+    },
     /// The positions chosen next, unless all have been.
-    Subsets { chosen: Option<Buffer<usize>>, are_regions: bool },
+    Subsets {
+        chosen: Option<Buffer<usize>>,
+        are_regions: bool,
+    },
 }
 
 /// How many numbers a range has. `is_endless` allows it to rise to `inf`.

@@ -138,7 +138,9 @@ impl Engine<'_> {
             Union(regions) => self.union(regions)?.into(),
             Label(regions) | Paint(regions) => self.paint(regions)?.into(),
 
-            List(_) | Subsets { .. } | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => self.collect(id)?,
+            List(_) | Subsets { .. } | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => {
+                self.collect(id)?
+            }
             Item { list, index } => self.item(list, index, span)?,
             Length(list) => (self.length(list)? as i64).into(),
             ReduceList { reduction, list } if node.value_type == Type::Field => {
@@ -184,7 +186,9 @@ impl Engine<'_> {
                 whole.slice(self.count(count, span)?, usize::MAX)?
             }
             NumbersIn(text) => super::texts::numbers_in(self.value(text)?.text(), span)?,
-            Split { text, separator } => super::texts::split(self.value(text)?.text(), self.value(separator)?.text(), span)?,
+            Split { text, separator } => {
+                super::texts::split(self.value(text)?.text(), self.value(separator)?.text(), span)?
+            }
 
             Kind(_)
             | Value

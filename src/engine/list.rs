@@ -26,7 +26,11 @@ pub struct List {
 #[derive(Debug)]
 enum Items {
     /// Numbers, truths or points: so many numbers an item. Every empty list starts as one of these.
-    Flat { width: usize, length: usize, numbers: Numbers },
+    Flat {
+        width: usize,
+        length: usize,
+        numbers: Numbers,
+    },
     Components(Parts),
     Values(Buffer<Value>),
 }
@@ -53,7 +57,9 @@ impl List {
     pub fn duplicate(&self) -> Result<Self, Exhausted> {
         budget::spend(self.len())?;
         let items = match self.items {
-            Items::Flat { width, length, ref numbers } => Items::Flat { width, length, numbers: numbers.converted(numbers.width())? },
+            Items::Flat { width, length, ref numbers } => {
+                Items::Flat { width, length, numbers: numbers.converted(numbers.width())? }
+            }
             Items::Components(_) | Items::Values(_) => Items::Values(Buffer::collect(self.iter())?),
         };
         Ok(Self { journal: self.journal.duplicate()?, ..Self::of(items) })
@@ -72,7 +78,9 @@ impl List {
     pub fn get(&self, index: usize) -> Value {
         match self.items {
             Items::Flat { width: 1, ref numbers, .. } => Value::Number(numbers.get(index)),
-            Items::Flat { width, ref numbers, .. } => Value::Point((0..width).map(|part| numbers.get(index * width + part)).collect()),
+            Items::Flat { width, ref numbers, .. } => {
+                Value::Point((0..width).map(|part| numbers.get(index * width + part)).collect())
+            }
             Items::Components(ref parts) => parts.get(index).into(),
             Items::Values(ref values) => values[index].clone(),
         }
@@ -154,7 +162,9 @@ impl List {
 
     #[inline]
     fn put_parts(&mut self, index: usize, parts: &[i64]) -> Outcome {
-        let Items::Flat { width, length, numbers } = &mut self.items else { unreachable!("a list's items are of one type") };
+        let Items::Flat { width, length, numbers } = &mut self.items else {
+            unreachable!("a list's items are of one type")
+        };
         if index < *length {
             return Ok((index * parts.len()..).zip(parts).try_for_each(|(place, &part)| numbers.set(place, part))?);
         }

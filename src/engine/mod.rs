@@ -4,16 +4,16 @@
 
 mod assigning;
 mod binding;
+mod builders;
+mod cache;
 mod cells;
+mod cellwise;
 mod cursor;
 mod explore;
 mod finding;
-mod suppose;
-mod builders;
-mod cache;
-mod cellwise;
 mod reading;
 mod rearranging;
+mod suppose;
 mod texts;
 
 mod cycles;

@@ -60,7 +60,13 @@ pub fn spell(value: &Value, value_type: Type, separator: &[char], emit: &mut dyn
             emit(if index > 0 { &[' '] } else { &[] })?;
             spell(&Value::Number(part), Type::Number, separator, emit)
         }),
-        Value::Number(_) | Value::Layer(_) | Value::Picture(_) | Value::Route(_) | Value::Links(_) | Value::Findings(_) | Value::Spoilt(_) => {
+        Value::Number(_)
+        | Value::Layer(_)
+        | Value::Picture(_)
+        | Value::Route(_)
+        | Value::Links(_)
+        | Value::Findings(_)
+        | Value::Spoilt(_) => {
             let mut digits = itoa::Buffer::new();
             let word = if value_type.element() == Type::Truth {
                 ["false", "true"][value.number() as usize]

@@ -155,8 +155,7 @@ impl Engine<'_> {
         self.total_length(&plan.effects.grown).hash(&mut hasher);
         for variable in &plan.effects.assigned {
             budget::spend(self.variables[variable.index()].weight(shape))?;
-            let is_field =
-                self.plan.variables[variable.index()].value_type.element() == Type::Field;
+            let is_field = self.plan.variables[variable.index()].value_type.element() == Type::Field;
             self.variables[variable.index()].fingerprint(shape, is_field, &mut hasher);
         }
         if plan.effects.changes_grid() {

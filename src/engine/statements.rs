@@ -66,7 +66,9 @@ impl Engine<'_> {
             StatementKind::Reshape(reshaping) => {
                 self.measured("reshape", span, |engine| engine.reshape(reshaping, span))
             }
-            StatementKind::Solve { variable, value } => self.measured("solve", span, |engine| engine.solve(*variable, *value, span)),
+            StatementKind::Solve { variable, value } => {
+                self.measured("solve", span, |engine| engine.solve(*variable, *value, span))
+            }
             StatementKind::Go { cost, state } => self.go(*cost, state, span),
             StatementKind::Poke { coordinates, value } => self.measured("poke", span, |engine| {
                 let coordinates = engine.numbers(coordinates)?;

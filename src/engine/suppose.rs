@@ -16,7 +16,8 @@ pub struct Undo {
 
 /// Words that cover every cell where a layer differs from its shadow, if its journal tells.
 fn changed_words(before: &Shadow, now: &Layer) -> Result<Option<Buffer<Word>>, Exhausted> {
-    let Some(lists) = now.changes_since(before.version()).filter(|_| now.is_dense() && before.layer().is_dense()) else {
+    let Some(lists) = now.changes_since(before.version()).filter(|_| now.is_dense() && before.layer().is_dense())
+    else {
         return Ok(None);
     };
     let mut words = Buffer::new();
@@ -28,7 +29,8 @@ fn changed_words(before: &Shadow, now: &Layer) -> Result<Option<Buffer<Word>>, E
 impl Engine<'_> {
     /// Whether a block changes the grid only one cell at a time, so that a list of those writes can undo it.
     pub(super) fn only_pokes(&self, body: &[Statement]) -> bool {
-        let changes_many = |statement: &&Statement| matches!(statement.kind, StatementKind::Write(_) | StatementKind::Slide { .. });
+        let changes_many =
+            |statement: &&Statement| matches!(statement.kind, StatementKind::Write(_) | StatementKind::Slide { .. });
         !self.plan.is_growing && !flatten(body).iter().any(changes_many)
     }
 

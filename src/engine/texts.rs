@@ -2,7 +2,6 @@
 
 use super::finding::PieceFinder;
 use super::list::List;
-use crate::number::LARGEST;
 use super::output::spell;
 use super::value::{Text, Value};
 use super::{Engine, Outcome};
@@ -10,6 +9,7 @@ use crate::budget::Buffer;
 use crate::diagnostics::{Fault, TooLong};
 use crate::ir::{NodeId, Type};
 use crate::limits::MAX_TEXT_LENGTH;
+use crate::number::LARGEST;
 use crate::span::Span;
 
 impl Engine<'_> {

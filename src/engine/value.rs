@@ -4,16 +4,15 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::Outcome;
-use crate::ir::StateList;
 use super::list::List;
 use super::solving::Spoilt;
 use crate::budget::{self, Buffer, Exhausted};
 use crate::diagnostics::TooLong;
 use crate::grid::{Axes, Difference, Layer, Shape};
+use crate::ir::StateList;
 use crate::kernels::Links;
 use crate::kernels::regions::Extent;
 use crate::limits::MAX_TEXT_LENGTH;
-
 
 /// Types are checked beforehand, so a truth is just the number 0 or 1, and a region just a layer of those.
 #[derive(Clone, Debug)]
@@ -136,7 +135,13 @@ impl Value {
             Self::List(list) => list.len(),
             Self::Text(text) => text.len(),
             Self::Point(parts) => parts.len(),
-            Self::Number(_) | Self::Layer(_) | Self::Picture(_) | Self::Route(_) | Self::Links(_) | Self::Spoilt(_) | Self::Findings(_) => 0,
+            Self::Number(_)
+            | Self::Layer(_)
+            | Self::Picture(_)
+            | Self::Route(_)
+            | Self::Links(_)
+            | Self::Spoilt(_)
+            | Self::Findings(_) => 0,
         }
     }
 

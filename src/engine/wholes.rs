@@ -6,7 +6,7 @@ use super::value::{Picture, Value};
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::grid::{Canvas, Encoding, Layer};
-use crate::ir::{NodeId};
+use crate::ir::NodeId;
 use crate::kernels::regions::{self, Extent, Union};
 use crate::span::Span;
 
@@ -15,8 +15,6 @@ impl Engine<'_> {
         let axis = self.axis(axis, span)?;
         Ok(self.world.shape.sizes()[axis] as i64)
     }
-
-    
 
     pub(super) fn first(&mut self, region: NodeId) -> Outcome<Layer> {
         let region = self.layer(region)?;
@@ -70,6 +68,4 @@ impl Engine<'_> {
         })?;
         Ok(canvas.finish())
     }
-
-    
 }

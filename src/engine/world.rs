@@ -25,7 +25,13 @@ pub struct World {
 impl World {
     /// Before the `grid` statement, when nothing can look at it.
     pub fn none() -> Self {
-        Self { shape: Rc::default(), cells: Layer::empty(), has_outside: false, origin: Default::default(), undo: Default::default() }
+        Self {
+            shape: Rc::default(),
+            cells: Layer::empty(),
+            has_outside: false,
+            origin: Default::default(),
+            undo: Default::default(),
+        }
     }
 }
 

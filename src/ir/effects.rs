@@ -158,7 +158,6 @@ pub struct Effects {
     makes_grid: bool,
     reads: bool,
     prints: bool,
-    
 }
 
 impl Effects {
@@ -206,7 +205,8 @@ impl Effects {
                 | StatementKind::If { .. }
                 | StatementKind::Break
                 | StatementKind::Continue
-                | StatementKind::Suppose(_) | StatementKind::Go { .. } => {}
+                | StatementKind::Suppose(_)
+                | StatementKind::Go { .. } => {}
             }
             statement.blocks().for_each(|block| self.add(graph, block));
         }
@@ -234,8 +234,6 @@ impl Effects {
     pub fn reads(&self) -> bool {
         self.reads
     }
-
-    
 
     pub fn prints(&self) -> bool {
         self.prints

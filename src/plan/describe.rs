@@ -9,7 +9,9 @@ use super::forecast::forecast;
 use super::strategy::algorithms;
 use super::{Plan, is_fused, last_resort, operator_name};
 use crate::grid::Encoding;
-use crate::ir::{Effects, Exploration, flatten, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::ir::{
+    Effects, Exploration, Loop, Measure, NodeId, Operator, Schedule, Statement, StatementKind, VariableId, flatten,
+};
 use crate::kernels::choice::tables;
 use crate::lines::Lines;
 use crate::span::Span;

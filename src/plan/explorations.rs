@@ -8,7 +8,9 @@ use crate::number::INF;
 impl Plan {
     /// What each move of a search costs, with `None` where that waits for the run.
     fn prices(&self, exploration: &Exploration) -> Vec<Option<i64>> {
-        let price = |kind: &StatementKind| if let StatementKind::Go { cost, .. } = kind { Some(self.literal(*cost)) } else { None };
+        let price = |kind: &StatementKind| {
+            if let StatementKind::Go { cost, .. } = kind { Some(self.literal(*cost)) } else { None }
+        };
         let prices = flatten(&exploration.body).into_iter().filter_map(|statement| price(&statement.kind));
         prices.filter(|&price| price != Some(INF)).collect()
     }
@@ -39,7 +41,11 @@ impl Plan {
         } else if prices.iter().all(|price| price.is_some_and(|price| price < BUCKETS as i64)) {
             format!("{}: every move costs less than {BUCKETS}", method_name(Method::Buckets))
         } else {
-            format!("{} while moves cost less than {BUCKETS}, and {} with a heap for dearer ones", method_name(Method::Buckets), method_name(Method::Dijkstra))
+            format!(
+                "{} while moves cost less than {BUCKETS}, and {} with a heap for dearer ones",
+                method_name(Method::Buckets),
+                method_name(Method::Dijkstra)
+            )
         };
         let ending = if exploration.goal.is_none() || takes_all(exploration) {
             "takes every state"
@@ -56,7 +62,8 @@ impl Plan {
         };
         vec![
             format!("state: {}", if state.is_empty() { "nothing".to_owned() } else { state.join(", ") }),
-            "packed into as few bits as its values need; a bitmap of those if it is small, else a hash table".to_owned(),
+            "packed into as few bits as its values need; a bitmap of those if it is small, else a hash table"
+                .to_owned(),
             order,
             format!("{ending}, and {kept}"),
         ]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::assignments;
-use crate::ir::{self, Graph, NodeId, Operator, Reduction, Rule, for_each_statement, Statement, StatementKind, Type};
+use crate::ir::{self, Graph, NodeId, Operator, Reduction, Rule, Statement, StatementKind, Type, for_each_statement};
 use crate::span::Span;
 
 pub struct Lowered {
@@ -21,7 +21,12 @@ struct Builder {
 }
 
 pub fn lower(program: &ir::Program, optimized: bool) -> Lowered {
-    let mut builder = Builder { graph: Graph::default(), known: FxHashMap::default(), renamed: Vec::new(), is_growing: program.is_growing() };
+    let mut builder = Builder {
+        graph: Graph::default(),
+        known: FxHashMap::default(),
+        renamed: Vec::new(),
+        is_growing: program.is_growing(),
+    };
     for node in &program.graph.nodes {
         let mut operator = node.operator.clone();
         operator.for_each_operand_mut(|operand| *operand = builder.renamed[operand.index()]);

@@ -49,7 +49,9 @@ impl Explorer {
             let value_type = plan.variables[variable.index()].value_type;
             columns.push(Column { value_type, first: likely.len(), table: Interner::default(), loaded: None });
             match value_type.width() {
-                Some(parts @ 2..) if parts == world.shape.dimensions() => likely.extend(world.shape.sizes().iter().copied().map(Some)),
+                Some(parts @ 2..) if parts == world.shape.dimensions() => {
+                    likely.extend(world.shape.sizes().iter().copied().map(Some))
+                }
                 parts => likely.resize(likely.len() + parts.unwrap_or(1), None),
             }
         }

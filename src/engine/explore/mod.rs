@@ -36,7 +36,11 @@ impl Engine<'_> {
         } else if error.is_fault() {
             let mut has_way = keeping >= Keeping::Makers;
             // The moves were not kept, but a search can change nothing, so it will meet the same fault again.
-            if !has_way && self.explorers.is_empty() && let Ok((again, Err(same))) = self.search_states(id, exploration, Keeping::Makers) && same.is_fault() {
+            if !has_way
+                && self.explorers.is_empty()
+                && let Ok((again, Err(same))) = self.search_states(id, exploration, Keeping::Makers)
+                && same.is_fault()
+            {
                 explorer = again;
                 has_way = true;
             }
@@ -46,7 +50,12 @@ impl Engine<'_> {
     }
 
     /// Whatever happens, the grid is as it was afterwards.
-    fn search_states(&mut self, id: NodeId, exploration: &Exploration, keeping: Keeping) -> Outcome<(Explorer, Outcome)> {
+    fn search_states(
+        &mut self,
+        id: NodeId,
+        exploration: &Exploration,
+        keeping: Keeping,
+    ) -> Outcome<(Explorer, Outcome)> {
         self.explorers.push(Explorer::new(self.plan, exploration, keeping, &self.world)?);
         let grid = exploration.holds_grid.then(|| self.world.cells.clone());
         let undo = std::mem::take(&mut self.world.undo);
@@ -59,7 +68,11 @@ impl Engine<'_> {
             self.world.cells = grid;
             self.cache.touch(Slot::CONTENTS);
         }
-        self.settings.progress.as_ref().filter(|_| self.explorers.len() == 1).inspect(|progress| progress.take_states(0, 0));
+        self.settings
+            .progress
+            .as_ref()
+            .filter(|_| self.explorers.len() == 1)
+            .inspect(|progress| progress.take_states(0, 0));
         Ok((self.explorers.pop().expect("it was pushed above"), outcome))
     }
 

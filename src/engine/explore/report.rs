@@ -17,7 +17,13 @@ const SAMPLE: u64 = 1 << 16;
 
 impl Engine<'_> {
     /// Adds the state that was being left, and with `has_way` the last ones before it.
-    pub(super) fn note_state(&self, error: &mut Diagnostic, exploration: &Exploration, explorer: &Explorer, has_way: bool) {
+    pub(super) fn note_state(
+        &self,
+        error: &mut Diagnostic,
+        exploration: &Exploration,
+        explorer: &Explorer,
+        has_way: bool,
+    ) {
         let frontier = &explorer.frontier;
         let mut states = vec![(frontier.present(), frontier.cost())];
         if has_way {
@@ -60,7 +66,11 @@ impl Engine<'_> {
                 sampled += 1;
             }
             let variable = exploration.state.get(place).map(|variable| &self.plan.variables[variable.index()]);
-            spreads.push(StateSpread { variable: variable.map(|variable| (&*variable.name, variable.span)), values: seen.len(), sampled });
+            spreads.push(StateSpread {
+                variable: variable.map(|variable| (&*variable.name, variable.span)),
+                values: seen.len(),
+                sampled,
+            });
         }
         if let Some(widest) = spreads.into_iter().rev().max_by_key(|spread| spread.values) {
             diagnostics::too_many_states(error, explorer.frontier.taken, widest);
@@ -76,7 +86,11 @@ fn show(value: &Value, value_type: Type) -> String {
         if value.length() > ITEMS_SHOWN {
             items.push(format!("and {} more", value.length() - ITEMS_SHOWN));
         }
-        return if value_type.depth() > 2 { format!("a list of {} lists", value.length()) } else { format!("[{}]", join(items)) };
+        return if value_type.depth() > 2 {
+            format!("a list of {} lists", value.length())
+        } else {
+            format!("[{}]", join(items))
+        };
     }
     if let Value::Text(text) = value {
         let start: String = text.iter().take(LETTERS_SHOWN).collect();
@@ -88,5 +102,9 @@ fn show(value: &Value, value_type: Type) -> String {
     if let &Value::Number(number) = value {
         return if value_type == Type::Truth { (number != 0).to_string() } else { Shown(number).to_string() };
     }
-    if value_type == Type::Region { format!("a region of {} cells", value.layer().count().unwrap_or(0)) } else { "a field".to_owned() }
+    if value_type == Type::Region {
+        format!("a region of {} cells", value.layer().count().unwrap_or(0))
+    } else {
+        "a field".to_owned()
+    }
 }
