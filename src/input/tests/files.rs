@@ -86,7 +86,7 @@ fn netpbm_levels_are_scaled_and_a_last_byte_of_26_is_kept() {
     assert_eq!(read(b"\xFF\xD8\xFF\xE0"), "E0621");
 }
 
-fn array(item_type: &str, is_fortran: bool, shape: &str, items: &[u8]) -> Vec<u8> {
+pub fn array(item_type: &str, is_fortran: bool, shape: &str, items: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header = format!("{{'descr': {item_type}, 'fortran_order': {order}, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), items].concat()

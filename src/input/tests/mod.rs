@@ -1,6 +1,7 @@
 //! The reader's tests, and what they share.
 
 mod agreement;
+mod damage;
 mod doubts;
 mod files;
 mod lines;
