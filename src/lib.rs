@@ -61,6 +61,7 @@ pub mod fuzzing;
 mod generate;
 mod grid;
 mod input;
+mod intents;
 mod ir;
 #[cfg(feature = "cli")]
 mod judge;

@@ -24,6 +24,7 @@ pub const EXPLORATION_MEMBERS: &[Member] = &[
 /// What is known about one [`Type::Exploration`].
 pub struct ExplorationType {
     state: Vec<(String, Type)>,
+    symbols: Vec<SymbolId>,
     wanted: Vec<StateList>,
     /// Another whose values may stand in for this one's, so that both must keep the same lists; else itself.
     merged_with: usize,
@@ -51,7 +52,7 @@ impl<'a> Checker<'a> {
         let goal = goal.as_ref().map(|goal| self.goal(goal));
         let errors = self.problems.count();
         let body = self.enclosed(Enclosure::Exploration, head, body);
-        let has_go = self.open_explorations.pop()?.has_go;
+        let OpenExploration { has_go, state: symbols, .. } = self.open_explorations.pop()?;
         if !has_go && self.problems.count() == errors && !exploration.body.has_broken_statement() {
             return self.fail(head, StateProblem::NoGo { variable: state.first().map(|variable| variable.name.span) });
         }
@@ -74,6 +75,7 @@ impl<'a> Checker<'a> {
         };
         self.exploration_types.push(ExplorationType {
             state: starts.iter().map(named).collect(),
+            symbols,
             wanted: Vec::new(),
             merged_with: id,
         });
@@ -272,6 +274,9 @@ impl<'a> Checker<'a> {
         let list = StateList { states, variable };
         known.wanted.push(list);
         let result = variable.map_or(Type::Number, |place| known.state[place].1).listed()?;
+        if let Some(symbol) = variable.map(|place| known.symbols[place]) {
+            self.symbols.all[symbol].reads.push(name.span);
+        }
         Some(self.add(Operator::Finding { finding: Finding::List(list), exploration: exploration.node }, result, span))
     }
 

@@ -1,5 +1,6 @@
 //! Names and types: from a program's text to the checked program, or to its errors.
 
+mod advice;
 pub mod builtins;
 mod calls;
 mod change;
@@ -25,7 +26,7 @@ mod variables;
 mod world;
 
 use self::checker::Checker;
-pub use self::explorations::EXPLORATION_MEMBERS;
+pub use self::explorations::{EXPLORATION_MEMBERS, states_named};
 pub use self::lints::without_allowed;
 use self::lists::ListTypes;
 pub use self::members::{HISTORY_MEMBERS, MOVE_MEMBERS, Member, POINT_MEMBERS, ROUTE_MEMBERS};
@@ -44,6 +45,12 @@ pub struct Checked {
 }
 
 pub fn check(source: &str) -> Checked {
+    let (checked, work) = check_once(source);
+    Checked { diagnostics: advice::advise(source, &checked.symbols, &checked.diagnostics, work), ..checked }
+}
+
+/// Without advice, which checks rewritten programs. Also gives how many parts it went through.
+fn check_once(source: &str) -> (Checked, usize) {
     let mut syntax_problems = Problems::new(source);
     let parsed = syntax::parse(source, &mut syntax_problems);
     // A later use may show what `let x = []` holds, and then the checking starts again with that known.
@@ -79,6 +86,6 @@ pub fn check(source: &str) -> Checked {
                 diagnostics.retain(|warning| !allowances.cover(warning));
             }
         }
-        return Checked { program, diagnostics, symbols: checker.symbols.all };
+        return (Checked { program, diagnostics, symbols: checker.symbols.all }, work);
     }
 }

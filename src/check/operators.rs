@@ -34,7 +34,14 @@ impl<'a> Checker<'a> {
             ExpressionKind::Range { first, last, .. } => {
                 let between = &self.source[first.span.end..last.span.start];
                 let word = first.span.end + between.find("to").unwrap_or(0);
-                self.fail(Span::new(word, word + "to".len()), Habit::BareRange)
+                let habit = match first.trailing_search() {
+                    Some((_, search)) if self.source[search.range()].starts_with("flood") => {
+                        Habit::UnknownClause("flood")
+                    }
+                    Some(_) => Habit::UnknownClause("components"),
+                    None => Habit::BareRange,
+                };
+                self.fail(Span::new(word, word + "to".len()), habit)
             }
             ExpressionKind::Explore(exploration) => self.exploration(exploration, span),
             ExpressionKind::Negate(operand) => {

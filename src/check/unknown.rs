@@ -96,7 +96,9 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
         Namespace::Value if has_grid && name.text == "rows" => return Clue::Similar("height"),
         Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Similar("width"),
         Namespace::Value if name.text == "cost" => {
-            return Clue::Advice("`cost` is the cost of a state, in the goal and the body of an `explore`");
+            return Clue::Advice(
+                "`cost` is the cost of a state, in the goal and the body of an `explore`; a move sets its own with `go p = q cost 5`",
+            );
         }
         Namespace::Value => match (own(Namespace::Function), builtins::find(Namespace::Function, name.text)) {
             (Some((_, Meaning::Definition(definition))), _) => return Clue::NeedsCall(definition.signature(source)),
@@ -104,8 +106,11 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
             _ => {}
         },
         Namespace::Function if exists(Namespace::Value) => return Clue::NotCallable,
-        Namespace::Neighborhood if exists(Namespace::Value) => return Clue::None,
+
         _ => {}
     }
-    builtins::foreign_name(namespace, name.text).or_else(similar).unwrap_or(Clue::None)
+    let kinds = symbols.iter().filter(|symbol| symbol.role == Role::Kind && in_scope(symbol));
+    let kinds: Vec<&str> = kinds.map(|kind| kind.name.as_str()).take(12).collect();
+    let last_resort = if namespace == Namespace::Value && !kinds.is_empty() { Clue::Kinds(kinds) } else { Clue::None };
+    builtins::foreign_name(namespace, name.text).or_else(similar).unwrap_or(last_resort)
 }

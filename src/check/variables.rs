@@ -75,7 +75,7 @@ impl<'a> Checker<'a> {
         lowered: &mut Vec<ir::Statement>,
     ) -> Option<()> {
         let targets = self.each(names, |checker, &name| {
-            let symbol = checker.assigned_symbol(name, true)?;
+            let symbol = checker.assigned_symbol(name, name.span == names[0].span)?;
             checker.symbols.all[symbol].assignments.push(name.span);
             checker.assignable(symbol, name)
         });

@@ -14,8 +14,8 @@ pub use render::{Sources, printable, steers_terminal};
 // Problems in a program.
 mod program;
 pub use program::{
-    Clue, Habit, Lint, NameProblem, PointProblem, Problem, Problems, Role, StateProblem, SyntaxProblem, TypeProblem,
-    Wanted, WorldProblem, described, form,
+    Clue, Habit, Lint, NameProblem, PointProblem, Problem, Problems, Role, StateProblem, Surprise, SyntaxProblem,
+    TypeProblem, Wanted, WorldProblem, described, form, no_start, operand,
 };
 
 // Problems in the input.

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::Document;
-use super::documentation::Documentation;
+use super::documentation::{Documentation, Paragraph};
 use super::hover::summary;
 use super::words::{Context, Word};
 use crate::check::builtins::BUILTINS;
 use crate::check::symbols::Namespace;
 use crate::diagnostics::{Role, keyword};
-use crate::keywords;
+use crate::{intents, keywords};
 
 pub struct Completion {
     pub label: String,
@@ -47,6 +47,13 @@ impl Document {
                     ..Completion::new(name, CompletionKind::Member)
                 })
                 .collect(),
+            Context::State(search) => {
+                let variables = self.state_of(search).map(|variable| Completion {
+                    detail: Some(summary(variable)),
+                    ..Completion::new(&variable.name, CompletionKind::Member)
+                });
+                variables.chain([Completion::new("cost", CompletionKind::Member)]).collect()
+            }
             Context::Name(namespace) => self.names(&word, namespace == Namespace::Neighborhood),
         };
         // A name hides the later ones that are spelt like it, but functions have names of their own.
@@ -56,7 +63,7 @@ impl Document {
     }
 
     fn names(&self, word: &Word<'_>, wants_neighborhood: bool) -> Vec<Completion> {
-        let fits = |namespace| (namespace == Namespace::Neighborhood) == wants_neighborhood;
+        let fits = |namespace| namespace == Namespace::Neighborhood || !wants_neighborhood;
         let kind = |namespace, plain| if namespace == Namespace::Function { CompletionKind::Function } else { plain };
         let (guessed, declared): (Vec<_>, Vec<_>) =
             self.visible(word.span.start).partition(|symbol| symbol.role == Role::Unknown);
@@ -80,6 +87,7 @@ impl Document {
             let documentation = keyword(name).map(Documentation::of_prose);
             items.push(Completion { documentation, ..Completion::new(name, CompletionKind::Keyword) });
         }
+        items.extend(intent_of(word.text));
         // A statement that is still being typed may have declared these.
         for symbol in guessed {
             if symbol.name != word.text && BUILTINS.iter().all(|builtin| builtin.name != symbol.name) {
@@ -88,4 +96,16 @@ impl Document {
         }
         items
     }
+}
+
+/// For a word that is tried for an intent, an entry that shows how gridlang says it.
+fn intent_of(typed: &str) -> Option<Completion> {
+    let intent = intents::find(typed)?;
+    let paragraphs =
+        vec![Paragraph::Prose(intent.advice.to_owned()), Paragraph::Code(intent.example.trim_end().to_owned())];
+    Some(Completion {
+        detail: Some(intent.title.to_owned()),
+        documentation: Some(Documentation(paragraphs)),
+        ..Completion::new(typed, CompletionKind::Keyword)
+    })
 }

@@ -29,11 +29,17 @@ impl Document {
     }
 
     fn title(&self, diagnostic: &Diagnostic) -> String {
+        // The edit of a rewritten statement may start or end within a word.
+        let is_rewrite =
+            |edit: &Edit| diagnostic.help.starts_with("write `") && Some(edit.span.range()) != diagnostic.span();
         match diagnostic.edits.as_slice() {
-            [edit] if edit.replacement.trim().is_empty() => diagnostic.help.clone(),
+            [_] if diagnostic.help.contains("\n    ") => "Rewrite the block".to_owned(),
+            [edit] if edit.replacement.trim().is_empty() || is_rewrite(edit) => {
+                diagnostic.help.lines().next().unwrap_or_default().to_owned()
+            }
             [edit] if edit.span.range().is_empty() => format!("Insert `{}`", edit.replacement.trim()),
             [edit] => format!("Replace `{}` with `{}`", self.text[edit.span.range()].trim(), edit.replacement.trim()),
-            _ => diagnostic.help.clone(),
+            _ => diagnostic.help.lines().next().unwrap_or_default().to_owned(),
         }
     }
 }

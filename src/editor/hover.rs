@@ -28,6 +28,10 @@ impl Document {
                 Documentation::of_prose(description)
             }
             (None, Context::Name(namespace)) => self.describe_language_word(&word, namespace)?,
+            (None, Context::State(search)) => match self.state_of(search).find(|variable| variable.name == word.text) {
+                Some(variable) => self.describe_symbol(variable),
+                None => self.describe_language_word(&word, Namespace::Value)?,
+            },
             (None, Context::Prose) => return None,
         };
         Some(Hover { span: word.span, documentation })
@@ -45,7 +49,9 @@ impl Document {
     fn describe_language_word(&self, word: &Word<'_>, namespace: Namespace) -> Option<Documentation> {
         let starts_line = self.text[self.line_at(word.span.start).start..word.span.start].trim().is_empty();
         let is_statement = word.text == "grid" && starts_line && namespace == Namespace::Value;
-        match builtins::find(namespace, word.text) {
+        let builtin =
+            builtins::find(namespace, word.text).or_else(|| builtins::find(Namespace::Neighborhood, word.text));
+        match builtin {
             Some(builtin) if !is_statement => Some(Documentation::of_builtin(builtin)),
             _ => keyword(word.text).map(Documentation::of_prose),
         }

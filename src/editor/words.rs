@@ -2,7 +2,9 @@
 
 use super::Document;
 use crate::check::symbols::{Namespace, Symbol};
-use crate::check::{EXPLORATION_MEMBERS, HISTORY_MEMBERS, MOVE_MEMBERS, Member, POINT_MEMBERS, ROUTE_MEMBERS};
+use crate::check::{
+    EXPLORATION_MEMBERS, HISTORY_MEMBERS, MOVE_MEMBERS, Member, POINT_MEMBERS, ROUTE_MEMBERS, states_named,
+};
 use crate::diagnostics::Role;
 use crate::ir::Type;
 use crate::span::Span;
@@ -20,6 +22,8 @@ pub enum Context {
     Name(Namespace),
     /// After a dot, with what may stand there.
     Member(&'static [Member]),
+    /// After `.path.` and its like, with the place of the search's name.
+    State(Span),
     /// In a comment or in quotes.
     Prose,
 }
@@ -34,7 +38,12 @@ impl Document {
         let before = &tokens[..tokens.partition_point(|token| token.span.start < span.start)];
         let context = match before {
             _ if found.is_none() && is_prose(before, offset) => Context::Prose,
-            [.., owner, dot] if dot.text == "." => Context::Member(self.members(owner)),
+            [owner @ .., dot, list, last]
+                if dot.text == "." && last.text == "." && states_named(list.text).is_some() =>
+            {
+                owner_name(owner).map_or(Context::Member(&[]), |name| Context::State(name.span))
+            }
+            [owner @ .., dot] if dot.text == "." => Context::Member(self.members(owner)),
             [.., previous] if matches!(previous.text, "via" | "neighbors") => Context::Name(Namespace::Neighborhood),
             [.., word, _, equals] if word.text == "neighbors" && equals.text == "=" => {
                 Context::Name(Namespace::Neighborhood)
@@ -45,19 +54,37 @@ impl Document {
         Word { text: &self.text[span.range()], span, context }
     }
 
-    fn members(&self, owner: &Token<'_>) -> &'static [Member] {
-        match self
-            .visible(owner.span.start)
-            .find(|symbol| symbol.name == owner.text && symbol.namespace == Namespace::Value)
-        {
-            Some(Symbol { role: Role::History, .. }) => HISTORY_MEMBERS,
-            Some(Symbol { value_type: Some(Type::Route), .. }) => ROUTE_MEMBERS,
-            Some(Symbol { value_type: Some(Type::Point(_)), .. }) => POINT_MEMBERS,
-            Some(Symbol { value_type: Some(Type::Exploration(_)), .. }) => EXPLORATION_MEMBERS,
-            _ if owner.text == "move" => MOVE_MEMBERS,
-            _ if owner.text == ")" => ROUTE_MEMBERS,
-            _ => &[],
+    fn members(&self, owner: &[Token<'_>]) -> &'static [Member] {
+        let is_plain = owner.last().is_some_and(Token::is_name);
+        let name = owner_name(owner);
+        let symbol = name.and_then(|name| self.visible(name.span.start).find(|symbol| symbol.name == name.text));
+        let value_type = symbol.and_then(|symbol| symbol.value_type);
+        match if is_plain { value_type } else { value_type.map(Type::element) } {
+            _ if symbol.is_some_and(|symbol| symbol.role == Role::History) => HISTORY_MEMBERS,
+            Some(Type::Route) => ROUTE_MEMBERS,
+            Some(Type::Point(_)) => POINT_MEMBERS,
+            Some(Type::Exploration(_)) => EXPLORATION_MEMBERS,
+            // A definition with parameters has no type until a use of it parses.
+            None if name.is_some_and(|name| self.state_of(name.span).next().is_some()) => EXPLORATION_MEMBERS,
+            _ => match name.map(|name| name.text) {
+                Some("move") => MOVE_MEMBERS,
+                Some("point" | "direction" | "turn_left" | "turn_right" | "first" | "last") if !is_plain => {
+                    POINT_MEMBERS
+                }
+                _ if owner.last().is_some_and(|last| last.text == ")") => ROUTE_MEMBERS,
+                _ => &[],
+            },
         }
+    }
+
+    /// The state's variables of the search that has the name at that place.
+    pub(super) fn state_of(&self, name: Span) -> impl Iterator<Item = &Symbol> {
+        let search = self.visible(name.start).find(|symbol| symbol.name == self.text[name.range()]);
+        let declared = search.map_or(Span::default(), |search| Span::new(search.span.end, search.scope.start));
+        // The variables of a search inside it end sooner.
+        self.symbols.iter().filter(move |symbol| {
+            symbol.role == Role::State && declared.start < symbol.span.start && symbol.scope.end == declared.end
+        })
     }
 
     /// The program's own names that are in scope, the latest first.
@@ -89,4 +116,14 @@ fn is_prose(before: &[Token<'_>], offset: usize) -> bool {
         TokenKind::Text | TokenKind::Character | TokenKind::Broken => offset < last.span.end,
         _ => last.text == "}" && before.iter().any(|token| token.kind == TokenKind::Text && offset < token.span.end),
     }
+}
+
+/// The name that some tokens end with, or that their last call or index belongs to.
+fn owner_name<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
+    let mut depth = 0;
+    let owner = tokens.iter().rfind(|token| {
+        depth += syntax::nesting(token);
+        depth >= 0 && syntax::nesting(token) == 0
+    });
+    owner.filter(|token| token.is_name())
 }

@@ -30,6 +30,7 @@ mod profile;
 mod searches;
 mod solving;
 mod spreading;
+mod starts;
 mod state;
 mod statements;
 mod totals;

@@ -41,7 +41,9 @@ impl Engine<'_> {
 
     pub(super) fn flood(&mut self, id: NodeId, region: NodeId, seeds: NodeId, links: NodeId) -> Outcome<Layer> {
         let region = self.layer(region)?;
-        let seeds = self.layer(seeds)?;
+        let from = seeds;
+        let seeds = self.layer(from)?;
+        self.warn_of_no_start(id, from, &seeds);
         let links = self.links(links)?;
         let repeats = self.plan.optimized && self.plan.usage[id.index()].repeats;
         let memory = self.cache.entry(id).flood.get_or_insert_default();
@@ -64,6 +66,7 @@ impl Engine<'_> {
         let node = &self.plan.graph[id];
         let measure = way.measure;
         let from = self.layer(way.from)?;
+        self.warn_of_no_start(id, way.from, &from);
         let through = self.layer(way.through)?;
         let cost = self.layer(way.cost)?;
         let links = self.links(way.links)?;

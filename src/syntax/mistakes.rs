@@ -79,7 +79,9 @@ impl<'a> Failure<'a, '_> {
         let in_search = [Rule::operand, Rule::FROM, Rule::VIA, Rule::link, Rule::neighborhood]
             .into_iter()
             .any(|rule| self.expects(rule));
-        let construct = match search.filter(|_| in_search) {
+        let construct = match search
+            .filter(|_| in_search || self.text(0) != ")" && matches!(self.statement_word(), "print" | "let" | "def"))
+        {
             Some(search) => search,
             None if self.expects(Rule::THEN) => "then",
             None if self.has_before("\"") => "\"",
@@ -95,6 +97,7 @@ impl<'a> Failure<'a, '_> {
                 "("
             }
             None if self.is_rule => "->",
+            None if self.has_before("explore") => "explore",
             None => self.statement_word(),
         };
         problems.report(self.span(0), SyntaxProblem::Unexpected { expected: &expected, construct });

@@ -20,6 +20,7 @@ use pest::Parser;
 
 pub use self::format::format;
 use self::parts::{Grammar, Origin, Parts, Rule, TreeBuilder};
+pub use self::recovery::nesting;
 pub use self::token::{Token, TokenKind};
 use self::tree::Block;
 use crate::diagnostics::{Problems, SyntaxProblem};

@@ -38,7 +38,8 @@ fn wrong_examples_give_their_code_and_right_ones_run() {
             fs::write(folder.path().join("example.grid"), expand(program)).unwrap();
             let words: Vec<&str> = mark.split(' ').collect();
             // A program that a lint objects to may never end.
-            let command = if code.starts_with("W05") && words[1] == "wrong" { "check" } else { "run" };
+            let command =
+                if code.starts_with("W05") && code != "W0512" && words[1] == "wrong" { "check" } else { "run" };
             let ran = gridlang(folder.path(), &[&[command, "example.grid"], &words[2..]].concat(), &expand(input));
             if words[1] == "wrong" {
                 assert!(ran.stderr.contains(&format!("[{code}]")), "{code}: {}", ran.stderr);
@@ -108,9 +109,13 @@ fn the_command_explains_codes_keywords_and_built_ins() {
     let text = explain(&["E0203"]).stdout;
     assert!(text.starts_with("E0203: The name is already declared\n") && text.contains("\n    n = n + 1\n"), "{text}");
     assert_eq!([explain(&["e203"]).stdout, explain(&["0203"]).stdout], [text.as_str(); 2]);
-    assert_eq!(explain(&[]).stdout.lines().count(), explanations().count());
+    let index = explain(&[]).stdout;
+    assert_eq!(index.lines().filter(|line| line.starts_with(['E', 'W'])).count(), explanations().count());
+    assert!(index.contains("\nwrapping "));
+    assert_eq!(explain(&["torus"]).stdout, explain(&["wrapping"]).stdout);
+    assert!(explain(&["Gravity"]).stdout.contains("slide start by down"));
     assert!(explain(&["peek"]).stdout.starts_with("peek(X, dr, dc) or peek(X, d)\n"));
-    assert!(explain(&["flood"]).stdout.contains("`flood R from S`"));
+    assert!(explain(&["flood"]).stdout.contains("`flood open from border`"));
     assert!(["`neighbors 8`", "neighbors(X"].iter().all(|form| explain(&["neighbors"]).stdout.contains(form)));
     assert!(explain(&["erdoe"]).stderr.contains("did you mean `erode`?"));
     let unknown = explain(&["E9999"]);

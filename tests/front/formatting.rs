@@ -37,6 +37,10 @@ fn the_layout() {
             &format!("let x = {long}\nor {long}\n      or {long}"),
             &format!("let x = {long}\n  or {long}\n  or {long}\n"),
         ),
+        (
+            "let t=explore p=(0,-1),d in[up]until p[0]<<1==2{go p+=-d,k[0]-=1 when a&b\ncost 2}",
+            "let t = explore p = (0, -1), d in [up] until p[0] << 1 == 2 {\n  go p += -d, k[0] -= 1 when a & b cost 2\n}\n",
+        ),
         ("print 1\r\nprint  2", "print 1\r\nprint 2\r\n"),
         (" ;\n", ""),
     ];

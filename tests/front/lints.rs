@@ -26,6 +26,12 @@ fn programs_that_mean_what_they_say_have_none() {
         "print count(value == '1'), count(neighbors(land) == 1)",
         "read row, col\nprint count(land and at(row, col)), row == col",
         "step { land -> sea when border; land -> rock; cells -> sea }",
+        "let fan = value == '#'\nstep { fan -> sea }\nrepeat 2 times { step { fan -> rock; rock -> sea } }",
+        "print [0 for p in points(land)], [count(land) for i in 1 to 3], sum(1 for p in components of land)",
+        "def upto(n) = [i for i in 1 to n]\nprint upto(0), 'a', 3 ^ 2, char(value[0, 0]), value[0, 0] - '0'",
+        "def same(a, b) = a == b\nprint count(components of land where same(value, next(value)))",
+        "let seen = not cells\nseen = land\nprint seen",
+        "print count(neighbors(land) == max(neighbors(land)))",
         "read unused\nlet _spare = 1\nfor i in 1 to 2 { print }",
     ];
     for text in programs {
@@ -46,6 +52,11 @@ fn lints_see_through_definitions_and_kinds() {
         ("step { cells -> sea; rock -> land }", "W0505"),
         ("step { land -> sea when touching(sea); land and border -> rock when touching(sea) }", "W0505"),
         ("let n = 0\nn = 1", "W0506"),
+        ("let t = explore k = 0 { let spare = 1; go }\nprint t.found", "W0506"),
+        ("let t = explore { step { cells -> sea; rock -> land }; go }\nprint t.found", "W0505"),
+        ("let t = explore k = 0 { for i in 3 to 1 { go k = i } }\nprint t.found", "W0508"),
+        ("suppose { step { cells -> sea; rock -> land } }", "W0505"),
+        ("suppose { print \"{value[0, 0]}\" }", "W0511"),
     ];
     for (text, code) in cases {
         assert_eq!(codes(&format!("{GRID}{text}")), [code], "{text}");
@@ -66,4 +77,17 @@ fn allow_silences_one_code_in_one_place() {
     for (text, left) in cases {
         assert_eq!(codes(text).len(), left, "{text}");
     }
+}
+
+#[test]
+fn only_a_way_that_needs_its_start_is_warned_of_having_none() {
+    let warnings = |search: &str| {
+        let text =
+            format!("grid 1 by 2 of chars {{ start: 'S', fire: 'F', goal: 'E' }}\nrepeat 2 times {{ print {search} }}");
+        let report =
+            gridlang::Program::compile(&text).unwrap().run(&b".E"[..], Vec::new(), &Default::default()).unwrap();
+        report.warnings().iter().filter(|warning| warning.code() == "W0512").count()
+    };
+    assert_eq!(["distance from fire to goal", "flood cells from start"].map(warnings), [1, 1]);
+    assert_eq!(["distance from fire", "distance from goal to start"].map(warnings), [0, 0]);
 }

@@ -3,6 +3,7 @@
 mod client;
 mod explanations;
 mod formatting;
+mod guesses;
 mod language;
 mod limits;
 mod lints;

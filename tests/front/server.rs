@@ -45,7 +45,9 @@ fn hover_gives_types_and_documentation() {
         ("let count = 1\nprint \"{count‸}\"", "a number (a variable)"),
         ("print [count(‸p) for p in components of land]", "a region"),
         ("let way = route from land to sea\nprint way.mo‸ves", "move.index"),
-        ("print count(flo‸od sea from border", "flood R from S"),
+        ("print count(flo‸od sea from border", "flood open from border"),
+        ("let t = explore p = (0, 0) { go p += up }\nprint t.path.‸p", "a point (a variable of a search's state)"),
+        ("for d in ortho‸gonal { print d }", "share a face"),
         ("print 1 + la‸nd +", "a kind of cell"),
     ];
     for (text, expected) in cases {
@@ -59,7 +61,15 @@ fn hover_gives_types_and_documentation() {
 fn completion_works_in_half_typed_programs() {
     let mut client = Client::start();
     let cases = [
-        ("print count(la‸", "land", "knight"),
+        ("print count(la‸", "land", "rounds"),
+        ("for d in ‸", "knight", "rounds"),
+        ("let t = explore p = (0, 0), fuel = 3 { go p += up }\nprint t.path.‸", "fuel", "found"),
+        ("let t = explore p = (0, 0) { let u = explore k = 0 { go }; go }\nprint t.seen.‸", "cost", "k"),
+        ("def walk(n) = explore k = n { go }\nprint walk(1).‸", "goals", "moves"),
+        ("def walk(n) = explore k = n { go }\nprint walk(1).best.‸", "k", "n"),
+        ("let ps = points(land)\nprint ps[0].‸", "row", "found"),
+        ("print point(land).‸", "col", "found"),
+        ("print torus‸", "torus", "rounds"),
         ("if true { let inner = 1 }\nlet outer = 1\nprint ‸\nlet later = 2", "outer", "inner"),
         ("repeat {\n  let best = 1\n  print be‸", "best", "rounds"),
         ("def f(limit) = value > li‸ +", "limit", "rounds"),
@@ -114,6 +124,16 @@ fn rename_changes_one_name_or_refuses() {
             .contains("syntax")
     );
     assert_eq!(client.ask_at("prepareRename", "print ‸inf", json!({})), Value::Null);
+}
+
+#[test]
+fn rename_follows_a_state_variable_into_the_members_of_its_search() {
+    let text = "let t = explore ‸n = 0 until n == 2 { go n += 1 }\nprint t.path.n";
+    let edits = Client::edits(&Client::start().ask_at("rename", text, json!({ "newName": "k" })));
+    assert_eq!(
+        apply(&text.replace('‸', ""), &edits),
+        "let t = explore k = 0 until k == 2 { go k += 1 }\nprint t.path.k"
+    );
 }
 
 #[test]

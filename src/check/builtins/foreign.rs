@@ -17,7 +17,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
             Advice("input is read by statements: `read n, m` and `grid n by m`")
         }
         (Function, "int") => Advice("`read` gives numbers already; a truth as a number is `if t then 1 else 0`"),
-        (Function, "str" | "to_string" | "format") => Advice("put the value in a text with braces: `\"{x}\"`"),
+        (Function, "str" | "to_string" | "format") => {
+            Advice("put a value in a text with braces: `\"{x}\"`; a digit in a grid `of chars` is `'0' + n`")
+        }
         (Function, "ord") => Advice("`'a'` is already its code point, and so is an item of a text: `w[0]`"),
         (Function, "pow") => Advice("a power is written `a ** b`"),
         (Function, "sqrt" | "isqrt") => {
@@ -26,21 +28,25 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "floor" | "ceil" | "round" | "float") => {
             Advice("numbers are whole: `a / b` rounds down, and `(a + b - 1) / b` up")
         }
-        (Function, "map" | "filter" | "list") => Advice("build the list: `[E for x in L if CONDITION]`"),
+        (Function, "map" | "filter" | "list") => Advice("build the list: `[2 * n for n in items if n > 0]`"),
         (Function, "argmax" | "argmin" | "index") => {
             Advice("a cell is found by a test, as in `first(value == max(value))`; its row is `row[cell]`")
         }
-        (Function, "enumerate") => Advice("go through the positions: `for i in indices(L)`"),
-        (Function, "components" | "connected_components") => Advice("a search is not a call: write `components of R`"),
+        (Function, "enumerate") => Advice("go through the positions: `for i in indices(items)`"),
+        (Function, "components" | "connected_components") => {
+            Advice("a search is not a call: write `components of wall`")
+        }
         (Function, "distance" | "bfs" | "dijkstra" | "shortest_path" | "dist") => {
-            Advice("a search is not a call: write `distance from S to T through R`")
+            Advice("a search is not a call: write `distance from start to goal through not wall`")
         }
-        (Function, "route" | "path") => Advice("a search is not a call: write `route from S to T through R`"),
-        (Function, "bottleneck") => Advice("a search is not a call: write `bottleneck from S to T cost F`"),
+        (Function, "route" | "path") => {
+            Advice("a search is not a call: write `route from start to goal through not wall`")
+        }
+        (Function, "bottleneck") => Advice("a search is not a call: write `bottleneck from start to goal cost value`"),
         (Function, "dfs" | "fill" | "floodfill" | "flood_fill") => {
-            Advice("the cells reached from `S` within `R` are `flood R from S`")
+            Advice("the cells that can be reached are `flood not wall from start`")
         }
-        (Function, "roll" | "shift") => Advice("a region or field moved by an offset is `peek(X, dr, dc)`"),
+        (Function, "roll" | "shift") => Advice("a region or field moved by an offset is `peek(value, 0, 1)`"),
         (Value, "infinity" | "int_max" | "llong_max" | "maxsize") => Similar("inf"),
         (Value, "edge" | "edges" | "boundary") => Similar("border"),
         (Value, "column") => Similar("col"),
@@ -51,14 +57,14 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Value, "move") => {
             Advice("`move` is a link's offset; read a part of it: `move.row`, `move.col` or `move.index`")
         }
-        (Value, "outside") => {
-            Advice("`outside VALUE` declares what lies beyond the edge; the cells open to it are `flood R from border`")
-        }
+        (Value, "outside") => Advice(
+            "`outside open` declares what lies beyond the edge; the cells open to it are `flood open from border`",
+        ),
         (Value, "distance" | "components" | "route") => {
-            Advice("a search goes on: `distance from S`, `route from S to T`, `components of R`")
+            Advice("a search goes on: `distance from start`, `route from start to goal`, `components of wall`")
         }
         (Value, "stable") => Advice(
-            "`until stable` stands alone; to end on a condition too, write `until CONDITION`, which also ends when nothing changes",
+            "`until stable` stands alone; to end on a condition too, write just the condition, as in `until n == 0`, which also ends when nothing changes",
         ),
         (Neighborhood, "moore" | "all" | "king" | "eight") => Similar("surrounding"),
         (Neighborhood, "von_neumann" | "cardinal" | "adjacent" | "four" | "cross") => Similar("orthogonal"),

@@ -3,6 +3,8 @@
 use super::Builtin;
 use super::table::{EXAMPLE_GRID, EXAMPLE_INPUT};
 
+use crate::explain::shown_run;
+
 impl Builtin {
     /// The example as a whole program, with its input.
     fn example_run(&self) -> (String, &'static str) {
@@ -15,12 +17,7 @@ impl Builtin {
 
     pub fn plain(&self) -> String {
         let (program, input) = self.example_run();
-        let parts =
-            [("For example:", program.as_str()), ("with the input:", input.trim_end()), ("prints:", self.output)];
-        let parts = parts.iter().filter(|(_, text)| !text.is_empty());
-        let example: String =
-            parts.map(|(heading, text)| format!("\n{heading}\n\n    {}\n", text.replace('\n', "\n    "))).collect();
-        format!("{}\n\n{}\n{example}", self.signature, self.description)
+        format!("{}\n\n{}\n{}", self.signature, self.description, shown_run(&program, input, self.output))
     }
 }
 

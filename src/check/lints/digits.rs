@@ -36,6 +36,11 @@ impl Linter<'_, '_> {
         }
     }
 
+    /// Whether all that the program writes into its cells is characters.
+    pub(super) fn keeps_characters(&self, statements: &[&Statement]) -> bool {
+        written_values(statements).into_iter().all(|value| self.stays_character(value))
+    }
+
     fn stays_character(&self, value: NodeId) -> bool {
         let is_character = |node: NodeId| matches!(self.node(node).operator, Operator::Number(10..));
         let operator = &self.node(value).operator;

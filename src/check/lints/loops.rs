@@ -21,6 +21,7 @@ impl Linter<'_, '_> {
                     // A plain copy of a kind has no other use than to remember it.
                     if matches!(node.value_type, Type::Region | Type::Truth)
                         && !matches!(node.operator, Operator::Kind(_))
+                        && !self.is_wiped(*variable, statement)
                     {
                         snapshots.insert(*variable, (*value, statement.span));
                     }
@@ -46,6 +47,15 @@ impl Linter<'_, '_> {
         }
     }
 
+    /// Whether the next statement overwrites the variable's own cells, so that only the old ones can be meant.
+    fn is_wiped(&self, variable: VariableId, declaration: &Statement) -> bool {
+        let body = &self.program.body;
+        let later = body[body.partition_point(|statement| statement.span.start <= declaration.span.start)..].iter();
+        let next = later.take(8).find(|statement| !matches!(statement.kind, StatementKind::Let { .. }));
+        let Some(Statement { kind: StatementKind::Step(rules), .. }) = next else { return false };
+        rules.iter().any(|rule| self.node(rule.region).operator == Operator::Variable(variable))
+    }
+
     fn stale_lets(
         &mut self,
         snapshots: &FxHashMap<VariableId, (NodeId, Span)>,
@@ -61,7 +71,7 @@ impl Linter<'_, '_> {
             StatementKind::Let { value, .. } | StatementKind::Assign { value, .. } => vec![*value],
             StatementKind::If { condition, .. } => vec![*condition],
             StatementKind::For { items, .. } => vec![*items],
-            StatementKind::Print(values) => values.clone(),
+            StatementKind::Print(values) | StatementKind::Go { state: values, .. } => values.clone(),
             StatementKind::Slide { region, through, .. } => vec![*region, *through],
             _ => Vec::new(),
         });

@@ -5,6 +5,7 @@ mod digits;
 mod loops;
 mod recurrences;
 mod rules;
+mod surprises;
 
 pub use self::allow::{Allowances, without_allowed};
 use super::symbols::Symbol;
@@ -37,6 +38,7 @@ pub fn lint<'s>(
     linter.pre_empted_rules(&statements);
     linter.loops(&statements);
     linter.unguarded_peeks(&statements);
+    linter.surprises(&statements);
 }
 
 impl<'l> Linter<'l, '_> {

@@ -152,7 +152,7 @@ impl Problem for Habit<'_> {
             Self::TypedDeclaration => replace(
                 FOREIGN,
                 &format!("a variable is declared with `let`, not `{text}`"),
-                "write `let x = 0`; the type comes from the value, and any variable can be assigned",
+                "it is written `let total = 0`: the type comes from the value, and any variable can be assigned",
                 "let",
             ),
             Self::TypeAnnotation => {
@@ -176,8 +176,8 @@ impl Problem for Habit<'_> {
             ),
             Self::CountingFor => say(
                 FOREIGN,
-                "`for` takes one name, `in`, and the items",
-                "write `for i in 0 to n - 1 { ... }`, with both ends included\nfor cells, write `for p in cells`, with `row[p]` and `col[p]`",
+                "`for` takes a name, `in`, and the items",
+                "write `for i in 0 to n - 1 { ... }`, with both ends included\nfor cells, write `for r, c in points(cells)`",
             ),
             Self::FunctionBody => say(
                 FOREIGN,
@@ -191,32 +191,32 @@ impl Problem for Habit<'_> {
                 "",
             ),
             Self::Ternary => {
-                say(FOREIGN, "a choice between values starts with `if`", "write `if CONDITION then A else B`")
+                say(FOREIGN, "a choice between values starts with `if`", "it is written `if n > 0 then n else -1`")
             }
             Self::MissingElse => {
-                say(SLIP, "this `if` gives a value, so it needs an `else`", "write `if CONDITION then A else B`")
+                say(SLIP, "this `if` gives a value, so it needs an `else`", "it is written `if n > 0 then n else -1`")
             }
             Self::AssignmentAsTest => replace(SLIP, "`=` assigns; comparing is `==`", "write `==`", "=="),
             Self::Membership => say(
                 FOREIGN,
                 "`in` does not test membership",
-                "for a list write `any(item == x for item in L)`; for a cell, `R[cell]`; for two regions, `A and B`",
+                "for a list write `has([2, 3], n)`; for a cell, `wall[p]`; for two regions, `wall and border`",
             ),
             Self::Slice => say(
                 FOREIGN,
                 "gridlang has no slices",
-                "for a list write `take(L, n)` or `[L[i] for i in a to b]`; for cells, `box(r0, c0, r1, c1)` or `row == r`",
+                "for a list write `take(items, 3)`, `drop(items, 1)` or `reverse(items)`; for cells, `box(0, 0, 2, 2)` or `row == 0`",
             ),
 
             Self::Braces => say(
                 FOREIGN,
                 "gridlang has no sets or dictionaries",
-                "a list is written `[a, b]`, and a set of cells is a region, such as `not cells`",
+                "a list is written `[a, b]`, and `distinct(items)` drops its repeats; to count by key, use a list of zeros: `let counts = [0 for _ in 0 to 255]`\na set of cells is a region variable: `let seen = not cells; seen[p] = true`",
             ),
             Self::NamedArgument => say(
                 FOREIGN,
                 "arguments have no names",
-                "give them in order; to compare, write `==`; to print on one line, write `print a, b` or `print L`",
+                "give them in order; to compare, write `==`; to print on one line, write `print a, b` or print a list",
             ),
             Self::TextPrefix => replace(
                 FOREIGN,
@@ -225,7 +225,7 @@ impl Problem for Habit<'_> {
                 "",
             ),
             Self::BareRange => {
-                say(SLIP, "a range stands only after `for ... in`", "as a list it is `[i for i in A to B]`")
+                say(SLIP, "a range stands only after `for ... in`", "as a list it is `[i for i in 1 to 9]`")
             }
             Self::PrintCall { closing } => {
                 replace(FOREIGN, "`print` is a statement, not a call", "leave out the parentheses: `print a, b`", " ")
@@ -251,18 +251,15 @@ impl Problem for Habit<'_> {
             Self::ErodeCount => say(
                 SLIP,
                 "a comma must part the condition from the count",
-                "write `erode a to b when CONDITION, 3 times`",
+                "write `erode wall to open when touching(open), 3 times`",
             ),
             Self::BareExpression => say(
                 SLIP,
                 "a value alone is not a statement",
-                &match text.split_once(".append(").or(text.split_once(".push_back(")) {
-                    Some((list, _)) => format!("add an item with `{list} = {list} + [x]`"),
-                    None => format!("show it with `print {text}`, or keep it with `let x = {text}`"),
-                },
+                &format!("show it with `print {text}`, or keep it with `let x = {text}`"),
             ),
             Self::CellAssignment => {
-                say(FOREIGN, "the cells' values are `value`, not `grid`", "write `value[r, c] = VALUE`")
+                say(FOREIGN, "the cells' values are `value`, not `grid`", "write `value[r, c] = wall`")
             }
             Self::GridAsValue => say(
                 FOREIGN,
@@ -296,17 +293,17 @@ impl Problem for Habit<'_> {
             Self::RuleOutsideStep => say(
                 SLIP,
                 "a rule stands only inside `step { }`",
-                "write `step { REGION -> VALUE }`; it takes a schedule as `repeat` does",
+                "write `step { wall -> open }`; it takes a schedule as `repeat` does",
             ),
             Self::StatementInStep => say(
                 SLIP,
                 "`step { }` holds only rules",
-                "a rule is `REGION -> VALUE when CONDITION`; for statements, write `repeat { step { ... }; print ... }`",
+                "a rule is `wall -> open when touching(open)`; for statements, write `repeat { step { ... }; print ... }`",
             ),
             Self::DefaultRule => say(
                 SLIP,
                 &format!("a rule cannot start with `{text}`"),
-                "end with the rule `cells -> VALUE`: it takes the cells that no rule before it matched",
+                "end with the rule `cells -> open`: it takes the cells that no rule before it matched",
             ),
             Self::CommaBetweenRules => {
                 replace(SLIP, "rules are parted by line ends or `;`", "write `;`, or nothing at the end of a line", ";")
@@ -325,11 +322,17 @@ impl Problem for Habit<'_> {
             Self::LooseOperand => say(
                 SLIP,
                 &format!("`{text}` needs parentheses here"),
-                if text == "if" { "write `(if CONDITION then A else B)`" } else { "write `(not X)`" },
+                if text == "if" {
+                    "it is written `1 + (if n > 0 then n else 0)`"
+                } else {
+                    "it is written `wall == (not open)`"
+                },
             ),
-            Self::SearchAsCall(form) => {
-                say(SEARCH, &format!("`{text}` is a search, which is written with words"), &format!("write `{form}`"))
-            }
+            Self::SearchAsCall(form) => say(
+                SEARCH,
+                &format!("`{text}` is a search, which is written with words"),
+                &format!("it is written `{form}`"),
+            ),
             Self::CompoundOperand(operand) => say(
                 SEARCH,
                 "an operand of a search needs parentheses if it has an operator",
@@ -339,14 +342,20 @@ impl Problem for Habit<'_> {
             Self::NestedSearch => say(
                 SEARCH,
                 "a search inside another search needs parentheses",
-                "write it as in `components of (flood R from S)`",
+                "write it as in `components of (flood open from border)`",
             ),
             Self::UnknownClause(search) => {
                 let tip = match text {
                     "with" | "using" | "including" => "\nto move diagonally too, write `via surrounding`",
-                    "to" => "\nto ask whether `T` can be reached, write `(distance from S to T through R) < inf`",
-                    _ if matches!(search, "flood" | "components") => "\n`R` alone says which cells may be entered",
-                    "avoiding" | "without" | "except" | "around" => "\nto keep out of a region, write `through not R`",
+                    "to" => {
+                        "\nto ask whether a cell can be reached, write `(distance from start to goal through not wall) < inf`"
+                    }
+                    _ if matches!(search, "flood" | "components") => {
+                        "\nits region alone says which cells may be entered"
+                    }
+                    "avoiding" | "without" | "except" | "around" => {
+                        "\nto keep out of a region, write `through not wall`"
+                    }
                     _ => "",
                 };
                 let help = format!("{}{tip}", form(search).unwrap_or_default());
@@ -401,17 +410,21 @@ fn odd_number(text: &str) -> String {
 fn instead_of(foreign: &str) -> &'static str {
     match foreign {
         "while" | "do" | "loop" => {
-            "write `repeat until CONDITION { ... }`, with the condition that ends it, or `repeat { ... }` with `break`"
+            "write `repeat until n == 0 { ... }`, with the condition that ends it, or `repeat { ... }` with `break`"
         }
         "forever" => "write `until stable` to go on until nothing changes, or `repeat { ... }` with `break`",
-        _ if foreign.starts_with("shortest") => "write `distance from S to T through R`, or `route` for the way itself",
-        _ if foreign.ends_with("component") => "its size is `max(count(p) for p in components of R)`",
-        "no" => "to ask whether a region is empty, write `not any(R)`",
+        _ if foreign.starts_with("shortest") => {
+            "write `distance from start to goal through not wall`, or `route` for the way itself"
+        }
+        _ if foreign.ends_with("component") => "its size is `max(count(p) for p in components of wall)`",
+        "no" => "to ask whether a region is empty, write `not any(wall)`",
 
-        "return" | "exit" => "`print` the answer; a `def` is one expression, and `break` leaves a loop",
+        "return" | "exit" => {
+            "`print` the answer; a `def` is one expression, `break` leaves a loop, and an `explore` ends at its `until`"
+        }
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",
         "import" | "using" | "use" | "include" => "leave it out: every built-in is always there",
-        "fn" | "func" | "function" | "void" | "lambda" => "write `def name(a, b) = EXPRESSION`",
+        "fn" | "func" | "function" | "void" | "lambda" => "write `def double(n) = 2 * n`",
         "class" | "struct" | "main" => "a program is just its statements, run from the top",
         "switch" | "match" => "write `if ... { } else if ... { } else { }`",
         "cin" | "scanf" | "input" => "write `read a, b` for numbers, and `grid rows by cols` for a grid",

@@ -5,6 +5,7 @@ mod lint;
 mod name;
 mod point;
 mod state;
+mod surprise;
 mod syntax;
 mod types;
 mod world;
@@ -14,8 +15,9 @@ pub use self::lint::Lint;
 pub use self::name::{Clue, NameProblem, Role};
 pub use self::point::PointProblem;
 pub use self::state::StateProblem;
+pub use self::surprise::{Surprise, no_start};
 pub use self::syntax::{SyntaxProblem, form};
-pub use self::types::{TypeProblem, Wanted, described};
+pub use self::types::{TypeProblem, Wanted, described, operand};
 pub use self::world::WorldProblem;
 use super::{Category, Diagnostic, Severity};
 use crate::limits::MAX_ERRORS;
@@ -96,6 +98,10 @@ impl<'s> Problems<'s> {
         self.found.len()
     }
 
+    pub fn has_any_in(&self, span: Span) -> bool {
+        self.found.iter().any(|known| span.range().contains(&known.labels[0].span.start))
+    }
+
     /// Whether looking further is pointless.
     pub fn gave_up(&self) -> bool {
         self.gave_up
@@ -107,6 +113,14 @@ impl<'s> Problems<'s> {
             return;
         }
         let mut diagnostic = problem.word(Site { source: self.source, span });
+        // Once one bracket of a line is wrong, nothing tells which of the others are.
+        let shares_line = |known: &Diagnostic| {
+            let between = known.labels[0].span.to(span);
+            known.code == "E0102" && !self.source[between.range()].contains(['\n', '\r'])
+        };
+        if diagnostic.code == "E0102" && self.found.last().is_some_and(shares_line) {
+            return;
+        }
         if let [outermost, inner @ ..] = self.uses.as_slice() {
             // A fix for this use could break the others.
             diagnostic.edits.clear();

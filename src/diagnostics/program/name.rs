@@ -46,6 +46,8 @@ impl Role {
 pub enum Clue<'a> {
     None,
     Similar(&'a str),
+    /// Nothing is like it, and the program has these kinds.
+    Kinds(Vec<&'a str>),
     /// What to write instead of another language's name.
     Advice(&'a str),
     DeclaredLater(Span, Role),
@@ -128,7 +130,7 @@ impl Problem for NameProblem<'_> {
                 .diagnostic("E0204", format!("`{text}` is {}, and cannot be assigned", role.described()), "")
                 .with_label(declared, "declared here")
                 .with_help(match role {
-                    Role::Kind => format!("cells change by rules: `step {{ REGION -> {text} }}`"),
+                    Role::Kind => format!("cells change by rules: `step {{ border -> {text} }}`, or one at a time: `value[r, c] = {text}`"),
                     Role::State => format!("a state changes only by a move: `go {text} = ...`"),
                     Role::Setting => format!("give it another value with `--set {text}=7`, or copy it: `let copy = {text}`"),
                     Role::Definition => "declare it with `let` instead of `def` to make it a variable".to_owned(),
@@ -192,13 +194,17 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
     let out_of_scope = |message: &str| site.diagnostic("E0202", format!("`{name}` {message}"), "used here");
     match clue {
         Clue::None => unknown("not declared").with_help(match what {
-            "function" => format!("define it before its use: `def {name}(a, b) = ...`"),
+            "function" => format!("if it is a function of your own, define it first, as in `def {name}(a, b) = a + b`"),
             "neighbourhood" => {
                 "use `orthogonal`, `surrounding`, `diagonal`, `knight`, `axial`, or offsets: `[(0, 1), (1, 0)]`"
                     .to_owned()
             }
-            _ => format!("declare it first: `read {name}`, `let {name} = ...`, or as a kind in the grid's legend"),
+            _ => format!("if it is a name of your own, declare it first: `let {name} = 0`, or as a kind in the grid's legend"),
         }),
+        Clue::Kinds(kinds) => unknown("not declared").with_help(format!(
+            "the grid's kinds are {}; a name of your own needs a place in the legend, or a `let {name} = 0` before it",
+            kinds.iter().map(|kind| format!("`{kind}`")).collect::<Vec<_>>().join(", ")
+        )),
         Clue::Similar(similar) => {
             unknown("not declared").with_help(format!("did you mean `{similar}`?")).with_edit(site.span, similar)
         }
@@ -236,8 +242,8 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
         }
         Clue::InOwnItems(declared) => out_of_scope("has no value while its items are worked out")
             .with_label(declared, "declared here")
-            .with_help(format!("to keep only some of the items, write `if`: `[E for {name} in L if CONDITION]`")),
+            .with_help(format!("to keep only some of the items, write `if`: `[{name} for {name} in items if {name} > 0]`")),
         Clue::Recursive => out_of_scope("is used in its own definition")
-            .with_help("a `def` cannot be recursive; use `flood`, `distance` or `repeat until stable` to follow cells"),
+            .with_help("a `def` cannot be recursive; for numbers, use a loop: `let product = 1; for i in 1 to n { product = product * i }`\nfor cells that depend on others, use `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`\nfor what can be reached, use `flood not wall from start`"),
     }
 }

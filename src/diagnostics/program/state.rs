@@ -65,12 +65,12 @@ impl Problem for StateProblem<'_> {
             Self::NoGo { variable } => site
                 .diagnostic("E0416", "this `explore` has no `go`, so it never leaves its first state", "")
                 .with_help(match variable.map(|variable| site.quote(variable)) {
-                    Some(name) => format!("offer each move with `go`, as in `go {name} = NEXT when ALLOWED`"),
+                    Some(name) => format!("offer each move with `go`, as in `go {name} += right when inside({name} + right)`, or for a number `go {name} += 1`"),
                     None => "change the grid and offer the result: `suppose { value[p] = 0; go }`".to_owned(),
                 }),
             Self::GoOutsideSearch => site
                 .diagnostic("E0416", "`go` is not inside an `explore`", "")
-                .with_help("to change a variable now, leave out `go`; to search, write `let trip = explore p = (0, 0) until GOAL { go ... }`"),
+                .with_help("to change a variable now, leave out `go`; to search, write `let trip = explore p = (0, 0) until goal[p] { for q in around(p) { go p = q } }`"),
             Self::NotState { head } => site
                 .diagnostic("E0416", format!("`{text}` is not a variable of this search's state"), "")
                 .with_label(head, "the state is declared here")
@@ -129,16 +129,16 @@ impl Problem for StateProblem<'_> {
                 .diagnostic("E0419", format!("`{text}` cannot be used here while it is being solved"), "")
                 .with_label(user, "this needs all of it first")
                 .with_help(format!(
-                    "it may stand only in what `peek`, `neighbors` or `touching` looks at, or as `{text}[F, F]` with fields\nput a test of it there too, as in `neighbors(if {text} > 0 then {text} else 0)`"
+                    "it may stand only in what `peek`, `neighbors` or `touching` looks at, or as `{text}[row - 1, col]`\nput a test of it there too, as in `neighbors(if {text} > 0 then {text} else 0)`"
                 )),
             Self::ReshapesGrowing { word, growing } => site
                 .diagnostic("E0420", format!("`{word}` cannot reshape a growing grid"), "")
                 .with_label(growing, "the grid is endless")
-                .with_help("give it a fixed margin instead, as in `outside VALUE padded 100`"),
+                .with_help("give it a fixed margin instead, as in `outside open padded 100`"),
             Self::GrowingState { growing } => site
                 .diagnostic("E0420", "a search cannot change a growing grid", "this makes the grid part of the state")
                 .with_label(growing, "the grid is endless")
-                .with_help("give it a fixed margin instead, as in `outside VALUE padded 100`, or keep a list of points in the state"),
+                .with_help("give it a fixed margin instead, as in `outside open padded 100`, or keep a list of points in the state"),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Problem for SyntaxProblem<'_> {
                     expected => (format!("expected {expected}, found {found}"), format!("expected {expected}")),
                 };
                 site.diagnostic("E0101", message, label).with_help(form(construct).unwrap_or(
-                    "a statement starts with a word such as `read`, `grid`, `let` or `print`, or assigns: `x = VALUE`",
+                    "a statement starts with a word such as `read`, `grid`, `let` or `print`, or assigns: `total = 0`",
                 ))
             }
             Self::DataAsProgram => site
@@ -121,7 +121,8 @@ impl Problem for SyntaxProblem<'_> {
                 .with_help(format!(
                     "a text takes double quotes: `\"{}\"`; in a legend, give several characters as `'a' | 'b'`",
                     text.trim_matches('\'')
-                )),
+                ))
+                .with_edit(site.span, format!("\"{}\"", site.text().trim_matches('\''))),
             Self::BareCharacter if text == "'''" => site
                 .diagnostic("E0103", "a quote inside quotes needs a backslash", "")
                 .with_help("write `'\\''`")
@@ -218,45 +219,51 @@ pub fn form(construct: &str) -> Option<&'static str> {
             "it is written `read a, b`, `read n in 1 to 100`, `read x[n], y[n]`, `read word w`, `read line s` or `read \"p={x},{y}\"`"
         }
         "grid" => {
-            "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled VALUE` after it"
+            "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled 0` after it"
         }
-        "neighbors" => "it is written `neighbors surrounding`, `neighbors 8` or `neighbors NAME = [(0, 1), (1, 0)]`",
-        "outside" => "it is written `outside VALUE`, `outside VALUE padded K` or `outside VALUE growing`",
-        "wrap" => "it is written `wrap` for every axis, or with some of `layer`, `row`, `col` and `axis(k)`",
-        "require" => "it is written `require CONDITION` or `require CONDITION, \"message\"`",
-        "let" => "it is written `let NAME = VALUE`",
-        "def" => "it is written `def NAME = VALUE` or `def NAME(a, b) = VALUE`",
-        "for" => "it is written `for x in A to B { ... }`, or with a list or a region after `in`",
-        "if" => "it is written `if CONDITION { ... } else { ... }`",
-        "then" => "a choice between values is written `if CONDITION then A else B`",
-        "print" => "it is written `print A, B`",
-        "break" => "`break` stands alone; with a condition it is `if CONDITION { break }`",
-        "repeat" => "it is written `repeat N times { ... }`, `repeat until CONDITION { ... }` or `repeat { ... }`",
+        "neighbors" => "it is written `neighbors surrounding`, `neighbors 8` or `neighbors forward = [(0, 1), (1, 0)]`",
+        "outside" => {
+            "it is written `outside open`, `outside 0 padded 2` or `outside open growing`, on the line after `grid`"
+        }
+        "wrap" => "it is written `wrap` for every axis, or `wrap col` or `wrap row` for one, on the line after `grid`",
+        "require" => "it is written `require n > 0` or `require count(start) == 1, \"one start\"`",
+        "let" => "it is written `let total = 0`, or `let r, c = point(start)`",
+        "def" => "it is written `def inner = wall and not border` or `def double(n) = 2 * n`",
+        "for" => "it is written `for i in 1 to 9 { print i }`, or with a list or a region after `in`",
+        "if" => "it is written `if n > 0 { print n } else { print -1 }`",
+        "then" => "a choice between values is written `if n > 0 then n else -1`",
+        "print" => "it is written `print count(wall), height`",
+        "break" => "`break` stands alone; with a condition it is `if n == 0 { break }`",
+        "repeat" => "it is written `repeat 3 times { ... }`, `repeat until n == 0 { ... }` or `repeat { ... }`",
         "step" => {
-            "it is written `step { REGION -> VALUE }`, with `N times` or `until stable` before the braces to repeat it"
+            "it is written `step { wall -> open when touching(open) }`, with `3 times` or `until stable` before the braces to repeat it"
         }
-        "->" => "a rule is written `REGION -> VALUE` or `REGION -> VALUE when CONDITION`",
-        "erode" => "it is written `erode KIND to KIND when CONDITION`, with `until stable` after it to repeat it",
+        "->" => "a rule is written `wall -> open`, `cells -> value + 1` or `wall -> open when neighbors(wall) < 2`",
+        "erode" => "it is written `erode wall to open when touching(open)`, with `until stable` after it to repeat it",
         "+" => "an operator needs a value on each side",
         "(" => {
             "brackets hold values parted by commas, or a list builder such as `[count(p) for p in parts if count(p) > 1]`"
         }
-        "slide" => "it is written `slide REGION by (dr, dc) through REGION`",
-        "tile" => "it is written `tile A by B`",
+        "slide" => "it is written `slide ball by down through open`",
+        "tile" => "it is written `tile 2 by 3`",
         "stretch" => "it is written `stretch 1 by 2`",
-        "rotate" => "it is written `rotate right` or `rotate left`",
+        "rotate" => "it is written `rotate right` or `rotate left`, as a statement of its own",
         "flip" => "it is written `flip row` or `flip col`",
-        "transpose" => "it is written `transpose`, alone",
-        "continue" => "`continue` stands alone; with a condition it is `if CONDITION { continue }`",
+        "transpose" => "it is written `transpose`, as a statement of its own",
+        "continue" => "`continue` stands alone; with a condition it is `if n == 0 { continue }`",
         "suppose" => "it is written `suppose { value[p] = wall; print count(components of open) }`",
         "param" => "it is written `param size = 71`",
         "solve" => "it is written `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`",
         "explore" => "it is written `let trip = explore p = (0, 0) until goal[p] { for q in around(p) { go p = q } }`",
         "go" => "it is written `go p = q, keys += 1 when open[q] cost 2`, and each part may be left out",
-        "components" => "it is written `components of R`, and may go on with `via N` and `where LINK`",
-        "flood" => "it is written `flood R from S`, and may go on with `via N` and `where LINK`",
+        "components" => {
+            "it is written `components of wall`, and may go on with `via surrounding` and `where next(value) == value`"
+        }
+        "flood" => {
+            "it is written `flood open from border`, and may go on with `via surrounding` and `where next(value) <= value`"
+        }
         "distance" | "bottleneck" | "route" => {
-            "it is written as in `distance from S to T through R`, and may go on with `cost F`, `via N` and `where LINK`"
+            "it is written as in `distance from start to goal through not wall`, and may go on with `cost value`, `via surrounding` and `where next(value) <= value + 1`"
         }
         "\"" => "braces in a text hold one value, as in `\"Case {i}\"`; write `{{` and `}}` for the braces themselves",
         _ => return None,

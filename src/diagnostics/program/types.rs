@@ -179,7 +179,7 @@ impl Problem for TypeProblem<'_> {
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
                     ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
-                    _ => "only a point, a route, a search, a loop's history and `move` have members".to_owned(),
+                    _ => format!("values have no methods; built-ins are called, as in `count({owner})`"),
                 };
                 site.diagnostic("E0306", format!("{} has no `.{text}`", described(found)), "")
                     .with_label(target, label(found))
@@ -231,7 +231,7 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         }
         (_, List(_)) if user == "*" => "for a list of `n` zeros, write `[0 for i in 1 to n]`".to_owned(),
         (_, Type::Exploration(_)) => {
-            format!("use one of its members: `{bare}.found`, `{bare}.cost`, or a list such as `.path.x`")
+            format!("use one of its members: `{bare}.found`, `{bare}.cost`, or a variable along the way, such as `{bare}.path.cost`")
         }
         (Exactly(Type::Point(_)), Region) => format!("the point of a region's only cell is `point({text})`"),
         (Exactly(Number) | Numeric, Type::Point(_)) => format!("take one of its parts: `{bare}.row` or `{bare}.col`"),
@@ -248,9 +248,14 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (_, List(Item::REGION)) if matches!(user, "sum" | "product" | "min" | "max" | "sort") => {
             format!("use their sizes: `{user}(count(p) for p in {text})`")
         }
+        (_, Field) if user == "char" => format!("only the grid prints as characters: read it `of chars`, write `step {{ cells -> '0' + {bare} }}`, and `print grid`"),
+        (_, Number) if user == "an index" => {
+            format!("`read {text}` takes one number; a text is `read word {text}`, and a list of `n` numbers `read {text}[n]`")
+        }
+        (_, Region) if user == "a neighbourhood" => format!("`via` chooses the moves, as in `via surrounding`; the cells to stay in are `through {bare}`"),
         (_, Number) if user == "for" => format!("count with a range, both ends included: `0 to {bare} - 1`"),
         (_, Field) if user == "for" && text.starts_with("neighbors(") => {
-            "`neighbors` counts; the cells next to a region are `touching(R)`".to_owned()
+            "`neighbors` counts; the cells next to a region are `touching(wall)`, and the points next to a point `around(p)`".to_owned()
         }
         (_, Field) if user == "for" => format!("go through its numbers with `values({text})`"),
         (_, Region) if user == "a rule's value" => {
@@ -263,7 +268,7 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
             format!("write `cells` for every cell, or compare it to choose some, as in `{bare} > 0`")
         }
         (Exactly(Truth), Region) => {
-            format!("ask whether it holds somewhere or everywhere: `any({text})` or `all({text})`")
+            format!("ask whether it holds somewhere or everywhere, `any({text})` or `all({text})`, or at one cell: `{bare}[r, c]`")
         }
         (Exactly(Truth), Field) => format!("ask something of its cells, as in `any({bare} > 0)`"),
         (Exactly(Truth) | Logical, Number) => format!("numbers do not count as truths; compare it: `{bare} != 0`"),
@@ -310,6 +315,9 @@ fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String
     let advice = |(first, first_type): (&str, Type), (second, second_type): (&str, Type)| {
         Some(match (user, first_type, second_type) {
             ("+", Text, _) => format!("put values into a text with braces: `\"...{{{second}}}\"`"),
+            ("if", Text, Field) => format!(
+                "only the grid prints as characters: read it `of chars`, write digits into it with `step {{ not wall -> '0' + {second} }}`, and `print grid`"
+            ),
             ("+", List(_), List(_)) => return None,
             ("+", List(_), _) => format!("to add an item, put it in a list: `[{second}]`"),
             ("[", Number, Field) => format!("make the number a field: `{first} + 0 * value`"),

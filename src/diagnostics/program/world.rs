@@ -117,7 +117,7 @@ impl Problem for WorldProblem<'_> {
             Self::OutlivesGrid { declared } => site
                 .diagnostic("E0401", format!("`{text}` would keep cells after their grid is gone"), "")
                 .with_label(declared, "declared outside the grid's block")
-                .with_help("declare the list in the grid's block, or keep numbers in it, such as `count(R)`"),
+                .with_help("declare the list in the grid's block, or keep numbers in it, such as `count(wall)`"),
             Self::HistoryWithoutGrid { head } => site
                 .diagnostic("E0401", format!("`.{text}` needs a grid that lasts through the whole loop"), "")
                 .with_label(head, "there is no grid when this loop starts")
@@ -147,14 +147,14 @@ impl Problem for WorldProblem<'_> {
                 .with_help("give ranges, as in `low: 0 to 999`, or read the grid `of numbers` and test `value`"),
             Self::NeighborhoodTooLarge => site
                 .diagnostic("E0415", format!("a neighbourhood lists at most {MAX_NEIGHBORHOOD} offsets"), "the limit is here")
-                .with_help("to reach every cell in a direction, use a ray, as in `neighbors(R past true)`"),
+                .with_help("to reach every cell in a direction, use a ray, as in `neighbors(wall past true)`"),
             Self::EmptyRange => site
                 .diagnostic("E0404", format!("`{text}` holds no values"), "")
                 .with_help("write the lower end first"),
             Self::MisplacedShape { word } => site
                 .diagnostic("E0405", format!("`{word}` must follow the `grid` statement directly"), "")
                 .with_help(match word {
-                    "neighbors" => "move it there; to use other neighbours for one search, add `via`: `components of R via surrounding`",
+                    "neighbors" => "move it there; to use other neighbours for one search, add `via`: `components of wall via surrounding`",
                     _ => "move it there; only `neighbors`, `outside` and `wrap` may stand between",
                 }),
             Self::RepeatedShape { word, first } => site
@@ -187,7 +187,7 @@ impl Problem for WorldProblem<'_> {
             Self::OutsideLink { user } => {
                 let diagnostic = site.diagnostic("E0408", format!("`{text}` has no link to look along"), "").with_help(
                     "`next` and `move` work only in the cell-by-cell parts of `where`, `past` and `toll`\n\
-                     elsewhere, look at another cell with `peek(X, dr, dc)`",
+                     elsewhere, look at another cell with `peek(value, up)`",
                 );
                 // A use that is not written around it reaches it through a definition.
                 if user.to(site.span) == user { diagnostic } else { diagnostic.with_label(user, "this uses it apart from any link") }
@@ -195,7 +195,7 @@ impl Problem for WorldProblem<'_> {
             Self::NestedNext { outer } => site
                 .diagnostic("E0408", format!("`{text}` cannot stand inside `next`"), "")
                 .with_label(outer, "this already looks at the cell that the link enters")
-                .with_help("a link has one far end; to look beyond it, use `next(peek(X, dr, dc))`"),
+                .with_help("a link has one far end; to look beyond it, use `next(peek(value, up))`"),
             Self::Unreachable { region, end, is_flood } => {
                 let through = site.quote(region);
                 let (message, label) = if is_flood {
@@ -210,10 +210,10 @@ impl Problem for WorldProblem<'_> {
             }
             Self::RouteWithoutTarget => site
                 .diagnostic("E0410", "a route needs somewhere to go", "no `to` here")
-                .with_help("write `route from S to T`; the distance to every cell is `distance from S`"),
+                .with_help("it is written `route from start to goal`; the distance to every cell is `distance from start`"),
             Self::NotAKind => site
                 .diagnostic("E0411", format!("`erode` changes one kind into another, and `{text}` is not a kind"), "")
-                .with_help("name it in the legend, or use a rule: `step { REGION -> VALUE when CONDITION }`"),
+                .with_help("name it in the legend, or use a rule: `step { value > 0 -> 0 when border }`"),
             Self::ErodeOverlap { from } => site
                 .diagnostic("E0411", "`erode` needs two kinds that share no value", "this kind")
                 .with_label(from, "shares a value with this one")

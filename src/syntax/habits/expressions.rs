@@ -38,17 +38,17 @@ impl<'a> Failure<'a, '_> {
                 Some((self.span(-1).to(self.span(0)), Habit::Foreign))
             }
             (_, "components", _) if self.starts_value(0) => {
-                Some((self.span(-1), Habit::SearchAsCall("components of R")))
+                Some((self.span(-1), Habit::SearchAsCall("components of wall")))
             }
             (_, "distance", _) if self.starts_value(0) || self.text(0) == "to" => {
-                Some((self.span(-1), Habit::SearchAsCall("distance from S to T through R")))
+                Some((self.span(-1), Habit::SearchAsCall("distance from start to goal through not wall")))
             }
             _ => {
                 let flood = in_flood_region?;
                 let from = self.tokens[self.at..].iter().position(|token| token.text == "from");
                 match from {
                     None if self.tokens.get(flood + 1)?.text == "(" => {
-                        Some((self.tokens[flood].span, Habit::SearchAsCall("flood R from S")))
+                        Some((self.tokens[flood].span, Habit::SearchAsCall("flood open from border")))
                     }
                     Some(from @ 2..) if crate::syntax::layout::continues_after(self.text(0)) && self.at > flood + 1 => {
                         self.here(Habit::CompoundOperand(
@@ -101,7 +101,7 @@ impl<'a> Failure<'a, '_> {
             };
         }
         match found {
-            "(" if self.statement_word() == "read" && bracket.is_none() => None,
+            "(" if self.statement_word() == "read" && bracket.is_none() || matches!(previous, "go" | "explore") => None,
             "(" | "[" if follows_name && self.span(-1).end < self.span(0).start => {
                 Some((Span::new(self.span(-1).end, self.span(0).start), Habit::SpaceBeforeBracket))
             }

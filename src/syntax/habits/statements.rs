@@ -163,7 +163,7 @@ impl<'a> Failure<'a, '_> {
         let (word, found) = (self.statement_word(), self.text(0));
         let at_top = self.open_bracket().is_none();
         let in_head = !self.has_before("=");
-        let is_last = self.at + 1 >= self.tokens.len();
+
         let input_call = self.tokens.windows(2).find(|pair| (pair[0].text, pair[1].text) == ("input", "("));
         match (word, found) {
             ("" | "let", ",") if let Some(call) = input_call => Some((call[0].span, Habit::Foreign)),
@@ -175,7 +175,7 @@ impl<'a> Failure<'a, '_> {
             ("let" | "def", ":") if in_head => self.here(Habit::TypeAnnotation),
             ("let", "") if self.at == 2 => Some((self.span(-1), Habit::MissingValue)),
             ("let", ",") if at_top => self.here(Habit::SeveralVariables),
-            ("", ",") if self.at == 1 && self.has("=") => self.here(Habit::SeveralVariables),
+            ("", ",") if at_top && self.has("=") => self.here(Habit::SeveralVariables),
 
             ("for", _) if self.at <= 2 => self.here(Habit::CountingFor),
             ("if", "elif" | "elseif" | "elsif") => self.here(Habit::Spelling("else if")),
@@ -201,8 +201,8 @@ impl<'a> Failure<'a, '_> {
                 if self.at <= 1
                     && !self.is_rule
                     && self.starts_value(-(self.at as isize))
-                    && !self.has("=")
-                    && !(self.at == 1 && self.starts_value(0) && !is_last) =>
+                    && !["=", "+=", "-="].into_iter().any(|sign| self.has(sign))
+                    && !(self.at == 1 && self.starts_value(0)) =>
             {
                 Some((self.whole(), Habit::BareExpression))
             }

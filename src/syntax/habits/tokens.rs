@@ -44,7 +44,9 @@ impl<'a> Failure<'a, '_> {
             TokenKind::Text if matches!(self.text(-1), "f" | "r") && self.span(-1).end == found.span.start => {
                 Some((self.span(-1), Habit::TextPrefix))
             }
-            TokenKind::Word if !found.is_name() && self.wants_name() && self.at > 0 => self.here(Habit::Reserved),
+            TokenKind::Word if !found.is_name() && self.wants_name() && self.at > 0 && self.text(-1) != "." => {
+                self.here(Habit::Reserved)
+            }
             _ => None,
         }
     }

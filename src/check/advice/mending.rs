@@ -1,0 +1,232 @@
+//! Looks for the few rewrites after which a wrong statement checks.
+
+use super::own_names::OwnNames;
+use super::{indentation, pattern, place};
+use crate::check::check_once;
+use crate::diagnostics::{Diagnostic, Edit, Severity};
+use crate::intents::{INTENTS, Intent, Rewrite};
+use crate::span::Span;
+use crate::syntax::{self, Token, TokenKind, nesting};
+
+/// What all the trials for one program may cost, in bytes read and parts checked. It keeps them within a keystroke.
+const BUDGET: usize = 300_000;
+const COST_OF_STARTING: usize = 500;
+const MOST_REWRITES: usize = 5;
+const MOST_TOKENS: usize = 300;
+
+pub struct Mender<'m> {
+    /// What is wrong with the program as it was written.
+    known: &'m [Diagnostic],
+    names: &'m OwnNames<'m>,
+    budget: usize,
+    /// What the last trial cost.
+    cost: usize,
+}
+
+/// The program after some rewrites.
+#[derive(Clone)]
+pub struct Draft {
+    pub text: String,
+    /// The lines that were wrong or have been changed.
+    pub focus: Span,
+    pub steps: Vec<Step>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// The edits that came with the diagnostic.
+    OwnFix,
+    Braces,
+    Listed(&'static Intent, &'static Rewrite),
+}
+
+impl<'m> Mender<'m> {
+    pub fn new(known: &'m [Diagnostic], names: &'m OwnNames<'m>, work: usize) -> Self {
+        Self { known, names, budget: BUDGET, cost: work }
+    }
+
+    pub fn mend(&mut self, source: &str, wrong: &Diagnostic) -> Option<Draft> {
+        self.search(&Draft::new(source, wrong), wrong, wrong)
+    }
+
+    /// The program with only the diagnostic's own edits.
+    pub fn with_own_fix(&mut self, source: &str, wrong: &Diagnostic) -> Option<Draft> {
+        self.rewritten(&Draft::new(source, wrong), &wrong.edits, Step::OwnFix)
+    }
+
+    /// One rewrite that mends it all wins over any longer way.
+    fn search(&mut self, draft: &Draft, wrong: &Diagnostic, original: &Diagnostic) -> Option<Draft> {
+        let mut promising = Vec::new();
+        for (edits, step) in self.candidates(draft, wrong, place(original).start)? {
+            let next = self.rewritten(draft, &edits, step)?;
+            let Some(left) = next.first_wrong() else {
+                if self.breaks_nothing(&next, original) {
+                    return Some(next);
+                }
+                continue;
+            };
+            // It checks now, so mending its warning comes before any other guess at what was meant.
+            if left.severity() == Severity::Warning && wrong.severity() == Severity::Error {
+                if let Some(mended) = self.search(&next, left, original) {
+                    return Some(mended);
+                }
+                continue;
+            }
+            let is_listed = matches!(step, Step::Listed(..));
+            if next.steps.len() < MOST_REWRITES && (!is_listed || self.is_progress(wrong, &edits[0], &next, left)) {
+                promising.insert(if is_listed { promising.len() } else { 0 }, next);
+            }
+        }
+        promising.iter().find_map(|next| self.search(next, next.first_wrong()?, original))
+    }
+
+    /// Whether a rewrite was about the mistake, and what it leaves wrong is another one and not of its own making.
+    fn is_progress(&self, wrong: &Diagnostic, edit: &Edit, next: &Draft, left: &Diagnostic) -> bool {
+        if place(wrong).end < edit.span.start || edit.span.end < place(wrong).start {
+            return false;
+        }
+        let is_elsewhere = !(edit.span.start..edit.span.start + edit.replacement.len()).contains(&place(left).start);
+        if is_elsewhere || is_syntax(wrong) && !is_syntax(left) {
+            return true;
+        }
+        let Some(Step::Listed(_, rewrite)) = next.steps.last() else { return true };
+        let is_writers_own = !rewrite.replacement.contains(&next.text[place(left).range()]);
+        let has_fix = !left.edits.is_empty() && !is_guess(left);
+        let is_older =
+            is_syntax(left) && is_syntax(wrong) || left.code == "E0201" && left.message.starts_with("unknown");
+        left.message != wrong.message && (has_fix || is_older && is_writers_own)
+    }
+
+    /// `offset` is the place in the program as it was written.
+    fn candidates(&self, draft: &Draft, wrong: &Diagnostic, offset: usize) -> Option<Vec<(Vec<Edit>, Step)>> {
+        if !self.can_afford(&draft.text) {
+            return None;
+        }
+        let line = lines_around(&draft.text, place(wrong));
+        if let Some(edit) = indentation::braced(&draft.text, line.start).filter(|_| is_syntax(wrong)) {
+            return Some(vec![(vec![edit], Step::Braces)]);
+        }
+        let tokens = statement_tokens(&draft.text, line);
+        let mut candidates: Vec<(Vec<Edit>, Step)> = Vec::new();
+        for intent in INTENTS.iter() {
+            for rewrite in &intent.rewrites {
+                for found in pattern::matches(&rewrite.pattern, &draft.text, &tokens) {
+                    let Some(replacement) = self.names.in_replacement(rewrite.replacement, offset) else { break };
+                    let replacement = found.filled(&replacement);
+                    let is_change = replacement != draft.text[found.span.range()];
+                    let edits = vec![Edit { span: found.span, replacement }];
+                    if is_change && found.span.start < line.end && candidates.iter().all(|(known, _)| *known != edits) {
+                        candidates.push((edits, Step::Listed(intent, rewrite)));
+                    }
+                }
+            }
+        }
+        if !wrong.edits.is_empty() {
+            // A guess at a spelling or a comma yields to what the table knows, and any other fix is certain.
+            let position = if is_guess(wrong) { candidates.len() } else { 0 };
+            candidates.insert(position, (wrong.edits.clone(), Step::OwnFix));
+        }
+        Some(candidates)
+    }
+
+    fn is_known(&self, diagnostic: &Diagnostic) -> bool {
+        self.known.iter().any(|known| known.message == diagnostic.message)
+    }
+
+    fn can_afford(&self, text: &str) -> bool {
+        COST_OF_STARTING + text.len() + self.cost <= self.budget
+    }
+
+    fn rewritten(&mut self, draft: &Draft, edits: &[Edit], step: Step) -> Option<Draft> {
+        if !self.can_afford(&draft.text) {
+            return None;
+        }
+        let mut edits: Vec<&Edit> = edits.iter().collect();
+        edits.sort_by_key(|edit| edit.span);
+        let mut text = draft.text.clone();
+        for edit in edits.into_iter().rev() {
+            text.replace_range(edit.span.range(), &edit.replacement);
+        }
+        let old = draft.focus.to(difference(&draft.text, &text).span);
+        let end = (old.end + text.len()).saturating_sub(draft.text.len()).max(old.start);
+        let focus = lines_around(&text, Span::new(old.start, end));
+        let (checked, work) = check_once(&text);
+        self.cost = work;
+        self.budget = self.budget.saturating_sub(COST_OF_STARTING + text.len() + work);
+        let steps = draft.steps.iter().copied().chain([step]).collect();
+        Some(Draft { text, focus, steps, diagnostics: checked.diagnostics })
+    }
+
+    /// Whether the errors elsewhere were there before. A statement that does not parse hides those in its names' uses.
+    fn breaks_nothing(&self, draft: &Draft, original: &Diagnostic) -> bool {
+        let mut errors = draft.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
+        errors.all(|error| self.is_known(error) || is_syntax(original) && place(error).start > draft.focus.end)
+    }
+}
+
+impl Draft {
+    fn new(source: &str, wrong: &Diagnostic) -> Self {
+        let focus = lines_around(source, place(wrong));
+        Self { text: source.to_owned(), focus, steps: Vec::new(), diagnostics: Vec::new() }
+    }
+
+    /// What is left to mend in the focus. A name that is not used yet is no fault of the rewrite.
+    pub fn first_wrong(&self) -> Option<&Diagnostic> {
+        let in_focus = |found: &&Diagnostic| (self.focus.start..=self.focus.end).contains(&place(found).start);
+        let wrong = || self.diagnostics.iter().filter(in_focus).filter(|found| is_mendable(found));
+        wrong().find(|found| is_syntax(found)).or_else(|| wrong().next())
+    }
+}
+
+pub fn is_syntax(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code.starts_with("E01")
+}
+
+/// The other warnings are about how statements or cells work together, which no rewrite mends.
+pub fn is_mendable(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity() == Severity::Error || ("W0507"..="W0517").contains(&diagnostic.code)
+}
+
+pub fn is_guess(diagnostic: &Diagnostic) -> bool {
+    diagnostic.help.starts_with("did you mean") || diagnostic.message.starts_with("a comma is missing")
+}
+
+/// The one edit that turns a text into another.
+pub fn difference(old: &str, new: &str) -> Edit {
+    let common = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
+        pairs.take_while(|(left, right)| left == right).map(|(same, _)| same.len_utf8()).sum()
+    };
+    let start = common(&mut old.chars().zip(new.chars()));
+    let after = common(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
+    Edit { span: Span::new(start, old.len() - after), replacement: new[start..new.len() - after].to_owned() }
+}
+
+pub fn lines_around(text: &str, span: Span) -> Span {
+    let [start, end] = [span.start, span.end].map(|offset| text.floor_char_boundary(offset));
+    Span::new(
+        text[..start].rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1),
+        text[end..].find(['\n', '\r']).map_or(text.len(), |length| end + length),
+    )
+}
+
+/// The tokens of some lines and of the blocks that they open; none if those are too many.
+pub fn statement_tokens(text: &str, lines: Span) -> Vec<Token<'_>> {
+    let mut tokens: Vec<Token<'_>> = Vec::new();
+    let mut depth = 0;
+    for token in syntax::tokens(text) {
+        let is_in_text = tokens.last().is_some_and(|last| token.span.start < last.span.end);
+        if token.span.start < lines.start || token.kind == TokenKind::Comment || is_in_text {
+            continue;
+        }
+        if token.span.start >= lines.end && depth <= 0 {
+            break;
+        }
+        if tokens.len() == MOST_TOKENS {
+            return Vec::new();
+        }
+        depth += nesting(&token);
+        tokens.push(token);
+    }
+    tokens
+}

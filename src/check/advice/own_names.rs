@@ -1,0 +1,86 @@
+//! The program's own kinds, in place of those that examples are written with.
+
+use crate::check::symbols::Symbol;
+use crate::diagnostics::Role;
+use crate::ir::Type;
+
+/// The names that examples give a kind, and the names and values by which a program's kind is known to be like it.
+const LIKENESSES: [(&[&str], &[&str]); 4] = [
+    (&["wall", "land"], &["wall", "walls", "'#'", "'X'", "1"]),
+    (&["open", "sea"], &["open", "air", "empty", "floor", "free", "'.'", "0"]),
+    (&["start"], &["start", "source", "'S'"]),
+    (&["goal"], &["goal", "end", "exit", "target", "finish", "'E'", "'G'", "'T'"]),
+];
+
+pub struct OwnNames<'a> {
+    symbols: &'a [Symbol],
+    /// Each name from the examples that the program does not use, with the program's own.
+    kinds: Vec<(&'static str, &'a str)>,
+}
+
+impl<'a> OwnNames<'a> {
+    pub fn new(source: &str, symbols: &'a [Symbol]) -> Self {
+        let first_value = |kind: &Symbol| {
+            let values = source[kind.span.end..].trim_start_matches([':', ' ']);
+            values.split([',', ' ', '}', '\n', '\r']).next().unwrap_or_default()
+        };
+        let kinds = || symbols.iter().filter(|symbol| symbol.role == Role::Kind);
+        let mut names = Vec::new();
+        for (stock, signs) in LIKENESSES {
+            let own =
+                signs.iter().find_map(|&sign| kinds().find(|kind| kind.name == sign || first_value(kind) == sign));
+            for &name in stock {
+                if let Some(own) = own
+                    && !words(source).any(|word| word == name)
+                {
+                    names.push((name, own.name.as_str()));
+                }
+            }
+        }
+        Self { symbols, kinds: names }
+    }
+
+    /// `None` if it speaks of a cell or a state, and the place has none.
+    pub fn in_replacement(&self, replacement: &str, offset: usize) -> Option<String> {
+        let visible = || self.symbols.iter().filter(|symbol| symbol.scope.range().contains(&offset));
+        let mut replacement = self.in_code(replacement);
+        if replacement.contains("CELL") {
+            let is_cell = |symbol: &&Symbol| {
+                matches!(symbol.role, Role::LoopVariable | Role::State)
+                    && matches!(symbol.value_type, Some(Type::Point(_) | Type::Region))
+            };
+            let of_loop = visible().filter(is_cell).rfind(|symbol| symbol.role == Role::LoopVariable);
+            replacement = replacement.replace("CELL", &of_loop.or_else(|| visible().find(is_cell))?.name);
+        }
+        if replacement.contains("STATE") {
+            replacement = replacement.replace("STATE", &visible().find(|symbol| symbol.role == Role::State)?.name);
+        }
+        Some(replacement)
+    }
+
+    fn in_code(&self, code: &str) -> String {
+        let mut changed = String::new();
+        for piece in code.split_inclusive(is_between_words) {
+            let word = piece.trim_end_matches(is_between_words);
+            changed += self.kinds.iter().find(|&&(stock, _)| stock == word).map_or(word, |&(_, own)| own);
+            changed += &piece[word.len()..];
+        }
+        changed
+    }
+
+    /// Changes what stands in backticks, but for an example of a legend, which declares its own names.
+    pub fn in_prose(&self, prose: &str) -> String {
+        let pieces = prose.split('`').enumerate().map(|(index, piece)| {
+            if index % 2 == 1 && !piece.contains(": '") { self.in_code(piece) } else { piece.to_owned() }
+        });
+        pieces.collect::<Vec<_>>().join("`")
+    }
+}
+
+fn is_between_words(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_between_words)
+}
