@@ -46,6 +46,11 @@ impl Budget {
         Self { bytes: BYTES_LEFT.get(), deadline: DEADLINE.get() }
     }
 
+    /// Whether so many bytes may go to something that only saves time, and leave plenty for what the run needs.
+    pub fn can_spare(self, bytes: usize) -> bool {
+        bytes <= self.bytes / 4
+    }
+
     /// Runs `work` on this budget, and then puts the thread's own back.
     pub fn apply<T>(self, work: impl FnOnce() -> T) -> T {
         struct Restore(Budget);

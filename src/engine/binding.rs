@@ -162,6 +162,7 @@ impl Engine<'_> {
             | Operator::PeekBy { operand, offset: ref numbers } => {
                 self.bind_gathered(binding, id, operand, numbers, context)?
             }
+            Operator::Neighbors { operand, .. } if let Some(term) = self.bind_by_axes(binding, id, operand)? => term,
             Operator::Neighbors { operand, links } | Operator::NeighborsExtreme { operand, links, .. } => {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offsets = self.offsets(links)?;

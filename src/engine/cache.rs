@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
+use super::remembered::Remembered;
 use super::value::Value;
 use crate::grid::Offsets;
 use crate::ir::NodeId;
 use crate::ir::Slot;
 use crate::kernels::cellwise::{Evaluator, Mapping};
-use crate::kernels::flood::RepeatedFlood;
 use crate::plan::Plan;
 
 pub struct Cache {
@@ -24,7 +24,7 @@ pub struct Entry {
     pub value: Option<Value>,
     computed: u64,
     pub evaluator: Option<Box<Evaluator>>,
-    pub flood: Option<Box<RepeatedFlood>>,
+    pub remembered: Option<Box<Remembered>>,
     /// A built-in neighbourhood, which never changes.
     pub offsets: Option<Offsets>,
     /// What a lookup made of its list, and when.
@@ -47,6 +47,15 @@ impl Cache {
     pub fn current(&self, id: NodeId, reads: &[Slot]) -> Option<&Value> {
         let entry = &self.entries[id.index()];
         entry.value.as_ref().filter(|_| reads.iter().all(|slot| self.written[slot.0 as usize] <= entry.computed))
+    }
+
+    pub fn now(&self) -> u64 {
+        self.clock
+    }
+
+    #[inline]
+    pub fn is_unwritten_since(&self, time: u64, slots: &[Slot]) -> bool {
+        slots.iter().all(|slot| self.written[slot.0 as usize] <= time)
     }
 
     #[inline]
@@ -76,7 +85,7 @@ impl Cache {
         self.touch(Slot::CONTENTS);
         for (entry, usage) in self.entries.iter_mut().zip(&plan.usage) {
             if usage.reads.contains(&Slot::SHAPE) {
-                (entry.value, entry.flood) = (None, None);
+                (entry.value, entry.remembered) = (None, None);
             }
         }
     }

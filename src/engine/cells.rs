@@ -9,7 +9,7 @@ use crate::budget::{self, Exhausted};
 use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Axes, Cell, Layer};
 use crate::ir::{NodeId, Operator, Slot};
-use crate::kernels::regions::{self, Union};
+use crate::kernels::regions::{self, Extent, Union};
 use crate::number::INF;
 use crate::span::Span;
 
@@ -92,6 +92,17 @@ impl Engine<'_> {
     }
 
     pub(super) fn between(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Layer> {
+        let extent = self.spanned(one, other)?;
+        Ok(regions::filled_box(&self.world.shape, &extent)?)
+    }
+
+    /// Of a `Box` node.
+    pub(super) fn box_extent(&mut self, id: NodeId) -> Outcome<Extent> {
+        let Operator::Box { one, other } = &self.plan.graph[id].operator else { unreachable!("it is a box") };
+        self.spanned(one, other)
+    }
+
+    fn spanned(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Extent> {
         let one = self.numbers(one)?;
         let other = self.numbers(other)?;
         let shape = &*self.world.shape;
@@ -99,7 +110,7 @@ impl Engine<'_> {
             let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;
             clip(one.min(other))..clip(one.max(other).saturating_add(1))
         });
-        Ok(regions::filled_box(shape, &spans.collect())?)
+        Ok(spans.collect())
     }
 
     pub(super) fn inside(&mut self, coordinates: &[NodeId]) -> Outcome<bool> {

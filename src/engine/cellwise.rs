@@ -1,12 +1,14 @@
 //! Running cell-by-cell expressions, for a node's value, a variable or the grid, and placing their faults.
 
 use super::binding::{Binding, Context};
+use super::world::World;
 use super::{Engine, Outcome};
 use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Body, Cell, Encoding, Layer, Shape};
 use crate::ir::Slot;
-use crate::ir::{NodeId, Type, VariableId};
+use crate::ir::{NodeId, Operator, Type, VariableId};
 use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
+use crate::kernels::kinds::KindPlane;
 use crate::kernels::{Stop, choice};
 use crate::plan::{last_resort, operator_name};
 use crate::span::Span;
@@ -14,6 +16,44 @@ use crate::span::Span;
 impl Engine<'_> {
     /// `stale` is the node's last value, which is brought up to date if that is quicker.
     pub(super) fn cellwise(&mut self, id: NodeId, stale: Option<Layer>) -> Outcome<Layer> {
+        let operator = &self.plan.graph[id].operator;
+        if *operator == Operator::Value {
+            return Ok(self.world.cells.clone());
+        }
+        if let Operator::Kind(kind) = *operator
+            && self.plan.optimized
+        {
+            return self.kind(id, kind, stale);
+        }
+        self.bound_cellwise(id, stale)
+    }
+
+    fn kind(&mut self, id: NodeId, kind: usize, mut stale: Option<Layer>) -> Outcome<Layer> {
+        let kind = &self.legend().kinds[kind];
+        let World { shape, cells, has_outside, .. } = &self.world;
+        let Body::Coded(grid) = &cells.body else { return self.bound_cellwise(id, stale) };
+        let outside = (*has_outside && kind.holds(cells.outside)).into();
+        let known = self.cache.remembered(id).kind.get_or_insert_with(|| KindPlane::new(grid, kind));
+        if let Some(plane) = known.alias(grid) {
+            choice::note("stored");
+            return Ok(plane.with_outside(outside));
+        }
+        if let Some(Layer { body: Body::Plane(region), .. }) = &mut stale
+            && known.catch_up(shape, grid, region)?
+        {
+            choice::note("frontier");
+            return Ok(stale.expect("it was brought up to date").with_outside(outside));
+        }
+        let region = self.bound_cellwise(id, stale)?;
+        if let (Body::Coded(grid), Some(known), [plane]) =
+            (&self.world.cells.body, &mut self.cache.remembered(id).kind, region.planes())
+        {
+            known.agree(grid, plane);
+        }
+        Ok(region)
+    }
+
+    fn bound_cellwise(&mut self, id: NodeId, stale: Option<Layer>) -> Outcome<Layer> {
         let mut binding = self.binding();
         let root = self.bind_root(&mut binding, id, Context::default())?;
         let mut layer = stale.unwrap_or_else(Layer::empty);
@@ -30,7 +70,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn assign_cellwise(&mut self, variable: VariableId, id: NodeId) -> Outcome {
-        let (mut binding, encoding) = (self.binding(), self.encoding_of(id));
+        if self.overwrite(id, Some(variable))? {
+            return Ok(());
+        }
+        let mut binding = self.binding();
+        let encoding = self.encoding_of(id);
         let current = self.variables[variable.index()].layer();
         binding.target = last_resort(&self.plan.graph, variable, id)
             .filter(|_| current.is_dense() && Encoding::of(current) == *encoding)
@@ -50,6 +94,9 @@ impl Engine<'_> {
 
     /// One round of a step, given the node for every cell's next value.
     pub(super) fn write(&mut self, id: NodeId) -> Outcome {
+        if self.overwrite(id, None)? {
+            return Ok(());
+        }
         let mut binding = self.binding();
         let root = self.bind_root(&mut binding, id, Context::default())?;
         self.write_bound(id, binding, root)
@@ -102,6 +149,7 @@ impl Engine<'_> {
     pub(super) fn explain(&self, stop: Stop, failures: &[Diagnostic], span: Span) -> Box<Diagnostic> {
         let (fault, cell, span): (Fault, Cell, Span) = match stop {
             Stop::Exhausted(exhausted) => return exhausted.into(),
+            Stop::Unjudged => unreachable!("whoever asks for links on demand judges them for a large search"),
             Stop::Overflow(cell) => (Fault::TotalOverflow("a total"), cell, span),
             Stop::NegativeCost(cell, value) => (Fault::NegativeCost { what: "cost", value }, cell, span),
             Stop::NegativeToll(cell, value) => (Fault::NegativeCost { what: "toll", value }, cell, span),

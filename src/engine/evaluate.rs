@@ -116,8 +116,8 @@ impl Engine<'_> {
             Neighbors { operand, links } | NeighborsExtreme { operand, links, .. } => {
                 self.along_rays(id, operand, links)?.into()
             }
-            Components { region, links } => self.components(region, links, span)?,
-            CountComponents { region, links } => self.count_components(region, links, span)?.into(),
+            Components { region, links } => self.components(id, region, links)?,
+            CountComponents { region, links } => self.count_components(id, region, links)?.into(),
             Flood { region, seeds, links } => self.flood(id, region, seeds, links)?.into(),
             Search(way) => self.way(id, way)?,
             RoutePart { part, route } => self.route_part(part, route)?,

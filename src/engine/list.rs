@@ -44,6 +44,10 @@ impl List {
         Self::of(Items::Flat { width: 1, length: 0, numbers: Numbers::new() })
     }
 
+    pub fn of_numbers(numbers: Numbers) -> Self {
+        Self::of(Items::Flat { width: 1, length: numbers.len(), numbers })
+    }
+
     pub fn of_components(parts: Parts) -> Self {
         Self::of(Items::Components(parts))
     }

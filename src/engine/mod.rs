@@ -3,6 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod assigning;
+mod axes;
 mod binding;
 mod builders;
 mod cache;
@@ -26,13 +27,16 @@ mod lookups;
 mod loops;
 mod observer;
 mod output;
+mod overwriting;
 mod profile;
+mod remembered;
 mod searches;
 mod solving;
 mod spreading;
 mod starts;
 mod state;
 mod statements;
+mod tallies;
 mod totals;
 mod value;
 mod wholes;

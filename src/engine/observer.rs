@@ -166,12 +166,13 @@ impl Engine<'_> {
         let search =
             Search { from: &starts, through: &through, cost: &cost, links: &links, bottleneck, repeats: false };
         let explain = |stop| self.explain(stop, &[], node.span);
+        let trail = &mut Default::default();
         let mut route = Vec::new();
         if let Some(targets) = targets.as_ref().filter(|_| !bottleneck) {
-            let cells = search.route(targets).map_err(explain)?.cells;
+            let cells = search.route(targets, trail).map_err(explain)?.cells;
             ask_process(cells.len() * size_of::<Cell>())?;
             route.extend(cells.iter().map(|&(cell, _)| cell));
         }
-        Ok(Findings::Ways(Ways { distances: search.field().map_err(explain)?, starts, targets, route }))
+        Ok(Findings::Ways(Ways { distances: search.field(trail).map_err(explain)?, starts, targets, route }))
     }
 }

@@ -4,17 +4,27 @@ use std::rc::Rc;
 
 use super::binding::{Context, fold_of};
 use super::list::List;
+use super::remembered::Remembered;
 use super::value::{Route, Value};
-use super::{Engine, Outcome};
+use super::{Engine, Outcome, placed};
+use crate::budget;
 use crate::diagnostics::Fault;
 use crate::grid::{Layer, Offsets};
-use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Way};
+use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Type, Way};
 use crate::kernels::flood;
-use crate::kernels::search::Search;
-use crate::kernels::{Clauses, Links, Stop, Total, components, sight};
+use crate::kernels::search::{self, Search};
+use crate::kernels::{Clauses, Links, Purpose, Stop, Total, components, sight};
 use crate::number::INF;
 use crate::plan::built_in;
-use crate::span::Span;
+
+/// Judging one link on demand takes about as long as judging the links of this many cells in advance.
+const CELLS_PER_LINK: u64 = 32;
+
+enum Found {
+    Field(Layer),
+    Distance(i64),
+    Route(search::Route),
+}
 
 impl Engine<'_> {
     pub(super) fn route_part(&mut self, part: RoutePart, route: NodeId) -> Outcome<Value> {
@@ -32,7 +42,8 @@ impl Engine<'_> {
         let span = self.plan.graph[id].span;
         let fold = fold_of(&self.plan.graph[id].operator);
         let operand = self.layer(operand)?;
-        let (links, kept_outside) = self.judge_links(links, self.world.has_outside)?;
+        let purpose = if self.world.has_outside { Purpose::ReachingOutside } else { Purpose::AnySearch };
+        let (links, kept_outside) = self.judge_links(links, purpose)?;
         let mut outside = Total::default();
         outside.add(operand.outside, kept_outside);
         let field = sight::fold_over_links(fold, &operand, &links).map_err(|stop| self.explain(stop, &[], span))?;
@@ -44,56 +55,128 @@ impl Engine<'_> {
         let from = seeds;
         let seeds = self.layer(from)?;
         self.warn_of_no_start(id, from, &seeds);
-        let links = self.links(links)?;
-        let repeats = self.plan.optimized && self.plan.usage[id.index()].repeats;
-        let memory = self.cache.entry(id).flood.get_or_insert_default();
-        let flooded = flood::flood(&region, &seeds, &links, repeats, memory);
-        let flooded = flooded.map_err(|stop| self.explain(stop, &[], self.plan.graph[id].span))?;
+        let repeats = self.repeats(id);
+        let flooded = self.along_links(id, links, |links, remembered| {
+            flood::flood(&region, &seeds, links, repeats, &mut remembered.flood)
+        })?;
         Ok(flooded.with_outside(region.outside & seeds.outside))
     }
 
-    pub(super) fn components(&mut self, region: NodeId, links: NodeId, span: Span) -> Outcome<Value> {
-        let parts = components::label(&self.layer(region)?, &*self.links(links)?);
-        Ok(List::of_components(parts.map_err(|stop| self.explain(stop, &[], span))?).into())
+    /// Whether it pays to prepare for the next time.
+    fn repeats(&self, id: NodeId) -> bool {
+        self.plan.optimized && self.plan.usage[id.index()].repeats
     }
 
-    pub(super) fn count_components(&mut self, region: NodeId, links: NodeId, span: Span) -> Outcome<i64> {
-        let count = components::count(&self.layer(region)?, &*self.links(links)?, self.threads);
-        Ok(count.map_err(|stop| self.explain(stop, &[], span))? as i64)
+    /// The planner makes it a list of numbers where only the components' sizes are asked for.
+    pub(super) fn components(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<Value> {
+        let node = &self.plan.graph[id];
+        let region = self.layer(region)?;
+        let links = self.links(links)?;
+        let list = if node.value_type.element() == Type::Number {
+            components::sizes(&region, &links).map(List::of_numbers)
+        } else {
+            components::label(&region, &links).map(List::of_components)
+        };
+        Ok(list.map_err(|stop| self.explain(stop, &[], node.span))?.into())
+    }
+
+    pub(super) fn count_components(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<i64> {
+        let region = self.layer(region)?;
+        let links = self.links(links)?;
+        let growing = self.repeats(id).then(|| &mut self.cache.remembered(id).count);
+        let count = components::count(&region, &links, growing, self.threads);
+        Ok(count.map_err(|stop| self.explain(stop, &[], self.plan.graph[id].span))? as i64)
     }
 
     pub(super) fn way(&mut self, id: NodeId, way: Way) -> Outcome<Value> {
-        let node = &self.plan.graph[id];
-        let measure = way.measure;
         let from = self.layer(way.from)?;
         self.warn_of_no_start(id, way.from, &from);
         let through = self.layer(way.through)?;
         let cost = self.layer(way.cost)?;
-        let links = self.links(way.links)?;
-        let targets = way.to.map(|targets| self.layer(targets)).transpose()?;
-        let search = Search {
-            from: &from,
-            through: &through,
-            cost: &cost,
-            links: &links,
-            bottleneck: measure == Measure::Bottleneck,
-            repeats: self.plan.optimized && self.plan.usage[id.index()].repeats,
-        };
-        let (shape, explain) = (&*self.world.shape, |stop| self.explain(stop, &[], node.span));
-        let Some(targets) = targets else { return Ok(search.field().map_err(explain)?.into()) };
-        if measure == Measure::Route {
-            let route = search.route(&targets).map_err(explain)?;
-            let cells = List::collect(route.cells.iter().map(|&(cell, _)| Layer::one_cell(shape, cell).into()))?;
-            let moves = List::collect(route.cells.iter().skip(1).map(|&(_, index)| Value::Number(index as i64)))?;
-            return Ok(Value::Route(Rc::new(Route { cost: route.cost, cells: cells.into(), moves: moves.into() })));
+        let targets = way.to.map(|targets| self.layer(targets)).transpose();
+        if targets.is_err() {
+            // A fault in the links comes first.
+            self.links(way.links)?;
         }
-        let least = match (!self.plan.optimized).then(|| search.field()) {
-            Some(Ok(field)) => targets.cells(shape).map(|cell| field.get(shape, cell)).fold(INF, i64::min),
-            // The whole field may overflow in cells that are farther than the target.
-            None | Some(Err(Stop::Overflow(_))) => search.nearest(&targets).map_err(explain)?,
-            Some(Err(stop)) => return Err(explain(stop)),
+        let targets = targets?;
+        let bottleneck = way.measure == Measure::Bottleneck;
+        let repeats = self.repeats(id);
+        let stops_early = self.plan.optimized;
+        let found = self.along_links(id, way.links, |links, remembered| {
+            let search = Search { from: &from, through: &through, cost: &cost, links, bottleneck, repeats };
+            let trail = &mut remembered.trail;
+            let Some(targets) = &targets else { return search.field(trail).map(Found::Field) };
+            if way.measure == Measure::Route {
+                return search.route(targets, trail).map(Found::Route);
+            }
+            if !stops_early {
+                match search.field(trail) {
+                    Ok(field) => {
+                        let distances = targets.cells(&links.shape).map(|cell| field.get(&links.shape, cell));
+                        return Ok(Found::Distance(distances.fold(INF, i64::min)));
+                    }
+                    // The whole field may overflow in cells that are farther than the target.
+                    Err(Stop::Overflow(_)) => {}
+                    Err(stop) => return Err(stop),
+                }
+            }
+            search.nearest(targets, trail).map(Found::Distance)
+        })?;
+        match found {
+            Found::Field(field) => Ok(field.into()),
+            Found::Distance(distance) => Ok(distance.into()),
+            Found::Route(route) => {
+                let shape = &*self.world.shape;
+                let cells = List::collect(route.cells.iter().map(|&(cell, _)| Layer::one_cell(shape, cell).into()))?;
+                let moves = List::collect(route.cells.iter().skip(1).map(|&(_, index)| Value::Number(index as i64)))?;
+                Ok(Value::Route(Rc::new(Route { cost: route.cost, cells: cells.into(), moves: moves.into() })))
+            }
+        }
+    }
+
+    /// Runs a flood or search, first on links that are judged as it meets them if that may save judging them all.
+    fn along_links<T>(
+        &mut self,
+        id: NodeId,
+        links: NodeId,
+        search: impl Fn(&Rc<Links>, &mut Remembered) -> Result<T, Stop>,
+    ) -> Outcome<T> {
+        let span = self.plan.graph[id].span;
+        if let Some(on_demand) = self.links_on_demand(links)? {
+            let visited = budget::cells_visited();
+            let outcome = search(&on_demand, self.cache.remembered(id));
+            self.cache.remembered(links).rent.paid += (budget::cells_visited() - visited + 16) * CELLS_PER_LINK;
+            if !matches!(outcome, Err(Stop::Unjudged)) {
+                return outcome.map_err(|stop| self.explain(stop, &[], span));
+            }
+        }
+        let links = self.links(links)?;
+        let outcome = if self.repeats(id) {
+            search(&links, self.cache.remembered(id))
+        } else {
+            search(&links, &mut Remembered::default())
         };
-        Ok(Value::Number(least))
+        outcome.map_err(|stop| self.explain(stop, &[], span))
+    }
+
+    /// Such links hold on to the layers that their clauses read, so they are never kept.
+    fn links_on_demand(&mut self, id: NodeId) -> Outcome<Option<Rc<Links>>> {
+        if !self.plan.may_judge_on_demand(id) {
+            return Ok(None);
+        }
+        let reads = &self.plan.usage[id.index()].reads;
+        let price = self.world.shape.cells() as u64;
+        if self.cache.current(id, reads).is_some() || self.cache.remembered_while(id, reads).rent.paid > price {
+            return Ok(None);
+        }
+        let span = self.plan.graph[id].span;
+        let judged = self.measured("links", span, |engine| engine.judge_links(id, Purpose::SmallSearch));
+        let links = Rc::new(judged.map_err(|error| placed(error, span))?.0);
+        if links.are_on_demand() {
+            return Ok(Some(links));
+        }
+        self.cache.keep(id, Value::Links(links));
+        Ok(None)
     }
 
     pub(super) fn links(&mut self, id: NodeId) -> Outcome<Rc<Links>> {
@@ -102,16 +185,17 @@ impl Engine<'_> {
     }
 
     pub(super) fn judged_links(&mut self, id: NodeId) -> Outcome<Value> {
-        Ok(Value::Links(Rc::new(self.judge_links(id, false)?.0)))
+        Ok(Value::Links(Rc::new(self.judge_links(id, Purpose::AnySearch)?.0)))
     }
 
-    pub(super) fn offset_list(&mut self, builtin: Builtin, list_type: crate::ir::Type) -> Outcome<Value> {
+    pub(super) fn offset_list(&mut self, builtin: Builtin, list_type: Type) -> Outcome<Value> {
         let parts = list_type.element().width().expect("an offset is a number or a point");
         Ok(List::collect(built_in(builtin, parts).iter().map(Value::from_parts))?.into())
     }
 
     /// Also gives how many links a cell far outside keeps, if links reach outside.
-    fn judge_links(&mut self, id: NodeId, reach_outside: bool) -> Outcome<(Links, u64)> {
+    fn judge_links(&mut self, id: NodeId, purpose: Purpose) -> Outcome<(Links, u64)> {
+        let reach_outside = purpose == Purpose::ReachingOutside;
         let (plan, node) = (self.plan, &self.plan.graph[id]);
         let links = Links::plain(self.world.shape.clone(), self.offsets(id)?);
         if plan.are_plain(id) {
@@ -126,7 +210,7 @@ impl Engine<'_> {
 
         let clauses = Clauses { expression: binding.expression, stride, past, keep, toll };
         let kept_outside = if reach_outside { clauses.kept_outside(&links.offsets) } else { 0 };
-        let judged = links.judged(clauses, reach_outside, self.threads);
+        let judged = links.judged(clauses, purpose, self.threads);
         Ok((judged.map_err(|stop| self.explain(stop, &binding.failures, node.span))?, kept_outside))
     }
 

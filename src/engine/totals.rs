@@ -3,15 +3,27 @@
 use super::binding::{Binding, Context};
 use super::builders::finish_product;
 use super::list::List;
+use super::tallies::unless_fault;
 use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::Fault;
-use crate::grid::{Body, Encoding, Layer};
+use crate::grid::{Body, Encoding};
 use crate::ir::{NodeId, Operator, Reduction};
-use crate::kernels::Product;
 use crate::kernels::cellwise::TermId;
+use crate::kernels::choice::tables::{TOTALLING, Totalling};
+use crate::kernels::{Product, Total, choice};
 use crate::number::{INF, LARGEST};
+
+/// What a question costs besides its cells, in cells that could be swept instead.
+const LEAST_RENT: u64 = 256;
+
+struct BoundTotal {
+    binding: Binding,
+    /// The field within the region, and elsewhere the number that makes no difference.
+    root: TermId,
+    neutral: i64,
+}
 
 impl Engine<'_> {
     pub(super) fn reduce_cells(
@@ -21,19 +33,9 @@ impl Engine<'_> {
         operand: NodeId,
         within: Option<NodeId>,
     ) -> Outcome<i64> {
-        let Some(within) = within else {
-            let count = self.layer(operand)?.count()?;
-            return Ok(match reduction {
-                Reduction::Any => (count > 0).into(),
-                Reduction::All => (count == self.world.shape.cells() as u64).into(),
-                Reduction::Count | Reduction::Sum | Reduction::Product | Reduction::Min | Reduction::Max => {
-                    count as i64
-                }
-            });
-        };
-        if reduction != Reduction::Product {
+        let Some(within) = within.filter(|_| reduction == Reduction::Product) else {
             return self.total(id, reduction, operand, within);
-        }
+        };
         let mut product = Product::default();
         self.each_value(id, operand, within, |factor| {
             product.multiply(factor);
@@ -57,34 +59,84 @@ impl Engine<'_> {
         Ok((binding, within, field))
     }
 
-    fn total(&mut self, id: NodeId, reduction: Reduction, field: NodeId, region: NodeId) -> Outcome<i64> {
-        let (mut binding, within, mut root) = self.bind_within(field, region)?;
-        if let (Reduction::Sum, None, true) = (reduction, within, self.plan.optimized)
-            && let Some(Layer { body: Body::Array(array), .. }) = binding.expression.as_input(root)
-            && !array.interval().infinite
-            && let Ok(sum) = i64::try_from(array.sum()?)
-            && (-LARGEST..=LARGEST).contains(&sum)
-        {
-            return Ok(sum);
+    fn total(&mut self, id: NodeId, reduction: Reduction, operand: NodeId, within: Option<NodeId>) -> Outcome<i64> {
+        let question = &self.plan.patterns.questions[&id];
+        let visited = budget::cells_visited();
+        let mut bound = None;
+        let holds = |fact| question.facts.contains(&fact);
+        let total = choice::run(TOTALLING, holds, |method| match method {
+            Totalling::Table => self.look_up(id, question),
+            Totalling::Stored => Ok(unless_fault(self.total_of_stored(question))?.flatten()),
+            Totalling::KeptSum => self.kept_sum(operand),
+            Totalling::Bits => Ok(Some(Total::of(self.layer(operand)?.count()? as i64))),
+            Totalling::Sparse | Totalling::Sweep => {
+                let within = within.expect("a field has a region");
+                let bound = match &mut bound {
+                    Some(bound) => bound,
+                    None => bound.insert(self.bind_total(reduction, operand, within)?),
+                };
+                self.total_of_bound(id, bound, within, matches!(method, Totalling::Sparse))
+            }
+        })?;
+        if question.selector.is_some() {
+            self.cache.remembered(id).rent.paid += budget::cells_visited() - visited + LEAST_RENT;
         }
-        let neutral = match reduction {
-            Reduction::Sum => 0,
-            Reduction::Min => INF,
-            _ => binding.expression.interval(root).low.min(0),
+        let sum = || total.sum().ok_or_else(|| Fault::TotalOverflow("the sum").at(self.plan.graph[id].span));
+        Ok(match reduction {
+            Reduction::Any => (sum()? > 0).into(),
+            Reduction::All => (sum()? == self.world.shape.cells() as i64).into(),
+            Reduction::Min => total.min(),
+            Reduction::Max => total.max(),
+            Reduction::Count | Reduction::Sum | Reduction::Product => sum()?,
+        })
+    }
+
+    fn kept_sum(&mut self, field: NodeId) -> Outcome<Option<Total>> {
+        let Body::Array(array) = self.layer(field)?.body else { return Ok(None) };
+        if array.interval().infinite {
+            return Ok(None);
+        }
+        Ok(i64::try_from(array.sum()?).ok().filter(|sum| (-LARGEST..=LARGEST).contains(sum)).map(Total::of))
+    }
+
+    fn bind_total(&mut self, reduction: Reduction, field: NodeId, region: NodeId) -> Outcome<BoundTotal> {
+        let (mut binding, within, mut root) = self.bind_within(field, region)?;
+        let neutral = if reduction == Reduction::Max {
+            binding.expression.interval(root).low.min(0)
+        } else if reduction == Reduction::Min {
+            INF
+        } else {
+            0
         };
         if let Some(within) = within {
             let elsewhere = binding.expression.constant(neutral);
             root = binding.expression.choose(within, root, elsewhere);
         }
-        let (setting, span) = (self.setting(), self.plan.graph[id].span);
-        let total = self.with_evaluator(id, |evaluator| evaluator.total(&binding.expression, root, setting));
-        let total = total.map_err(|stop| self.explain(stop, &binding.failures, span))?;
-        match reduction {
-            Reduction::Sum => total.sum().ok_or_else(|| Fault::TotalOverflow("the sum").at(span)),
-            Reduction::Min => Ok(total.min()),
-            _ if total.max() == neutral && neutral < 0 && self.layer(region)?.count()? == 0 => Ok(0),
-            _ => Ok(total.max()),
+        Ok(BoundTotal { binding, root, neutral })
+    }
+
+    fn total_of_bound(
+        &mut self,
+        id: NodeId,
+        bound: &BoundTotal,
+        region: NodeId,
+        is_sparse: bool,
+    ) -> Outcome<Option<Total>> {
+        let BoundTotal { ref binding, root, neutral } = *bound;
+        let threads = self.threads;
+        let total = self.with_evaluator(id, |evaluator| {
+            if is_sparse {
+                evaluator.sparse_total(&binding.expression, root)
+            } else {
+                evaluator.total(&binding.expression, root, threads).map(Some)
+            }
+        });
+        let total = total.map_err(|stop| self.explain(stop, &binding.failures, self.plan.graph[id].span))?;
+        // The greatest of no cells is not the number that stood in for them.
+        if neutral < 0 && total.is_some_and(|total| total.max() == neutral) && self.layer(region)?.count()? == 0 {
+            return Ok(Some(Total::default()));
         }
+        Ok(total)
     }
 
     /// Shows the field's numbers within the region, in reading order.

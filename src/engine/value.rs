@@ -86,6 +86,12 @@ impl Value {
         layer
     }
 
+    #[inline]
+    pub fn layer_mut(&mut self) -> &mut Layer {
+        let Self::Layer(layer) = self else { unreachable!("{CHECKED}") };
+        layer
+    }
+
     pub fn into_layer(self) -> Layer {
         let Self::Layer(layer) = self else { unreachable!("{CHECKED}") };
         layer

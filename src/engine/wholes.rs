@@ -19,7 +19,7 @@ impl Engine<'_> {
     pub(super) fn first(&mut self, region: NodeId) -> Outcome<Layer> {
         let region = self.layer(region)?;
         let shape = &*self.world.shape;
-        Ok(region.cells(shape).next().map_or_else(Layer::empty, |cell| Layer::one_cell(shape, cell)))
+        Ok(region.first_cell(shape)?.map_or_else(Layer::empty, |cell| Layer::one_cell(shape, cell)))
     }
 
     fn extent(&mut self, region: NodeId) -> Outcome<Option<Extent>> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::journal::Journal;
-use super::{Interval, Narrow, Numbers, Shape, Word, with_numbers};
+use super::{Interval, Narrow, Numbers, Shape, Width, Word, with_numbers};
 use crate::budget::{self, Exhausted};
 use crate::number::INF;
 use crate::simd::vectorized;
@@ -50,12 +50,7 @@ impl Array {
         if words.is_empty() {
             return Ok(());
         }
-        if Rc::get_mut(array).is_none() {
-            budget::visit(shape.cells())?;
-            let (numbers, journal) = (array.numbers.converted(array.numbers.width())?, array.journal.duplicate()?);
-            *array = Rc::new(Self { numbers, interval: array.interval, sum: array.sum.clone(), journal });
-        }
-        let array = Rc::get_mut(array).expect("a fresh copy has one owner");
+        let array = Self::unshared(array, shape)?;
         for (cell, &number) in words.iter().flat_map(|word| word.cells(shape)).zip(numbers) {
             if let Some(sum) = array.sum.get_mut() {
                 *sum += i128::from(number) - i128::from(array.numbers.get(shape.index(cell)));
@@ -64,6 +59,40 @@ impl Array {
             array.interval = array.interval.union(Interval::of(number));
         }
         array.journal.record(words, shape.words())
+    }
+
+    /// Lends the numbers, at least so wide, to `edit`. It may change the cells of the words, and bounds what it wrote.
+    #[inline]
+    pub fn edit(
+        array: &mut Rc<Self>,
+        shape: &Shape,
+        words: &[Word],
+        width: Width,
+        edit: impl FnOnce(&mut Numbers) -> Interval,
+    ) -> Result<(), Exhausted> {
+        if words.is_empty() {
+            return Ok(());
+        }
+        let array = Self::unshared(array, shape)?;
+        array.numbers.widen_to(width)?;
+        let part = |numbers: &Numbers| -> i128 {
+            let cells = words.iter().flat_map(|word| word.cells(shape));
+            cells.map(|cell| i128::from(numbers.get(shape.index(cell)))).sum()
+        };
+        let rest = array.sum.get().map(|sum| sum - part(&array.numbers));
+        array.interval = array.interval.union(edit(&mut array.numbers));
+        array.sum.set(rest.map(|rest| rest + part(&array.numbers)));
+        array.journal.record(words, shape.words())
+    }
+
+    #[inline]
+    fn unshared<'a>(array: &'a mut Rc<Self>, shape: &Shape) -> Result<&'a mut Self, Exhausted> {
+        if Rc::get_mut(array).is_none() {
+            budget::visit(shape.cells())?;
+            let (numbers, journal) = (array.numbers.converted(array.numbers.width())?, array.journal.duplicate()?);
+            *array = Rc::new(Self { numbers, interval: array.interval, sum: array.sum.clone(), journal });
+        }
+        Ok(Rc::get_mut(array).expect("a fresh copy has one owner"))
     }
 }
 

@@ -189,6 +189,15 @@ impl Layer {
         self.words().flat_map(|word| word.cells(shape))
     }
 
+    pub fn first_cell(&self, shape: &Shape) -> Result<Option<Cell>, Exhausted> {
+        let first = match &self.body {
+            Body::Words(words) => words.first().copied(),
+            _ => self.planes()[0].first_word()?,
+        };
+        Ok(first.map(|word| shape.cell_in_word(word.index, word.bits.trailing_zeros())))
+    }
+
+    #[inline]
     pub fn count(&self) -> Result<u64, Exhausted> {
         match &self.body {
             Body::Words(words) => budget::visit(words.len() * 64).map(|()| Word::count(words)),

@@ -23,7 +23,7 @@ pub use canvas::{Canvas, Encoding};
 pub use difference::Difference;
 pub use interval::Interval;
 pub use journal::{Journal, Stamp, Version};
-pub use layer::{Body, Layer, Spots};
+pub use layer::{Body, Coded, Layer, Spots};
 pub use legend::{Format, Kind, Legend, Palette};
 pub use mover::{Arrival, Mover};
 pub(crate) use numbers::with_numbers;

@@ -15,11 +15,13 @@ pub struct Plane {
     pub(super) journal: Journal,
     /// Counted when first asked for, and kept up to date from then on.
     count: Cell<Option<u64>>,
+    /// No word before this has a cell, so that each search for the first cell resumes the last.
+    clear_until: Cell<usize>,
 }
 
 impl Plane {
     pub fn new(bits: Buffer<u64>) -> Rc<Self> {
-        Rc::new(Self { bits, journal: Journal::new(), count: Cell::new(None) })
+        Rc::new(Self { bits, journal: Journal::new(), count: Cell::new(None), clear_until: Cell::new(0) })
     }
 
     /// The words of a plane with every cell set.
@@ -39,6 +41,20 @@ impl Plane {
         self.bits
     }
 
+    #[inline]
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    pub fn first_word(&self) -> Result<Option<Word>, Exhausted> {
+        let start = self.clear_until.get();
+        let index = start + self.bits[start..].iter().take_while(|&&bits| bits == 0).count();
+        self.clear_until.set(index);
+        budget::visit((index - start + 1) * 64)?;
+        Ok(self.bits.get(index).map(|&bits| Word { index, bits }))
+    }
+
+    #[inline]
     pub fn count(&self) -> Result<u64, Exhausted> {
         if let Some(count) = self.count.get() {
             return Ok(count);
@@ -80,6 +96,7 @@ impl Plane {
         }
         let plane = Self::unshared(plane)?;
         plane.bits[cell.index] ^= cell.bits;
+        plane.clear_until.set(plane.clear_until.get().min(cell.index));
         if let Some(count) = plane.count.get_mut() {
             *count = if is_set { *count + 1 } else { *count - 1 };
         }
@@ -89,6 +106,10 @@ impl Plane {
     fn note(&mut self, flipped: &[Word]) -> Result<(), Exhausted> {
         if flipped.is_empty() {
             return Ok(());
+        }
+        let clear_until = self.clear_until.get_mut();
+        if *clear_until > 0 {
+            *clear_until = flipped.iter().map(|word| word.index).fold(*clear_until, usize::min);
         }
         if let Some(count) = self.count.get_mut() {
             let now_set = |word: &Word| u64::from((word.bits & self.bits[word.index]).count_ones());
@@ -102,7 +123,8 @@ impl Plane {
         if Rc::get_mut(plane).is_none() {
             budget::visit(plane.bits.len() * 64)?;
             let (bits, journal) = (Buffer::copied(&plane.bits)?, plane.journal.duplicate()?);
-            *plane = Rc::new(Self { bits, journal, count: plane.count.clone() });
+            *plane =
+                Rc::new(Self { bits, journal, count: plane.count.clone(), clear_until: plane.clear_until.clone() });
         }
         Ok(Rc::get_mut(plane).expect("a fresh copy has one owner"))
     }

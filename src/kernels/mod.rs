@@ -4,7 +4,10 @@ pub mod cellwise;
 pub mod choice;
 pub mod components;
 pub mod flood;
+pub mod kinds;
 mod links;
+mod marks;
+pub mod overwrite;
 #[cfg_attr(not(feature = "host"), path = "lone_pool.rs")]
 mod pool;
 pub mod recurrence;
@@ -13,11 +16,12 @@ pub mod reshape;
 pub mod search;
 pub mod sight;
 pub mod states;
+pub mod tallies;
 mod threads;
 mod total;
 pub mod unpack;
 
-pub use links::{Clauses, Links};
+pub use links::{Clauses, Links, Purpose};
 pub use threads::Threads;
 pub use total::{Fold, Product, Total};
 
@@ -34,6 +38,8 @@ pub enum Stop {
     NegativeCost(Cell, i64),
     /// At the cell that the link leaves.
     NegativeToll(Cell, i64),
+    /// The search is not small, so it needs links that are judged in advance.
+    Unjudged,
 }
 
 impl From<Exhausted> for Stop {

@@ -11,25 +11,57 @@ use crate::simd::vectorized;
 pub type Extent = Axes<Range<usize>>;
 
 /// The rows of a box, in order.
+#[inline]
 pub fn rows_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = usize> + 'a {
-    let outer = extent.iter().zip(shape.sizes()).take(extent.len() - 1);
-    (0..outer.clone().map(|(range, _)| range.len()).product()).map(move |nth: usize| {
-        let place = |(row, scale, rest), (range, size): (&Range<usize>, &usize)| {
-            (row + scale * (range.start + rest % range.len()), scale * size, rest / range.len())
-        };
-        outer.clone().rev().fold((0, 1, nth), place).0
+    // A slice's rows are next to each other, so only the axes before those take any dividing.
+    let (slices, within) = match &extent[..extent.len() - 1] {
+        [slices @ .., within] => (slices, within.clone()),
+        [] => (&[][..], 0..1),
+    };
+    let count = if within.is_empty() { 0 } else { slices.iter().map(Range::len).product() };
+    (0..count).flat_map(move |mut rest: usize| {
+        let mut first = 0;
+        let mut scale = shape.height();
+        for (range, size) in slices.iter().zip(shape.sizes()).rev() {
+            first += scale * (range.start + rest % range.len());
+            rest /= range.len();
+            scale *= size;
+        }
+        first + within.start..first + within.end
     })
 }
 
+/// The words of one row that a range of columns, which is not empty, lies in.
+#[inline(always)]
+fn words_in_row(shape: &Shape, row: usize, columns: &Range<usize>) -> impl Iterator<Item = Word> + use<> {
+    let first = row * shape.stride() + columns.start / 64;
+    let last = row * shape.stride() + (columns.end - 1) / 64;
+    let head = !0 << (columns.start % 64);
+    let tail = !0 >> (63 - (columns.end - 1) % 64);
+    (first..last + 1).map(move |index| Word {
+        index,
+        bits: (if index == first { head } else { !0 }) & (if index == last { tail } else { !0 }),
+    })
+}
+
+#[inline]
 pub fn words_of<'a>(shape: &'a Shape, extent: &'a Extent) -> impl Iterator<Item = Word> + 'a {
     let columns = &extent[extent.len() - 1];
     let rows = rows_of(shape, extent).take_while(|_| !columns.is_empty());
-    rows.flat_map(move |row| {
-        (columns.start / 64..columns.end.div_ceil(64)).map(move |place| {
-            let before = |column: usize| ((1u128 << column.saturating_sub(place * 64).min(64)) - 1) as u64;
-            Word { index: row * shape.stride() + place, bits: before(columns.end) & !before(columns.start) }
-        })
-    })
+    rows.flat_map(move |row| words_in_row(shape, row, columns))
+}
+
+/// Makes the list that of a box's words.
+pub fn list_words(shape: &Shape, extent: &Extent, words: &mut Buffer<Word>) -> Result<(), Exhausted> {
+    let (columns, outer) = extent.split_last().expect("a grid has an axis");
+    words.clear();
+    if columns.is_empty() {
+        return Ok(());
+    }
+    let places = columns.end.div_ceil(64) - columns.start / 64;
+    words.reserve(places * outer.iter().map(Range::len).product::<usize>())?;
+    rows_of(shape, extent).for_each(|row| words_in_row(shape, row, columns).for_each(|word| words.push_reserved(word)));
+    Ok(())
 }
 
 pub fn filled_box(shape: &Shape, extent: &Extent) -> Result<Layer, Exhausted> {

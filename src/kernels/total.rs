@@ -1,6 +1,8 @@
 //! Exact sums and products of many numbers. They overflow only if the whole does, whatever the order.
 
+use crate::grid::Narrow;
 use crate::number::{Arithmetic, INF, LARGEST};
+use crate::simd::vectorized;
 
 /// What is made of the numbers in a cell's neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,17 +28,41 @@ impl Default for Total {
 
 impl Total {
     #[inline]
+    pub fn of(number: i64) -> Self {
+        Self { sum: number.into(), least: number, greatest: number }
+    }
+
+    #[inline]
     pub fn add(&mut self, number: i64, times: u64) {
         if times > 0 {
             self.merge(&Self { sum: i128::from(number) * i128::from(times), least: number, greatest: number });
         }
     }
 
-    pub fn add_all(&mut self, numbers: &[i64]) {
-        *self = numbers.iter().fold(*self, |mut total, &number| {
-            total.add(number, 1);
-            total
-        });
+    pub fn add_all<T: Narrow>(&mut self, numbers: &[T]) {
+        /// So many numbers of 16 bits add up within 32.
+        const BLOCK: usize = 1 << 15;
+        for block in numbers.chunks(BLOCK) {
+            let part = vectorized(
+                #[inline(always)]
+                || {
+                    let least = block.iter().copied().fold(block[0], T::min);
+                    let greatest = block.iter().copied().fold(block[0], T::max);
+                    let wide = || block.iter().map(|number| number.finite());
+                    let sum = match size_of::<T>() {
+                        1 | 2 => wide().map(|number| number as i32).sum::<i32>().into(),
+                        4 => wide().sum::<i64>().into(),
+                        _ => {
+                            let high: i64 = wide().map(|number| number >> 32).sum();
+                            let low: i64 = wide().map(|number| number & 0xffff_ffff).sum();
+                            (i128::from(high) << 32) + i128::from(low)
+                        }
+                    };
+                    Self { sum, least: least.widen(), greatest: greatest.widen() }
+                },
+            );
+            self.merge(&part);
+        }
     }
 
     #[inline]

@@ -4,9 +4,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Plan, is_fused, is_stencil, operator_name, precedes_stencil};
+use super::{Plan, Question, is_fused, is_stencil, operator_name, precedes_stencil};
 use crate::grid::Encoding;
-use crate::ir::{Effects, Measure, NodeId, Operator, Reduction, Slot, Type, VariableId};
+use crate::ir::{Effects, NodeId, Operator, Reduction, Slot, Type, VariableId, Way};
+use crate::kernels::choice::Fact;
 use crate::number::Comparison;
 
 /// A loop or list builder.
@@ -23,6 +24,10 @@ pub enum Cost {
     Frontier,
     Growing,
     KeptUp,
+    /// Looked up in a table of all that stays the same.
+    Tabled,
+    /// A count of components.
+    Joined,
     /// A flood or search that is started afresh, but lays out the whole grid only if it gets far.
     Reached(Cause),
     WholeGrid(Cause),
@@ -40,6 +45,7 @@ pub struct FusedParts {
     /// Those of them in which a change anywhere may matter to any cell.
     pub looked_into: Vec<NodeId>,
     pub has_stencil: bool,
+    pub sums_by_axes: bool,
     /// Whether it uses `next` or `move` outside any stencil of its own.
     pub is_link_clause: bool,
 }
@@ -90,6 +96,7 @@ impl Plan {
             }
             let is_stencil = is_stencil(&node.operator);
             parts.has_stencil |= is_stencil;
+            parts.sums_by_axes |= self.sums_by_axes(id);
             parts.is_link_clause |= !in_stencil && node.operator.needs_link();
             let operands = node.operator.operands();
             let looked_into = node.operator.looked_into();
@@ -100,6 +107,14 @@ impl Plan {
             pending.extend(fused.iter().rev().map(|&operand| (operand, in_stencil || is_stencil)));
         }
         parts
+    }
+
+    /// The total that a node is, if it can be tabled and the innermost loop changes nothing that its table is made of.
+    pub(super) fn tabled(&self, id: NodeId, rounds: &[Rounds]) -> Option<&Question> {
+        let question = self.patterns.questions.get(&id)?;
+        let innermost = rounds.last()?;
+        let has_table = question.facts.contains(&Fact::OverKey) || question.facts.contains(&Fact::SumsBox);
+        (has_table && !question.parts().any(|part| innermost.changes(self, part))).then_some(question)
     }
 
     /// Whether a chain of rules names only small regions.
@@ -143,6 +158,15 @@ impl Plan {
         }
     }
 
+    /// Whether all that follow some links are floods and searches from few cells.
+    fn serves_small_searches(&self, links: NodeId, rounds: &[Rounds]) -> bool {
+        let users = self.graph.nodes.iter().zip(&self.usage).filter(|(_, usage)| usage.users > 0);
+        users.filter(|(node, _)| node.operator.operands().contains(&links)).all(|(node, _)| {
+            matches!(node.operator, Operator::Flood { seeds: from, .. } | Operator::Search(Way { from, .. })
+                if self.is_sparse(from, rounds, 0))
+        })
+    }
+
     /// `None` outside any loop, in one that makes a new grid each round, and for work that is not on the grid.
     pub(super) fn cost(&self, id: NodeId, rounds: &[Rounds]) -> Option<Cost> {
         let (innermost, node) = (rounds.last().filter(|rounds| !rounds.effects.makes_grid())?, &self.graph[id]);
@@ -167,6 +191,7 @@ impl Plan {
         let first_changing = Cause(*operands.iter().find(changing).unwrap_or(&id));
         #[expect(clippy::wildcard_enum_match_arm, reason = "any other operator is redone whole")]
         Some(match &node.operator {
+            _ if self.tabled(id, rounds).is_some() => Cost::Tabled,
             _ if is_fused(self, id) && is_sparse(&id) => Cost::PerComponent,
             _ if is_fused(self, id) => {
                 let parts = self.fused_parts(id);
@@ -193,6 +218,14 @@ impl Plan {
             {
                 Cost::KeptUp
             }
+            Operator::First(_) => Cost::KeptUp,
+            Operator::CountComponents { links, .. } if !changing(&links) && self.are_steps(*links) => Cost::Joined,
+            Operator::Links(_) if self.may_judge_on_demand(id) && self.serves_small_searches(id, rounds) => {
+                Cost::Reached(first_changing)
+            }
+            Operator::Flood { seeds, links, .. } if changing(&links) && is_sparse(seeds) && self.are_steps(*links) => {
+                Cost::Reached(Cause(*links))
+            }
             Operator::Flood { region, seeds, links } => {
                 let is_item = |id: &&NodeId| {
                     innermost.variable.is_some_and(|item| self.usage[id.index()].reads.contains(&Slot::of(item)))
@@ -204,11 +237,7 @@ impl Plan {
                 };
                 unless(Some(links).filter(are_redone), cost)
             }
-            Operator::Search(way)
-                if way.measure != Measure::Route && is_sparse(&way.from) && self.are_steps(way.links) =>
-            {
-                Cost::Reached(first_changing)
-            }
+            Operator::Search(way) if is_sparse(&way.from) && self.are_steps(way.links) => Cost::Reached(first_changing),
             _ => Cost::WholeGrid(first_changing),
         })
     }

@@ -237,7 +237,10 @@ impl Describer<'_> {
             self.row(depth, "lookup", node.span, &["worked out in that one cell, or in all if any could fault"]);
             return;
         }
-        node.operator.operands().iter().for_each(|&operand| self.node(operand, depth));
+        match plan.tabled(id, &self.rounds) {
+            Some(question) => question.parts().for_each(|part| self.node(part, depth)),
+            None => node.operator.operands().iter().for_each(|&operand| self.node(operand, depth)),
+        }
         let Some(name) = operator_name(plan, id) else { return };
         let row = self.row(depth, name, node.span, &[]);
         self.rows[row].details = algorithms(plan, id);
@@ -287,6 +290,7 @@ impl Describer<'_> {
             return;
         }
         let (usual_name, algorithm) = match parts.has_stencil {
+            true if parts.sums_by_axes => ("stencil", "one pass an axis for each sum over `surrounding`"),
             true => ("stencil", "one fused pass, with neighbour counts bit-sliced"),
             false => ("map", "one fused pass"),
         };
@@ -308,7 +312,7 @@ impl Describer<'_> {
         }
         let Some(cost) = plan.cost(id, &self.rounds) else { return };
         row.redoes = matches!(cost, Cost::WholeGrid(_) | Cost::Unoptimized);
-        row.may_redo = matches!(cost, Cost::Reached(_));
+        row.may_redo = matches!(cost, Cost::Reached(_) | Cost::Joined);
         row.details.push(match cost {
             Cost::Hoisted => "hoisted: computed once, since the loop changes nothing that it reads".to_owned(),
             Cost::PerComponent => "per-component: costs the region's own cells, not the grid's".to_owned(),
@@ -318,7 +322,9 @@ impl Describer<'_> {
             Cost::Growing => {
                 "growing: extended each round, and redone only after a round in which it loses cells".to_owned()
             }
-            Cost::KeptUp => "kept up to date as cells change, not counted again".to_owned(),
+            Cost::Tabled => "tabled: after the first few, an answer is looked up, unless the table is refused".to_owned(),
+            Cost::Joined => "costs what the region gains, but the whole grid each round that it loses a cell".to_owned(),
+            Cost::KeptUp => "kept up to date as cells change, not worked out again".to_owned(),
             Cost::WholeGrid(cause) => {
                 format!("whole grid each round, because `{}` may change", cause.excerpt(plan, self.source))
             }

@@ -83,7 +83,12 @@ impl Plan {
                     _ => Some(false),
                 }
             }
-            Fact::DenseRegion => None,
+            Fact::WantedOnDemand => (!self.may_judge_on_demand(id)).then_some(false),
+            Fact::DenseRegion | Fact::SafeClauses => None,
+            Fact::Rewrites => Some(self.optimized),
+            Fact::OverKey | Fact::SumsBox | Fact::StoredOperands | Fact::SumsWholeField | Fact::CountsRegion => {
+                Some(self.patterns.questions.get(&id)?.facts.contains(&fact))
+            }
         }
     }
 

@@ -11,8 +11,12 @@ pub mod explorations;
 mod forecast;
 mod loops;
 mod lower;
+mod overwrites;
 mod palette;
+mod patterns;
+mod questions;
 mod recurrences;
+mod sizes;
 mod spreading;
 mod strategy;
 
@@ -22,6 +26,8 @@ pub use assignments::last_resort;
 pub use dependencies::Usage;
 pub use forecast::built_in;
 pub use loops::LoopPlan;
+pub use overwrites::{Operation, Overwrite};
+pub use questions::{Question, Selector};
 pub use spreading::Spreading;
 pub use strategy::{is_fused, is_stencil, operator_name, precedes_stencil};
 
@@ -43,6 +49,7 @@ pub struct Plan {
     pub parameters: Vec<ir::Parameter>,
     /// For each `Loop` statement, by its id.
     pub loops: FxHashMap<usize, LoopPlan>,
+    pub patterns: patterns::Patterns,
     pub optimized: bool,
     /// Whether the grid is a window on an endless plane.
     pub is_growing: bool,
@@ -62,8 +69,13 @@ impl Plan {
             parameters: program.parameters.clone(),
             loops: FxHashMap::default(),
             is_growing: program.is_growing(),
+            patterns: patterns::Patterns::default(),
             optimized,
         };
+        if optimized {
+            sizes::rewrite(&mut plan);
+        }
+        plan.patterns = patterns::Patterns::find(&plan);
         plan.loops = loops::analyze(&plan);
         plan
     }

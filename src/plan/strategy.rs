@@ -67,6 +67,9 @@ pub fn algorithms(plan: &Plan, id: NodeId) -> Vec<String> {
         Operator::CountComponents { .. } => forecast(plan, id, tables::COUNTING_COMPONENTS),
         Operator::Flood { .. } => forecast(plan, id, tables::FLOODING),
         Operator::Search(_) => forecast(plan, id, tables::SEARCHING),
+        Operator::ReduceCells { reduction, .. } if reduction != Reduction::Product => {
+            forecast(plan, id, tables::TOTALLING)
+        }
         _ => vec![only_algorithm(plan, id).to_owned()],
     }
 }
@@ -79,8 +82,11 @@ fn only_algorithm(plan: &Plan, id: NodeId) -> &'static str {
         Neighbors { .. } | NeighborsExtreme { .. } => {
             "one sweep for each direction; ray by ray where an axis wraps or a ray depends on where it starts"
         }
+        Components { .. } if node.value_type.element() == Type::Number => {
+            "union-find over runs; only each component's size is kept"
+        }
+        First(_) => "resumes where it last looked, unless an earlier cell has changed",
         Components { .. } => "union-find over runs; each component kept as a list of its own cells",
-        ReduceCells { reduction: Reduction::Count | Reduction::Any | Reduction::All, .. } => "counts bits",
         Perimeter { .. } => "counts the links that stay inside, 64 cells at a time",
         Union(_) | Label(_) | Paint(_) => "writes each region's own cells",
         ReduceList { .. } if node.value_type == Type::Field => {

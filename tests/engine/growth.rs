@@ -185,3 +185,107 @@ fn cycles_are_skipped() {
     assert_eq!(output, "1000000000 4000000000 1000000000\n");
     assert!(visits < 10_000, "{visits}");
 }
+
+const SPECKS: &str = "grid n by 70 { sea: '.', land: '#' } filled sea\nstep { row % 2 == 0 and col % 9 < 2 -> land }\n";
+
+#[test]
+fn totals_for_many_keys_take_one_pass() {
+    for total in [
+        "count(id == k)",
+        "count(k == id and col > 9)",
+        "sum(row * col in id == k)",
+        "min(col in id == k)",
+        "max(col in (id * 1_000_000_000_000 == k * 1_000_000_000_000))",
+        "count(id + 1 == k)",
+    ] {
+        assert_linear(&format!("{SPECKS}let id = label(components of land)\nprint sum({total} for k in 1 to n / 2)"));
+    }
+}
+
+#[test]
+fn sums_over_many_large_boxes_take_one_pass() {
+    for total in ["sum(value in WINDOW)", "sum(row * col in WINDOW and land)", "count(land in WINDOW)"] {
+        let total = total.replace("WINDOW", "box(k / 2, 1, n - k / 3, 66)");
+        assert_linear(&format!("{SPECKS}print sum({total} for k in 1 to n)"));
+    }
+}
+
+#[test]
+fn small_boxes_of_a_changing_field_cost_their_own_cells() {
+    for question in ["max(value in WINDOW)", "sum(value in WINDOW)", "sum(value)", "count(value > 2 in WINDOW)"] {
+        let question = question.replace("WINDOW", "box(k, 3, k + 2, 9)");
+        assert_linear(&format!(
+            "{NUMBERS}for k in 1 to n {{ step {{ box(k, 0, k + 3, 65) -> max(0, 7 - value) }}; print {question} }}"
+        ));
+    }
+}
+
+/// For work whose cost no `--no-optimize` changes, or that is small only on a grid of many words.
+fn assert_grows_linearly(program: &str, rows: usize) {
+    let program = format!("read n\n{program}");
+    let growth = visits(&program, 9 * rows, true).1 as f64 / visits(&program, rows, true).1 as f64;
+    assert!(growth < 11.0, "nine times the cells took {growth:.1} times the visits:\n{program}");
+}
+
+#[test]
+fn small_searches_judge_only_the_links_that_they_meet() {
+    let alike = "where next(value) == value";
+    for search in [
+        format!("step {{ (flood cells from at(k * 2, 0) {alike}) -> sea }}"),
+        format!("print distance from at(k * 2, 0) to at(k * 2, 1) {alike}; step {{ at(k * 2, 0) -> sea }}"),
+        "print count(flood cells from at(k * 2, 0) where next(row) == k * 2 and next(land))".to_owned(),
+    ] {
+        assert_linear(&format!("{SPECKS}for k in 0 to n / 8 {{ {search} }}"));
+    }
+}
+
+#[test]
+fn short_routes_lay_out_no_grid() {
+    for clauses in ["", "through sea", "cost (value + 1)", "toll (move.index % 2) cost 1"] {
+        let route = format!("route from at(k * 2 + 1, 0) to at(k * 2 + 1, 2) {clauses}");
+        assert_grows_linearly(&format!("{SPECKS}for k in 0 to n / 8 {{ print ({route}).moves }}"), 300);
+    }
+}
+
+#[test]
+fn the_first_cell_is_sought_from_where_it_last_was() {
+    for region in ["land", "sea", "land and col > 0"] {
+        let swap = format!("if count(land in first({region})) == 1 then 46 else 35");
+        assert_grows_linearly(
+            &format!("{SPECKS}repeat until not any({region}) {{ step {{ first({region}) -> {swap} }} }}"),
+            12,
+        );
+    }
+    assert_grows_linearly(
+        &format!("{SPECKS}repeat until not any(land) {{ step {{ (flood land from first(land)) -> sea }} }}"),
+        100,
+    );
+}
+
+#[test]
+fn components_are_counted_as_cells_join() {
+    for links in ["", "via surrounding", "via [(0, 1), (1, 2)]", "where col != 4"] {
+        assert_linear(&format!(
+            "{SPECKS}for k in 0 to n - 1 {{ step {{ at(k, k * 7 % 70) -> land }}; print count(components of land {links}) }}"
+        ));
+    }
+}
+
+#[test]
+fn a_sum_over_surrounding_takes_a_pass_an_axis() {
+    let program = "read n\ngrid n by 2 by 2 by 2 by 2 by 2 by 2 by 2 by 2 by 2 filled 3\nneighbors surrounding
+                   print max(neighbors(value)), min(neighbors(value > 0))";
+    let report = Program::compile(program).unwrap().run(&b"2"[..], std::io::sink(), &Options::default().profile(true));
+    assert_eq!(report.unwrap().profile().unwrap().matches("axis by axis").count(), 2);
+    let (output, visits) = visits(program, 2, true);
+    assert_eq!(output, "3069 1023\n");
+    assert!(visits < 64 * 10 * 1024, "{visits}");
+}
+
+#[test]
+fn a_sum_over_surrounding_follows_changes() {
+    assert_linear(
+        "grid n by 3 by 5 filled 1\nneighbors surrounding\nstep { layer == 0 -> 2 }
+         step until stable { value == 1 -> 2 when neighbors(value) > neighbors(cells) }\nprint sum(value)",
+    );
+}

@@ -18,7 +18,10 @@ fn each_strategy_is_named() {
     for (statements, expected) in [
         ("erode a to b when neighbors(b) == 2 until stable", "frontier loop"),
         ("erode a to b when neighbors(b) > count(b) % 4 until stable", "because `count(b) % 4` may change"),
-        ("erode a to b when touching(b) until count(components of a) > 1", "dense loop: the label on line 2"),
+        (
+            "erode a to b when touching(b) until count(components of a) > 1",
+            "whole grid each round that it loses a cell",
+        ),
         ("erode a to b when touching(b) until count(a) < 5", "kept up to date"),
         ("erode a to b when neighbors(flood b from border) > 1 until stable", "growing"),
         ("step 9 times { a -> b when (distance from border) > 2 }", "hoisted"),
@@ -26,6 +29,8 @@ fn each_strategy_is_named() {
         ("for r in 0 to 2 { step { at(r, r) -> b } }", "poke"),
         ("print sum(sum(row in p) for p in components of a)", "per-component"),
         ("print count(components of a)", "no labels"),
+        ("print max(count(p) for p in components of a)", "only each component's size"),
+        ("print [count(value + row == k) for k in 0 to 9]", "tabled"),
         ("print distance from a to b", "stops at the target"),
         ("print distance from a to b cost (value + 1)", "Dijkstra"),
         ("print count(flood a from border) + perimeter(flood a from border)", "shared by 2 uses"),
@@ -33,7 +38,7 @@ fn each_strategy_is_named() {
         ("let d = value\nfor p in components of a { d = d + (if touching(p) then count(p) else 0) }", "poke"),
         ("let t = \"\"\nfor r in 0 to 2 { t = \"{t}{r} \" + \"x\" }", "costs what it adds"),
         ("let t = []\nfor r in 0 to 2 { t = t + [r] + [r] }", "costs what it adds"),
-        ("print [sum(value in col == c) for c in 0 to 2]", "per-component"),
+        ("print [sum(value in col == c) for c in 0 to 2]", "tabled"),
         ("for c in a { print count(flood a from c) }", "costs the cells that it reaches"),
         ("for c in a { print distance from c to b }", "costs the cells that it reaches"),
         ("for r in 0 to 2 { print (neighbors(a) + r)[r, r] }", "in that one cell"),
@@ -117,6 +122,9 @@ fn the_plan_names_what_runs() {
         ("count(flood a from border stride 2)".to_owned(), "links", true, "link by link"),
         ("count(flood a from border where next(a))".to_owned(), "links", true, "link planes"),
         ("[count(flood b from at(1, c)) for c in 0 to 3]".to_owned(), "flood", false, "small flood"),
+        ("count(a)".to_owned(), "reduce", true, "bit count"),
+        ("sum(row in a)".to_owned(), "reduce", false, "sweep"),
+        ("sum(row in at(1, 1))".to_owned(), "reduce", false, "sparse"),
         ("count(components of a)".to_owned(), "label", false, "slab count"),
         ("count(components of a via knight)".to_owned(), "label", true, "run count"),
     ] {
@@ -138,6 +146,7 @@ fn whatever_runs_was_offered_by_the_plan() {
     let questions = [
         "count(components of a LINKS)",
         "count(flood a from SEED LINKS)",
+        "sum(value in box(CORNERS)) + count(value + 1 == count(b))",
         "distance from SEED to b LINKS",
         "max(distance from SEED through a LINKS)",
         "distance from SEED to b LINKS cost (value * 300)",
@@ -145,8 +154,11 @@ fn whatever_runs_was_offered_by_the_plan() {
         "(route from SEED to first(b) LINKS toll one).cost",
     ];
     for (sizes, extra) in worlds {
+        let corners = if sizes.matches("by").count() == 1 { "0, 0, count(b), 5" } else { "0, 0, 0, count(b), 5, 5" };
         for links in links {
-            let questions = questions.map(|question| question.replace("LINKS", links).replace("SEED", "first(a)"));
+            let questions = questions.map(|question| {
+                question.replace("LINKS", links).replace("SEED", "first(a)").replace("CORNERS", corners)
+            });
             let once = questions.iter().map(|question| format!("print {question}\n"));
             let looped = questions
                 .iter()
@@ -156,7 +168,10 @@ fn whatever_runs_was_offered_by_the_plan() {
                 let program = world(sizes, extra) + &statement;
                 let plan = plan(&program);
                 let ran = profile(&program, "40 1");
-                let chosen = |ran: &&Ran| ["search", "flood", "label", "links"].contains(&&*ran.operator);
+                let chosen = |ran: &&Ran| {
+                    !ran.algorithm.is_empty()
+                        && ["search", "flood", "label", "links", "reduce"].contains(&&*ran.operator)
+                };
                 assert!(ran.iter().any(|ran| chosen(&ran)), "{program}");
                 for ran in ran.iter().filter(chosen) {
                     assert!(
@@ -194,6 +209,12 @@ fn no_work_is_claimed_that_is_not_done() {
         ("print (neighbors(a) + r)[r, r]", false),
         ("print count(flood b from at(r, 2))", false),
         ("print distance from at(r, 0) to b", false),
+        ("print sum(value * row in box(0, 0, n - r, 69))", false),
+        ("print count(value + row == r)", false),
+        ("print max(col in a and value + row == r)", false),
+        ("step { at(r, 0) -> b }; print count(flood cells from at(1, 2) where next(value) == value)", false),
+        ("print (route from at(r, 0) to at(r, 3)).cost", false),
+        ("step { first(a) -> b }", false),
         ("print neighbors(value == r)[r, r]", true),
         ("print count(value + row > r)", true),
         ("print max(distance from (row == r))", true),
@@ -203,7 +224,7 @@ fn no_work_is_claimed_that_is_not_done() {
         let cells = |rows: usize, rounds: usize| -> u64 {
             profile(&program, &format!("{rows} {rounds}")).iter().map(|ran| ran.cells).sum()
         };
-        let more_rounds = |rows: usize| cells(rows, 16) - cells(rows, 8);
+        let more_rounds = |rows: usize| cells(rows, 20) - cells(rows, 12);
         assert_eq!(more_rounds(1600) > 2 * more_rounds(400), redoes, "{program}");
         let plan = plan(&program);
         assert_eq!(

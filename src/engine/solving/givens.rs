@@ -10,7 +10,7 @@ use crate::grid::Body;
 use crate::ir::NodeId;
 use crate::kernels::cellwise::TermId;
 use crate::kernels::recurrence::Given;
-use crate::kernels::{Clauses, Links, Stop};
+use crate::kernels::{Clauses, Links, Purpose, Stop};
 
 pub enum Evaluated {
     Constant(i64),
@@ -83,7 +83,8 @@ impl Engine<'_> {
         let clauses = Clauses { expression, stride, past, keep, toll };
         let kept_outside = if reach_outside { clauses.kept_outside(&offsets) } else { 0 };
         if !clauses.expression.is_slight(keep) {
-            match plain().judged(clauses.clone(), reach_outside, self.threads) {
+            let purpose = if reach_outside { Purpose::ReachingOutside } else { Purpose::AnySearch };
+            match plain().judged(clauses.clone(), purpose, self.threads) {
                 Ok(links) => return Ok((links, kept_outside)),
                 Err(Stop::Exhausted(exhausted)) => return Err(exhausted.into()),
                 Err(_) => {}

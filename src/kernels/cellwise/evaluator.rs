@@ -12,7 +12,7 @@ use super::point::Link;
 use super::sweep::Sweep;
 use super::update::Memory;
 use crate::budget::{self, Buffer};
-use crate::grid::{Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape, Spots, Word};
+use crate::grid::{Array, Body, Canvas, Cell, Encoding, Interval, Layer, Numbers, Shape, Spots, Word, with_numbers};
 use crate::kernels::{Stop, Threads, Total};
 
 /// Up to this many cells times terms, asking about each cell is quicker than compiling.
@@ -80,24 +80,41 @@ impl Evaluator {
         Self::default().dense(expression, Goal { root, encoding, link: Some(link) }, threads)
     }
 
-    /// The sum, least and greatest of a field, which is not stored.
-    pub fn total(&mut self, expression: &Expression, root: TermId, setting: Setting<'_>) -> Result<Total, Stop> {
-        let (goal, mut total) = (Goal { root, encoding: &Encoding::Array, link: None }, Total::default());
-        if let Some((background, support)) =
-            setting.shortcuts.then(|| expression.support(root, false)).transpose()?.flatten()
-        {
-            total.add(background, expression.shape().cells() as u64 - Word::count(&support));
-            self.each_cell(expression, goal, &support, |_, number| {
-                total.add(number, 1);
-                Ok(())
-            })?;
-        } else if expression.needs_exact_sum(root) {
-            let layer = self.dense(expression, goal, setting.threads)?;
-            expression.shape().all_cells().for_each(|cell| total.add(layer.get(expression.shape(), cell), 1));
-        } else {
-            let fault = self.sweep(expression, goal, setting.threads)?.total(&mut total)?;
-            explain(expression, goal, fault)?;
+    /// A field with a number stored for every cell.
+    pub fn array(expression: &Expression, root: TermId, threads: &Threads) -> Result<Rc<Array>, Stop> {
+        if let Some(Layer { body: Body::Array(array), .. }) = expression.as_input(root) {
+            return Ok(array.clone());
         }
+        let layer =
+            Self::default().dense(expression, Goal { root, encoding: &Encoding::Array, link: None }, threads)?;
+        let Body::Array(array) = layer.body else { unreachable!("an array was asked for") };
+        Ok(array)
+    }
+
+    /// The sum, least and greatest of a field that is the same in all but a few cells.
+    pub fn sparse_total(&mut self, expression: &Expression, root: TermId) -> Result<Option<Total>, Stop> {
+        let Some((background, support)) = expression.support(root, false)? else { return Ok(None) };
+        let mut total = Total::default();
+        total.add(background, expression.shape().cells() as u64 - Word::count(&support));
+        self.each_cell(expression, Goal { root, encoding: &Encoding::Array, link: None }, &support, |_, number| {
+            total.add(number, 1);
+            Ok(())
+        })?;
+        Ok(Some(total))
+    }
+
+    /// The sum, least and greatest of any field, which is not stored for it.
+    pub fn total(&mut self, expression: &Expression, root: TermId, threads: &Threads) -> Result<Total, Stop> {
+        let mut total = Total::default();
+        let is_stored = matches!(expression.as_input(root), Some(Layer { body: Body::Array(_), .. }));
+        if is_stored || expression.needs_exact_sum(root) {
+            budget::visit(expression.shape().cells())?;
+            with_numbers!(Self::array(expression, root, threads)?.numbers(), items => total.add_all(items));
+            return Ok(total);
+        }
+        let goal = Goal { root, encoding: &Encoding::Array, link: None };
+        let fault = self.sweep(expression, goal, threads)?.total(&mut total)?;
+        explain(expression, goal, fault)?;
         Ok(total)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::lookup::{Aim, Mapping};
+use super::machine::division::Division;
 use crate::budget::Buffer;
 use crate::grid::{Axes, Width};
 use crate::number::{Arithmetic, Comparison};
@@ -51,6 +52,8 @@ pub enum Operation {
     Arithmetic(Arithmetic),
     /// Lanes: division, or with `remainder` the remainder, of finite lanes by this power of two.
     Halve { times: u32, remainder: bool },
+    /// Lanes: the same by another positive constant, or of lanes that may be `inf`.
+    Divide(Division),
     /// Lanes, and the bits where it faults, from any two lane registers.
     Checked(Arithmetic),
     /// Lanes, and the bits where it faults: what one of [`Kernel::mappings`] gives for a lane register.
@@ -111,7 +114,7 @@ impl Kernel {
             Operation::Ring { .. } => (8, 60),
             Operation::Checked(_) | Operation::Gather { .. } | Operation::Arithmetic(Arithmetic::Gcd) => (1500, 1500),
             Operation::Map(_) => (500, 500),
-            Operation::Arithmetic(_) | Operation::Halve { .. } => (lane_cost / 3, lane_cost / 3),
+            Operation::Arithmetic(_) | Operation::Halve { .. } | Operation::Divide(_) => (lane_cost / 3, lane_cost / 3),
             _ => (lane_cost + 50, lane_cost + 80),
         };
         self.instructions.iter().map(cost).fold((3, 0), |total, cost| (total.0 + cost.0, total.1 + cost.1))

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::machine::{Batch, Job, Machine};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Narrow, Numbers, Word, with_numbers};
+use crate::grid::{Narrow, Numbers, Shape, Word, with_numbers};
 use crate::kernels::{Threads, Total};
 
 /// The least work for one thread, in tenths of a nanosecond.
@@ -56,7 +56,7 @@ impl Sweep<'_> {
         let take = |rows: usize| items.split_off_mut(..rows * shape.width()).unwrap_or_default();
         self.run(take, |job, items, machine, run| {
             let fault = machine.run(job, &Batch::Run(run.clone()), &mut []);
-            for (unit, cells) in cells_of(shape, run).enumerate() {
+            for (unit, cells) in stretches_of(shape, run) {
                 machine.lanes_into(result, unit, items.split_off_mut(..cells).unwrap_or_default());
             }
             fault
@@ -72,10 +72,8 @@ impl Sweep<'_> {
             |_| spare.next(),
             |job, total, machine, run| {
                 let fault = machine.run(job, &Batch::Run(run.clone()), &mut []);
-                for (unit, cells) in cells_of(shape, run).enumerate() {
-                    let numbers = &mut [0; 64][..cells];
-                    machine.lanes_into(result, unit, numbers);
-                    total.iter_mut().for_each(|total| total.add_all(numbers));
+                for (unit, cells) in stretches_of(shape, run) {
+                    total.iter_mut().for_each(|total| machine.add_lanes(result, unit, cells, total));
                 }
                 fault
             },
@@ -129,8 +127,15 @@ impl Sweep<'_> {
     }
 }
 
-/// How many cells each word of a run has.
-fn cells_of(shape: &crate::grid::Shape, run: Range<usize>) -> impl Iterator<Item = usize> {
-    let places = (run.start % shape.stride()..shape.stride()).chain((0..shape.stride()).cycle());
-    places.take(run.len()).map(|place| (shape.width() - place * 64).min(64))
+/// For each row that a run touches, its first word in the batch and how many cells it has there, whose lanes lie together.
+fn stretches_of(shape: &Shape, run: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+    let mut place = shape.split(run.start).1;
+    let mut unit = 0;
+    std::iter::from_fn(move || {
+        let words = (shape.stride() - place).min(run.len() - unit);
+        let stretch = (unit, (shape.width() - place * 64).min(words * 64));
+        unit += words;
+        place = 0;
+        (words > 0).then_some(stretch)
+    })
 }

@@ -22,6 +22,11 @@ pub struct Algorithm<Method> {
 pub enum Fact {
     /// Rewrites are on, and the operator is inside a loop or a list builder.
     Repeats,
+    Rewrites,
+    /// A search in a loop wants the links, and those judged in advance are out of date and not yet worth their price.
+    WantedOnDemand,
+    /// The clauses depend on the cell, no link can fault, and no toll is negative.
+    SafeClauses,
     /// Each link is one offset long.
     Steps,
     /// Links do not vary in length, nor do rays depend on where they start.
@@ -40,6 +45,14 @@ pub enum Fact {
     CheapMoves,
     BetweenTwoCells,
     DenseRegion,
+    /// A total is over the cells where a field equals a number.
+    OverKey,
+    /// It sums or counts within a box.
+    SumsBox,
+    /// It reads nothing but stored layers, within a box or one of them.
+    StoredOperands,
+    SumsWholeField,
+    CountsRegion,
 }
 
 impl Fact {
@@ -47,6 +60,14 @@ impl Fact {
     pub fn wording(self) -> &'static str {
         match self {
             Self::Repeats => "it is in a loop",
+            Self::Rewrites => "rewrites are on",
+            Self::WantedOnDemand => "a small search wants them",
+            Self::SafeClauses => "no link can fault",
+            Self::OverKey => "it picks cells by a key",
+            Self::SumsBox => "it sums a box",
+            Self::StoredOperands => "its operands are stored",
+            Self::SumsWholeField => "it sums a whole field",
+            Self::CountsRegion => "it counts a region",
             Self::Steps => "every link is a single step",
             Self::FixedLinks => "the stride is 1 and no ray depends on its start",
             Self::FourNeighbors => "every cell has the 4 usual links",

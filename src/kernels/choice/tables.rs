@@ -77,11 +77,14 @@ pub const FLOODING: &[Algorithm<Flooding>] = &[
 
 #[derive(Clone, Copy)]
 pub enum Counting {
+    Joined,
     Slabs,
     Runs,
 }
 
 pub const COUNTING_COMPONENTS: &[Algorithm<Counting>] = &[
+    algorithm(Counting::Joined, "joined count", &[Repeats, Steps, DenseRegion], "joins only the new cells")
+        .provided("it has only gained cells of late"),
     algorithm(
         Counting::Slabs,
         "slab count",
@@ -93,11 +96,13 @@ pub const COUNTING_COMPONENTS: &[Algorithm<Counting>] = &[
 
 #[derive(Clone, Copy)]
 pub enum Judging {
+    OnDemand,
     InAdvance,
     Singly,
 }
 
 pub const JUDGING_LINKS: &[Algorithm<Judging>] = &[
+    algorithm(Judging::OnDemand, "on demand", &[WantedOnDemand, SafeClauses], "only those that the search meets"),
     algorithm(Judging::InAdvance, "link planes", &[FixedLinks], "all judged in advance, a bit plane a direction"),
     algorithm(Judging::Singly, "link by link", &[], "each judged as it is followed"),
 ];
@@ -113,4 +118,30 @@ pub const ERODING: &[Algorithm<Eroding>] = &[
     algorithm(Eroding::Wave, "wave", &[FourOrEightNeighbors], "all rounds are one BFS")
         .provided("rounds are several and the outside feeds only the border"),
     algorithm(Eroding::Rounds, "rounds", &[], "one after another"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Totalling {
+    Table,
+    Stored,
+    KeptSum,
+    Bits,
+    Sparse,
+    Sweep,
+}
+
+/// For any reduction of cells but a product.
+pub const TOTALLING: &[Algorithm<Totalling>] = &[
+    algorithm(Totalling::Table, "groups", &[OverKey], "one pass finds the answer for every key")
+        .provided("it is asked often of a field that stays"),
+    algorithm(Totalling::Table, "summed area", &[SumsBox], "one pass makes a table, and a box costs its corners")
+        .provided("it is asked often of a finite field that stays"),
+    algorithm(Totalling::Stored, "stored cells", &[StoredOperands], "reads only the cells asked about")
+        .provided("they are a box's or a sparse region's, and any field is an array"),
+    algorithm(Totalling::KeptSum, "kept sum", &[SumsWholeField], "adjusted as cells change")
+        .provided("the field is a finite array"),
+    algorithm(Totalling::Bits, "bit count", &[CountsRegion], "64 cells at a time"),
+    algorithm(Totalling::Sparse, "sparse", &[Rewrites], "visits only the cells that can matter")
+        .provided("those are few"),
+    algorithm(Totalling::Sweep, "sweep", &[], "one fused pass that stores nothing"),
 ];

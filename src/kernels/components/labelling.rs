@@ -1,10 +1,11 @@
 //! Listing the components, for any links.
 
+use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 use super::forest::{Id, singletons, unite};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Body, Layer, Word, WordList, set_bits};
+use crate::grid::{Body, Layer, Narrow, Numbers, Width, Word, WordList, set_bits, with_numbers};
 use crate::kernels::{Links, Stop};
 use crate::simd::vectorized;
 
@@ -65,6 +66,14 @@ pub fn label(words: impl Words, links: &Links) -> Result<Parts, Stop> {
     }
 }
 
+pub fn sizes(words: impl Words, links: &Links) -> Result<Numbers, Stop> {
+    if fits_32_bits(links) {
+        Ok(Runs::<u32, _>::joined(words, links)?.into_sizes()?)
+    } else {
+        Ok(Runs::<usize, _>::joined(words, links)?.into_sizes()?)
+    }
+}
+
 pub fn count(words: impl Words, links: &Links) -> Result<u64, Stop> {
     Ok(if fits_32_bits(links) {
         Runs::<u32, _>::joined(words, links)?.sets
@@ -73,8 +82,9 @@ pub fn count(words: impl Words, links: &Links) -> Result<u64, Stop> {
     } as u64)
 }
 
+/// Whether a number of runs plus a number of cells does.
 fn fits_32_bits(links: &Links) -> bool {
-    u32::try_from(links.shape.cells()).is_ok()
+    i32::try_from(links.shape.cells()).is_ok()
 }
 
 /// Runs are numbered in reading order, so a cell's run is found by counting the starts up to it.
@@ -127,9 +137,10 @@ impl<T: Id, W: Words> Runs<T, W> {
 
     #[inline(always)]
     fn join_words(&mut self, links: &Links) -> Result<(), Exhausted> {
-        // Where every link has its reverse, each pair of cells need be looked at from one side only.
-        let is_worth_halving = links.are_uniform() && self.starts.len() > links.offsets.len();
-        let one_way = is_worth_halving.then(|| Links::plain(links.shape.clone(), links.offsets.one_way()));
+        // Halving links that have a condition costs the whole grid, which a sparse region must not.
+        let is_dense = self.starts.len() == links.shape.words();
+        let is_worth_halving = (links.are_uniform() || is_dense) && self.starts.len() > links.offsets.len();
+        let one_way = is_worth_halving.then(|| links.between_runs()).transpose()?;
         let links = one_way.as_ref().unwrap_or(links);
         for (source, word) in self.words.all().enumerate().filter(|(_, word)| word.bits != 0) {
             budget::spend(16 * links.most_arrivals())?;
@@ -169,7 +180,8 @@ impl<T: Id, W: Words> Runs<T, W> {
         Ok(())
     }
 
-    /// Shows each run's piece of each word, with the run's component.
+    /// Shows each run's piece of each word, with the run's number.
+    #[inline(always)]
     fn each_piece(&self, mut visit: impl FnMut(usize, Word)) {
         for (slot, Word { index, bits }) in self.words.all().enumerate() {
             let (mut rest, continued) = (bits, bits & !self.starts[slot]);
@@ -177,10 +189,49 @@ impl<T: Id, W: Words> Runs<T, W> {
             while rest != 0 {
                 let first = rest & rest.wrapping_neg();
                 let bits = (continued | first) & !(continued | first).wrapping_add(first);
-                visit(self.parents[run].index(), Word { index, bits });
+                visit(run, Word { index, bits });
                 (rest, run) = (rest & !bits, run + 1);
             }
         }
+    }
+
+    /// A root's place is taken over for its component's size, which is told from a parent by being added to the number
+    /// of runs. Parents come first, so each already leads straight to its root.
+    fn into_sizes(mut self) -> Result<Numbers, Exhausted> {
+        let mut slots = std::mem::take(&mut self.parents);
+        let runs = slots.len();
+        budget::spend(runs)?;
+        let mut largest = runs;
+        vectorized(
+            #[inline(always)]
+            || {
+                let slots = &mut *slots;
+                self.each_piece(
+                    #[inline(always)]
+                    |run, word| {
+                        let own = slots[run].index();
+                        let parent = select_unpredictable(own < runs, own, run);
+                        let above = slots[parent].index();
+                        let root = select_unpredictable(above < runs, above, parent);
+                        let size = slots[root].index().max(runs) + word.bits.count_ones() as usize;
+                        slots[run] = T::new(root);
+                        slots[root] = T::new(size);
+                        largest = largest.max(size);
+                    },
+                );
+            },
+        );
+        let mut sizes = Numbers::zeroed(Width::of((largest - runs) as i64), self.sets)?;
+        with_numbers!(&mut sizes, sizes => {
+            let sizes = &mut **sizes;
+            let mut listed = 0;
+            for slot in slots.iter().map(|slot| slot.index()) {
+                let Some(size) = sizes.get_mut(listed) else { break };
+                *size = Narrow::truncate(slot.wrapping_sub(runs) as i64);
+                listed += usize::from(slot >= runs);
+            }
+        });
+        Ok(sizes)
     }
 
     fn into_parts(mut self) -> Result<Parts, Exhausted> {
@@ -192,14 +243,16 @@ impl<T: Id, W: Words> Runs<T, W> {
             components += usize::from(parent == run);
         }
         let (mut ends, mut latest) = (Buffer::<usize>::zeroed(components)?, Buffer::filled(usize::MAX, components)?);
-        self.each_piece(|component, word| {
+        self.each_piece(|run, word| {
+            let component = self.parents[run].index();
             ends[component] += usize::from(std::mem::replace(&mut latest[component], word.index) != word.index);
         });
         let mut total = 0;
         ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
         let mut words = Buffer::filled(Word { index: 0, bits: 0 }, total)?;
         latest.fill(usize::MAX);
-        self.each_piece(|component, word| {
+        self.each_piece(|run, word| {
+            let component = self.parents[run].index();
             ends[component] += usize::from(std::mem::replace(&mut latest[component], word.index) != word.index);
             let slot = &mut words[ends[component] - 1];
             *slot = Word { bits: slot.bits | word.bits, ..word };

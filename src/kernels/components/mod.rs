@@ -2,14 +2,18 @@
 
 mod counting;
 mod forest;
+mod growing;
 mod labelling;
 
+use std::rc::Rc;
+
+pub use growing::GrowingCount;
 pub use labelling::Parts;
 
 use super::choice::tables::{COUNTING_COMPONENTS, Counting};
 use super::choice::{self, Fact};
 use super::{Links, Stop, Threads};
-use crate::grid::{Body, Layer};
+use crate::grid::{Body, Layer, Numbers};
 
 /// The components in the order of their first cells.
 pub fn label(region: &Layer, links: &Links) -> Result<Parts, Stop> {
@@ -19,10 +23,32 @@ pub fn label(region: &Layer, links: &Links) -> Result<Parts, Stop> {
     }
 }
 
-/// How many components there are: runs less unions, with no label for any cell.
-pub fn count(region: &Layer, links: &Links, threads: &Threads) -> Result<u64, Stop> {
-    let holds = |fact| if fact == Fact::DenseRegion { region.is_dense() } else { links.holds(fact) };
+/// How many cells each component has, in the same order.
+pub fn sizes(region: &Layer, links: &Links) -> Result<Numbers, Stop> {
+    match &region.body {
+        Body::Words(words) => labelling::sizes(&**words, links),
+        _ => labelling::sizes(region.planes()[0].bits(), links),
+    }
+}
+
+/// How many components there are, with no label for any cell. `growing` is given if it is asked for again and again.
+pub fn count(
+    region: &Layer,
+    links: &Rc<Links>,
+    mut growing: Option<&mut GrowingCount>,
+    threads: &Threads,
+) -> Result<u64, Stop> {
+    let repeats = growing.is_some();
+    let holds = |fact| match fact {
+        Fact::Repeats => repeats,
+        Fact::DenseRegion => region.is_dense(),
+        _ => links.holds(fact),
+    };
     choice::run(COUNTING_COMPONENTS, holds, |method| match (method, &region.body) {
+        (Counting::Joined, _) => {
+            let growing = growing.as_mut().expect("it repeats");
+            Ok(growing.count(&region.planes()[0], links)?)
+        }
         (Counting::Slabs, _) => {
             let counter = counting::Counter::new(region.planes()[0].bits(), links);
             Ok(counter.map(|counter| counter.count(threads)).transpose()?)

@@ -23,7 +23,8 @@ pub fn flood(
     let holds = |fact| if fact == Fact::Repeats { repeats } else { links.holds(fact) };
     choice::run(FLOODING, holds, |method| match method {
         Flooding::Extended => Ok(memory.extended(region, seeds, links)?),
-        Flooding::Small => Ok(memory.small(region, seeds, links)?),
+        Flooding::Small => memory.small(region, seeds, links),
+        Flooding::Runs if links.are_on_demand() => Err(Stop::Unjudged),
         Flooding::Runs if repeats => memory.afresh(region, seeds, links).map(Some),
         Flooding::Runs | Flooding::Cells => fill(region, seeds, links).map(Some),
     })

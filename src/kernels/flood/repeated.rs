@@ -3,17 +3,15 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::{Filler, fill};
+use super::{Filler, fill, fill_runs};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Body, Layer, Mover, Plane, Shadow, Word};
+use crate::grid::{Arrival, Body, Layer, Mover, Plane, Shadow, Word};
+use crate::kernels::links::Swept;
+use crate::kernels::marks::Marks;
 use crate::kernels::{Links, Stop};
 
 /// One step of a small flood takes about as long as laying out this many words for a large one.
 const WORDS_PER_STEP: usize = 4;
-/// Keeps a small flood's map, which the budget does not count, within a few megabytes.
-const MAX_STEPS: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct RepeatedFlood {
@@ -21,6 +19,8 @@ pub struct RepeatedFlood {
     /// The steps of the small floods since the last large one. A flood that grows slowly would be small for long and
     /// redone each time, so once they have cost as much as a large one would, the next is large.
     steps: usize,
+    flooded: Marks,
+    pending: Buffer<Word>,
 }
 
 impl RepeatedFlood {
@@ -43,29 +43,52 @@ impl RepeatedFlood {
         Ok(Body::Plane(large.flooded.clone()).into())
     }
 
-    pub(super) fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Exhausted> {
-        let mut steps_left = (links.shape.words() / WORDS_PER_STEP).min(MAX_STEPS);
-        if seeds.stored_words() > steps_left || self.steps > 2 * links.shape.words() {
+    pub(super) fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Stop> {
+        let shape = &*links.shape;
+        let last_step = self.steps + shape.words() / WORDS_PER_STEP;
+        // No later flood could extend one whose links are judged on demand.
+        let is_overdue = self.steps > 2 * shape.words() / WORDS_PER_STEP && !links.are_on_demand();
+        if seeds.stored_words() > shape.words() / WORDS_PER_STEP || is_overdue {
             return Ok(None);
         }
-        let (mut pending, mut flooded) = (Buffer::collect(seeds.words())?, FxHashMap::<usize, u64>::default());
+        let Self { flooded, pending, steps, .. } = self;
+        flooded.clear(shape)?;
+        pending.clear();
+        seeds.words().try_for_each(|seed| pending.push(seed))?;
+        let sideways = [-1, 1].map(|by| links.offsets.along_row(by).filter(|_| links.are_steps()));
         while let Some(Word { index, bits }) = pending.pop() {
-            let Some(left) = steps_left.checked_sub(1) else { return Ok(None) };
-            (steps_left, self.steps) = (left, self.steps + 1);
-            let bits = bits & region.word(index);
-            if bits == 0 {
+            let open = region.word(index) & !flooded.word(index);
+            if bits & open == 0 {
                 continue;
             }
-            let known = flooded.entry(index).or_default();
-            let gained = Word { index, bits: bits & !*known };
-            *known |= bits;
-            if gained.bits != 0 {
-                budget::visit(64)?;
-                pending.reserve(links.most_arrivals())?;
-                links.spread(gained, |arrival| pending.push_reserved(arrival.word));
+            if *steps == last_step {
+                return Ok(None);
             }
+            *steps += 1;
+            let [left, right] = sideways.map(|offset| offset.map_or(0, |offset| links.kept(offset, index)));
+            let gained = Word { index, bits: fill_runs(bits & open, left >> 1 & open, right << 1 & open) };
+            flooded.add(gained)?;
+            if links.are_on_demand() {
+                for cell in gained.cells(shape) {
+                    links.follow(cell, &mut Swept::default(), |_, end, _| {
+                        Ok(end.map_or(Ok(()), |end| pending.push(Word::of(shape, end)))?)
+                    })?;
+                }
+                continue;
+            }
+            budget::visit(64)?;
+            pending.reserve(links.most_arrivals())?;
+            links.spread(
+                gained,
+                #[inline(always)]
+                |Arrival { word, .. }| {
+                    if word.bits & region.word(word.index) & !flooded.word(word.index) != 0 {
+                        pending.push_reserved(word);
+                    }
+                },
+            );
         }
-        Ok(Some(Layer::sparse(Buffer::collect(flooded.into_iter().map(|(index, bits)| Word { index, bits }))?)))
+        Ok(Some(flooded.to_region()?))
     }
 }
 

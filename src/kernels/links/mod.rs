@@ -5,7 +5,7 @@ mod flat;
 use std::rc::Rc;
 
 use self::flat::FlatSteps;
-use super::cellwise::{Evaluator, Expression, Link, TermId};
+use super::cellwise::{Evaluator, Expression, Link, TermId, load_run};
 use super::choice::tables::{JUDGING_LINKS, Judging};
 use super::choice::{self, Fact};
 use super::{Stop, Threads};
@@ -24,6 +24,14 @@ pub struct Clauses {
     pub toll: TermId,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    AnySearch,
+    /// Only for links with neither `stride` nor `past`.
+    SmallSearch,
+    ReachingOutside,
+}
+
 /// Where it can, it judges every link in advance, one offset at a time. Each list below is then indexed by offset and
 /// is about the link that leaves a cell by it, or is empty if the program has no such clause.
 #[derive(Debug)]
@@ -39,6 +47,8 @@ pub struct Links {
     pub toll: Interval,
     /// Links whose length varies, or whose rays depend on where they started, are judged as they are followed.
     judged_singly: Option<Clauses>,
+    /// Whether they are single steps that are judged singly, and so serve only a small search.
+    on_demand: bool,
     /// Whether a link may end beyond the edge.
     pub reaches_outside: bool,
 }
@@ -74,23 +84,36 @@ impl Links {
             tolls: None,
             toll: Interval::of(0),
             judged_singly: None,
+            on_demand: false,
             reaches_outside: false,
         }
     }
 
     /// Judges the links, and fails if any of them faults.
-    pub fn judged(mut self, clauses: Clauses, reaches_outside: bool, threads: &Threads) -> Result<Self, Stop> {
+    pub fn judged(mut self, clauses: Clauses, purpose: Purpose, threads: &Threads) -> Result<Self, Stop> {
         let Clauses { ref expression, stride, past, keep, toll } = clauses;
         self.toll = expression.interval(toll);
-        self.reaches_outside = reaches_outside;
+        self.reaches_outside = purpose == Purpose::ReachingOutside;
         let has_rays = expression.as_constant(past) != Some(0);
         let rays_vary = has_rays && [past, keep, toll].iter().any(|&clause| expression.depends_on_start(clause));
         let are_fixed = !rays_vary && expression.as_constant(stride) == Some(1);
+        let are_constant = expression.as_constant(keep).is_some() && expression.as_constant(toll).is_some();
+        let are_safe =
+            !are_constant && !expression.may_fault(keep) && !expression.may_fault(toll) && self.toll.low >= 0;
         let mut clauses = Some(clauses);
-        let holds = |fact| fact == Fact::FixedLinks && are_fixed;
+        let holds = |fact| match fact {
+            Fact::FixedLinks => are_fixed,
+            Fact::WantedOnDemand => purpose == Purpose::SmallSearch,
+            Fact::SafeClauses => are_safe,
+            _ => false,
+        };
         choice::run(JUDGING_LINKS, holds, |method| {
             let clauses = clauses.take().expect("neither way gives up");
             match method {
+                Judging::OnDemand => {
+                    self.on_demand = true;
+                    self.leave_unjudged(clauses).map(Some)
+                }
                 Judging::InAdvance => self.judge_in_advance(clauses, threads).map(Some),
                 Judging::Singly => self.leave_unjudged(clauses).map(Some),
             }
@@ -159,7 +182,7 @@ impl Links {
         let is_ring =
             |corners| self.shape.dimensions() == 2 && is_everywhere_alike() && self.offsets.is_flat_ring(corners);
         match fact {
-            Fact::Steps => self.are_steps(),
+            Fact::Steps => self.are_steps() || self.on_demand,
             Fact::FourNeighbors => is_ring(false),
             Fact::FourOrEightNeighbors => is_ring(false) || is_ring(true),
             Fact::NearLinks => is_everywhere_alike() && self.offsets.are_near(),
@@ -175,6 +198,52 @@ impl Links {
     /// Whether every cell has a link for every offset.
     pub fn are_uniform(&self) -> bool {
         self.are_steps() && self.kept.is_empty()
+    }
+
+    pub fn are_on_demand(&self) -> bool {
+        self.on_demand
+    }
+
+    /// For whatever is about to lay out the whole grid.
+    pub fn expect_judged(&self) -> Result<(), Stop> {
+        if self.on_demand { Err(Stop::Unjudged) } else { Ok(()) }
+    }
+
+    /// The same connections for a search to which a link's direction is nothing: each pair of cells is linked once, from
+    /// the later, and cells side by side in a row are left out. The links must be steps.
+    pub fn between_runs(&self) -> Result<Self, Exhausted> {
+        let shape = &*self.shape;
+        let last = shape.dimensions() - 1;
+        let moves_by = |offset: &[i64], by: i64| offset[last] == by && offset[..last].iter().all(|&by| by == 0);
+        // Runs are made from the first offset each way, and a repeat of it may be kept elsewhere.
+        let is_repeated = |by: i64| self.offsets.iter().filter(|offset| moves_by(offset, by)).count() > 1;
+        let runs_suffice = !shape.wraps(last) && !is_repeated(-1) && !is_repeated(1);
+        let one_way = self.offsets.one_way();
+        let wanted =
+            one_way.iter().filter(|offset| shape.can_move_by(offset) && !(runs_suffice && moves_by(offset, -1)));
+        let mut links = Self::plain(self.shape.clone(), Offsets::new(last + 1, wanted.flatten().copied()));
+        if self.kept.is_empty() {
+            return Ok(links);
+        }
+        let mut loaded = Buffer::zeroed(shape.words())?;
+        for offset in links.offsets.iter() {
+            let mut joined = Buffer::<u64>::zeroed(shape.words())?;
+            for (own, kept) in self.offsets.iter().zip(&self.kept) {
+                budget::spend(1)?;
+                let more = if own == offset {
+                    kept.bits()
+                } else if own.iter().zip(offset).all(|(own, by)| *own == -by) {
+                    load_run(shape, kept.bits(), offset, 0..shape.words(), &mut loaded);
+                    &loaded
+                } else {
+                    continue;
+                };
+                budget::spend(shape.words())?;
+                joined.iter_mut().zip(more).for_each(|(joined, more)| *joined |= more);
+            }
+            links.kept.push(Plane::new(joined));
+        }
+        Ok(links)
     }
 
     pub fn are_judged_singly(&self) -> bool {
@@ -272,6 +341,16 @@ impl Links {
         arrive: &mut dyn FnMut(usize, Option<Cell>, i64) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (shape, expression) = (&*self.shape, &clauses.expression);
+        if self.on_demand {
+            budget::visit(self.offsets.len())?;
+            for (index, displacement) in self.offsets.iter().enumerate() {
+                let link = Link { index, displacement, target: shape.shifted(start, displacement) };
+                if link.target.is_some() && expression.at(clauses.keep, start, Some(&link))? != 0 {
+                    arrive(index, link.target, expression.at(clauses.toll, start, Some(&link))?)?;
+                }
+            }
+            return Ok(());
+        }
         let stride = expression.at(clauses.stride, start, None)?;
         for (index, offset) in self.offsets.iter().enumerate().take_while(|_| stride != INF) {
             let step: Axes<i64> =

@@ -1,54 +1,77 @@
 //! Counting moves level by level, with the frontier held as bits.
 
+use super::strides::Strides;
 use super::tiles::Tiles;
 use super::{Aim, Search, Wave};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::Word;
+use crate::kernels::Links;
 use crate::number::INF;
 use crate::simd::vectorized;
 
 /// For any neighbourhood in any dimension, 64 cells of a row at a time.
 pub fn by_words(search: &Search<'_>, mut aim: Aim<'_, '_>) -> Result<i64, Exhausted> {
-    let (links, shape) = (search.links, &*search.links.shape);
-    let (mut open, mut arrived) = (search.open_cells()?, Buffer::<u64>::zeroed(shape.words())?);
-    let (mut frontier, mut next) = (Buffer::collect(search.from.words())?, Buffer::<Word>::new());
+    /// The words of a front between two checks that the next has room.
+    const BATCH: usize = 256;
+    let links = search.links;
+    let shape = &*links.shape;
+    let strides = Strides::new(links)?;
+    // For each word, the cells that have not been reached, and those that are at the next level.
+    let mut states = Buffer::collect(search.open_cells()?.iter().map(|&open| [open, 0]))?;
+    let mut front = Buffer::collect(search.from.words())?;
+    let mut next = Buffer::<usize>::new();
     let mut level = 0;
-    while !frontier.is_empty() {
-        budget::visit(frontier.len() * 64)?;
+    while !front.is_empty() {
         match &mut aim {
-            Aim::Nearest(targets) if frontier.iter().any(|word| word.bits & targets.word(word.index) != 0) => {
+            Aim::Nearest(targets) if front.iter().any(|word| word.bits & targets.word(word.index) != 0) => {
                 return Ok(level);
             }
             Aim::Nearest(_) => {}
-            Aim::Field(canvas) => {
-                frontier.iter().flat_map(|word| word.cells(shape)).try_for_each(|cell| canvas.set(cell, level))?
-            }
+            Aim::Field(distances) => distances.set(front.iter().flat_map(|word| word.cells(shape)), level)?,
         }
-        vectorized(
-            #[inline(always)]
-            || {
-                for &word in frontier.iter() {
-                    next.reserve(links.most_arrivals())?;
-                    links.spread(word, |arrival| {
-                        let Word { index, bits } = arrival.word;
-                        if bits & open[index] != 0 {
-                            if arrived[index] == 0 {
-                                next.push_reserved(arrival.word);
-                            }
-                            arrived[index] |= bits & open[index];
-                            open[index] &= !bits;
-                        }
-                    });
-                }
-                Ok(())
-            },
-        )?;
-        next.iter_mut().for_each(|word| word.bits = std::mem::take(&mut arrived[word.index]));
-        std::mem::swap(&mut frontier, &mut next);
-        next.clear();
+        let mut listed = 0;
+        for batch in front.chunks(BATCH) {
+            budget::visit(batch.len() * 64)?;
+            let room = states.len().min(listed + batch.len() * links.most_arrivals()) + 1;
+            next.resize(next.len().max(room), 0)?;
+            listed = vectorized(
+                #[inline(always)]
+                || advance(links, strides.as_ref(), batch, &mut states, &mut next, listed),
+            );
+        }
+        front.resize(listed, Word { index: 0, bits: 0 })?;
+        for (word, &index) in front.iter_mut().zip(next.iter()) {
+            *word = Word { index, bits: std::mem::take(&mut states[index][1]) };
+        }
         level += 1;
     }
     Ok(INF)
+}
+
+/// Adds the words that part of a front reaches to the `listed` ones of `next`, and gives how many there are then.
+#[inline(always)]
+fn advance(
+    links: &Links,
+    strides: Option<&Strides>,
+    front: &[Word],
+    states: &mut [[u64; 2]],
+    next: &mut [usize],
+    mut listed: usize,
+) -> usize {
+    let mut arrive = |Word { index, bits }| {
+        let Some([open, arrived]) = states.get_mut(index) else { return };
+        let reached = bits & *open;
+        *open ^= reached;
+        // Written whether or not it is wanted, since a branch here could not be predicted.
+        next[listed] = index;
+        listed += usize::from((reached != 0) & (*arrived == 0));
+        *arrived |= reached;
+    };
+    match strides {
+        Some(strides) => front.iter().for_each(|&word| strides.spread(links, word, &mut arrive)),
+        None => front.iter().for_each(|&word| links.spread(word, |arrival| arrive(arrival.word))),
+    }
+    listed
 }
 
 /// For the four or eight neighbours of a flat grid, 8 by 8 cells at a time.
@@ -63,7 +86,7 @@ pub fn by_tiles(search: &Search<'_>, mut aim: Aim<'_, '_>) -> Result<i64, Exhaus
                 return Ok(level);
             }
             Aim::Nearest(_) => {}
-            Aim::Field(canvas) => wave.front_cells().try_for_each(|cell| canvas.set(cell, level))?,
+            Aim::Field(distances) => distances.set(wave.front_cells(), level)?,
         }
         wave.advance()?;
         level += 1;

@@ -2,22 +2,28 @@
 
 mod breadth_first;
 mod detours;
+mod distances;
 mod nearby;
 mod queue;
 mod route;
+mod strides;
 mod tiles;
+mod walk;
 mod wave;
 mod weighted;
 
 pub use queue::MAX_BUCKETED_COST;
+pub use route::Route;
+pub use walk::Trail;
 pub use wave::Wave;
 
+use self::distances::Distances;
 use super::choice::tables::{SEARCHING, Searching};
 use super::choice::{self, Fact};
 use super::links::Swept;
 use super::{Links, Stop};
 use crate::budget;
-use crate::grid::{Canvas, Cell, Encoding, Interval, Layer, Word};
+use crate::grid::{Cell, Interval, Layer, Word};
 use crate::number::INF;
 
 pub struct Search<'a> {
@@ -34,36 +40,37 @@ pub struct Search<'a> {
 
 /// What a search is for.
 enum Aim<'a, 'b> {
-    Field(&'a mut Canvas<'b>),
+    Field(&'a mut Distances<'b>),
     /// The least distance to one of these cells, after which it stops.
     Nearest(&'a Layer),
 }
 
 impl Search<'_> {
-    pub fn field(&self) -> Result<Layer, Stop> {
+    pub fn field(&self, trail: &mut Trail) -> Result<Layer, Stop> {
         self.refuse_negative_costs()?;
         let field = choice::run(
             SEARCHING,
             |fact| self.holds(fact, None),
             |method| {
                 if let Searching::Nearby = method {
-                    return nearby::field(self);
+                    return nearby::field(self, trail);
                 }
-                let mut canvas = Canvas::filled(&self.links.shape, Encoding::Array, INF)?;
-                self.run(method, Aim::Field(&mut canvas))?;
-                Ok(Some(canvas.finish()))
+                self.links.expect_judged()?;
+                let mut distances = Distances::new(&self.links.shape)?;
+                self.run(method, Aim::Field(&mut distances))?;
+                Ok(Some(distances.finish()))
             },
         )?;
         Ok(field.with_outside(INF))
     }
 
-    pub fn nearest(&self, targets: &Layer) -> Result<i64, Stop> {
+    pub fn nearest(&self, targets: &Layer, trail: &mut Trail) -> Result<i64, Stop> {
         self.refuse_negative_costs()?;
         choice::run(
             SEARCHING,
             |fact| self.holds(fact, Some(targets)),
             |method| match method {
-                Searching::Nearby => nearby::nearest(self, targets),
+                Searching::Nearby => nearby::nearest(self, targets, trail),
                 _ => self.run(method, Aim::Nearest(targets)).map(Some),
             },
         )
@@ -95,6 +102,7 @@ impl Search<'_> {
 
     /// By one of the algorithms that lay out the grid.
     fn run(&self, method: Searching, aim: Aim<'_, '_>) -> Result<i64, Stop> {
+        self.links.expect_judged()?;
         budget::visit(self.links.shape.words())?;
         match (method, aim) {
             (Searching::Detours, Aim::Nearest(targets)) => {

@@ -58,7 +58,7 @@ impl<'a, const TOLLS: bool> Frontier<'a, TOLLS> {
             match &mut aim {
                 Aim::Nearest(targets) if targets.word(word.index) & word.bits != 0 => return exact(),
                 Aim::Nearest(_) => {}
-                Aim::Field(canvas) => canvas.set(cell, exact()?)?,
+                Aim::Field(distances) => distances.set(std::iter::once(cell), exact()?)?,
             }
             let Some(steps) = flat_steps else {
                 links.follow(cell, &mut swept, |_, end, toll| {

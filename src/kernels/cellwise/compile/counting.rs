@@ -5,7 +5,7 @@ use super::forms::Form;
 use super::table::{Bits, MAX_BITS, Table};
 use super::{Compiled, Compiler, Place};
 use crate::budget::Exhausted;
-use crate::grid::{Axes, Offsets};
+use crate::grid::{Axes, Interval, Offsets};
 use crate::kernels::cellwise::expression::TermId;
 use crate::kernels::cellwise::kernel::Operation;
 use crate::number::Arithmetic;
@@ -86,7 +86,7 @@ impl Compiler<'_> {
             let link_fault = self.assembler.choose_truth(&exists, kept.fault, Table::constant(0))?;
             fault = self.assembler.either(fault, link_fault)?;
 
-            let there = self.shifted(operand, Place { shift, link: None }, beyond.unwrap_or(0))?.form;
+            let there = self.summand(operand, Place { shift, link: None }, beyond.unwrap_or(0))?;
             let kept = self.assembler.truth(kept.form)?;
             match self.assembler.choose(&kept, there, Form::constant(0))? {
                 Form::Table(table) if table.as_constant() == Some(0) => {}
@@ -98,6 +98,17 @@ impl Compiler<'_> {
         }
         let count = counter.total(&mut self.assembler)?;
         Ok(Compiled { form: self.assembler.arithmetic(Arithmetic::Add, sum, count)?.0, fault })
+    }
+
+    /// As `shifted`. A stored field is loaded as 0 off the grid, so where that is wanted nothing need be chosen.
+    fn summand(&mut self, operand: TermId, place: Place, beyond: i64) -> Result<Form, Exhausted> {
+        if beyond == 0
+            && self.expression.shape().can_move_by(self.assembler.offset(place.shift))
+            && let Form::Stored { input, shift, interval } = self.term(operand, place)?.form
+        {
+            return self.assembler.lanes(Operation::LoadLanes(input, shift), &[], interval.union(Interval::of(0)));
+        }
+        Ok(self.shifted(operand, place, beyond)?.form)
     }
 
     /// The eight surrounding cells of one plane have an instruction of their own, which shares the sums of columns.

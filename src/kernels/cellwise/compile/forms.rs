@@ -7,6 +7,7 @@ use super::table::{Bits, MAX_BITS, NEVER, Table};
 use crate::budget::Exhausted;
 use crate::grid::{Encoding, Interval};
 use crate::kernels::cellwise::kernel::{Operation, Register, Shift};
+use crate::kernels::cellwise::machine::division::Division;
 use crate::number::{Arithmetic, Comparison, INF};
 
 /// Truths are turned into gates sooner than numbers are, since that loses little and a larger table is slow to solve.
@@ -109,10 +110,16 @@ impl Assembler {
             _ => {}
         }
         let power_of_two = right.as_constant().filter(|&divisor| finite && divisor > 0 && divisor.count_ones() == 1);
+        let dividends = left.interval();
         let left = self.in_lanes(left)?;
         if let (Arithmetic::Divide | Arithmetic::Remainder, Some(divisor)) = (operator, power_of_two) {
             let halve = Operation::Halve { times: divisor.ilog2(), remainder: operator == Arithmetic::Remainder };
             return Ok((self.lanes(halve, &[left], interval)?, Table::constant(0)));
+        }
+        if let (Arithmetic::Divide | Arithmetic::Remainder, Some(divisor)) = (operator, right.as_constant())
+            && let Some(division) = Division::new(dividends, divisor, operator == Arithmetic::Remainder)
+        {
+            return Ok((self.lanes(Operation::Divide(division), &[left], interval)?, Table::constant(0)));
         }
         let inputs = [left, self.in_lanes(right)?];
         let operation = match operator {

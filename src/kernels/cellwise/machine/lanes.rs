@@ -28,13 +28,12 @@ pub fn execute<T: Narrow>(
         }
         _ => {
             let (output, others) = lanes.split(outputs[0]);
-            let words = output.chunks_exact_mut(output.len() / positions.len());
             let input = |input: usize| others.get(inputs[input]);
             match *operation {
                 Operation::LoadLanes(input, shift) => {
-                    load(job.shape, &job.views[input], offset(shift), positions, words)
+                    load(job.shape, &job.views[input], offset(shift), positions, output)
                 }
-                Operation::Coordinate(axis, shift) => coordinate(job.shape, axis, offset(shift), positions, words),
+                Operation::Coordinate(axis, shift) => coordinate(job.shape, axis, offset(shift), positions, output),
                 Operation::Lookup(ref entries) => {
                     lookup(entries, &inputs.iter().map(|&bit| bits.get(bit)).collect::<Vec<_>>(), output)
                 }
@@ -45,6 +44,7 @@ pub fn execute<T: Narrow>(
                 Operation::Halve { times, .. } => {
                     zip(input(0), input(0), output, |number, _| T::truncate(number.finite() >> times))
                 }
+                Operation::Divide(division) => division.apply(input(0), output),
                 Operation::Checked(operator) => checked(operator, input(0), input(1), output, bits.split(outputs[1]).0),
                 Operation::Map(mapping) => {
                     lookups::map(&job.kernel.mappings[mapping], input(0), output, bits.split(outputs[1]).0)
@@ -71,52 +71,64 @@ pub fn convert<S: Narrow, T: Narrow>(source: &[S], target: &mut [T]) {
     zip(source, source, target, |number, _| T::narrow(number.widen()));
 }
 
-/// Reports each stretch of a word's lanes that the offset leads to cells from, with the first of those cells.
+/// Reports each stretch of the lanes of some words of a row that the offset leads to cells from, with the
+/// first of those cells.
 #[inline(always)]
-pub fn stretches(shape: &Shape, offset: &[i64], position: Position, mut report: impl FnMut(Range<usize>, Cell)) {
+pub fn stretches(
+    shape: &Shape,
+    offset: &[i64],
+    position: Position,
+    words: usize,
+    mut report: impl FnMut(Range<usize>, Cell),
+) {
     let Some(row) = shape.shifted_row(position.row, offset) else { return };
     let (last, width, first) = (offset.len() - 1, shape.width() as i64, position.place as i64 * 64);
     let by = if shape.wraps(last) { offset[last].rem_euclid(width) } else { offset[last].clamp(-width, width) };
     for by in [Some(by), shape.wraps(last).then_some(by - width)].into_iter().flatten() {
-        let (start, end) = (first.max(-by), (first + 64).min(width).min(width - by));
+        let (start, end) = (first.max(-by), (first + 64 * words as i64).min(width).min(width - by));
         if start < end {
             report((start - first) as usize..(end - first) as usize, Cell { row, column: (start + by) as usize });
         }
     }
 }
 
-fn load<'a, T: Narrow>(
+/// Shows the stretches of a batch's lanes a row at a time, and makes the lanes that lead off the grid 0.
+#[inline(always)]
+fn fill_stretches<T: Narrow>(
     shape: &Shape,
-    view: &View<'_>,
     offset: &[i64],
     positions: &[Position],
-    words: impl Iterator<Item = &'a mut [T]>,
+    mut output: &mut [T],
+    mut fill: impl FnMut(&mut [T], Cell),
 ) {
-    for (lanes, &position) in words.zip(positions) {
-        stretches(shape, offset, position, |stretch, cell| match view {
-            View::Numbers(numbers) => {
-                with_numbers!(numbers, items => convert(&items[shape.index(cell)..], &mut lanes[stretch]))
-            }
-            View::Spots(spots) => spots.copy_row(cell, &mut lanes[stretch]),
-            _ => unreachable!("only fields that are not coded are loaded as lanes"),
+    let lanes_per_word = output.len() / positions.len();
+    for words in positions.chunk_by(|one, next| one.row == next.row && one.place + 1 == next.place) {
+        let lanes = output.split_off_mut(..words.len() * lanes_per_word).unwrap_or_default();
+        // On a wrapped row the second stretch starts where the first ends.
+        let mut filled = 0;
+        stretches(shape, offset, words[0], words.len(), |stretch, cell| {
+            lanes[filled..stretch.start].fill(T::truncate(0));
+            filled = stretch.end;
+            fill(&mut lanes[stretch], cell);
         });
+        lanes[filled..].fill(T::truncate(0));
     }
 }
 
-fn coordinate<'a, T: Narrow>(
-    shape: &Shape,
-    axis: usize,
-    offset: &[i64],
-    positions: &[Position],
-    words: impl Iterator<Item = &'a mut [T]>,
-) {
+fn load<T: Narrow>(shape: &Shape, view: &View<'_>, offset: &[i64], positions: &[Position], output: &mut [T]) {
+    fill_stretches(shape, offset, positions, output, |lanes, cell| match view {
+        View::Numbers(numbers) => with_numbers!(numbers, items => convert(&items[shape.index(cell)..], lanes)),
+        View::Spots(spots) => spots.copy_row(cell, lanes),
+        _ => unreachable!("only fields that are not coded are loaded as lanes"),
+    });
+}
+
+fn coordinate<T: Narrow>(shape: &Shape, axis: usize, offset: &[i64], positions: &[Position], output: &mut [T]) {
     let step = i64::from(axis + 1 == shape.dimensions());
-    for (lanes, &position) in words.zip(positions) {
-        stretches(shape, offset, position, |stretch, cell| {
-            let first = shape.coordinate(cell, axis) as i64;
-            lanes[stretch].iter_mut().zip(0..).for_each(|(lane, along)| *lane = T::truncate(first + along * step));
-        });
-    }
+    fill_stretches(shape, offset, positions, output, |lanes, cell| {
+        let first = shape.coordinate(cell, axis) as i64;
+        lanes.iter_mut().zip(0..).for_each(|(lane, along)| *lane = T::truncate(first + along * step));
+    });
 }
 
 fn within(
@@ -145,14 +157,14 @@ fn within(
         View::Numbers(numbers) => with_numbers!(numbers, items => vectorized(#[inline(always)] || {
             let bounds = narrowed(low, high);
             for (output, &position) in output.iter_mut().zip(positions) {
-                stretches(shape, offset, position, #[inline(always)] |stretch, cell| {
+                stretches(shape, offset, position, 1, #[inline(always)] |stretch, cell| {
                     *output |= test(&items[shape.index(cell)..][..stretch.len()], bounds) << stretch.start;
                 });
             }
         })),
         View::Spots(spots) => {
             for (output, &position) in output.iter_mut().zip(positions) {
-                stretches(shape, offset, position, |stretch, cell| {
+                stretches(shape, offset, position, 1, |stretch, cell| {
                     let numbers = &mut [0; 64][..stretch.len()];
                     spots.copy_row(cell, numbers);
                     *output |= test(numbers, (low, high)) << stretch.start;

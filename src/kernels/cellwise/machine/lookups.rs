@@ -58,7 +58,7 @@ impl Gather<'_> {
         let lanes = output.len() / faults.len();
         faults.fill(0);
         for (unit, &position) in positions.iter().enumerate() {
-            stretches(self.shape, self.offset, position, |stretch, first| {
+            stretches(self.shape, self.offset, position, 1, |stretch, first| {
                 for (bit, column) in stretch.zip(first.column..) {
                     let lane = unit * lanes + bit;
                     match find(Cell { column, ..first }, lane) {

@@ -1,6 +1,7 @@
 //! Running a kernel on one batch of words. A batch is small enough for all its registers to stay in cache.
 
 mod bank;
+pub mod division;
 mod gates;
 mod lanes;
 mod lookups;
@@ -15,6 +16,7 @@ use super::expression::Expression;
 use super::kernel::{Instruction, Kernel, Operation, Source};
 use crate::budget::{Buffer, Exhausted};
 use crate::grid::{Body, Layer, Narrow, Numbers, Shape, Spots, Word, with_numbers};
+use crate::kernels::Total;
 
 /// The bytes of one register. Several must fit in the first-level cache together.
 const REGISTER_BYTES: usize = 3584;
@@ -218,7 +220,14 @@ impl Machine {
         &bank::aligned(&self.bits)[register * self.capacity..][..length]
     }
 
-    /// Copies the first of one word's lanes.
+    /// Adds so many lanes, from one word's first on.
+    #[inline]
+    pub fn add_lanes(&self, register: usize, unit: usize, cells: usize, total: &mut Total) {
+        let start = (register * self.capacity + unit) * self.lanes_per_word;
+        with_numbers!(&self.lanes, store => total.add_all(&bank::aligned(store)[start..][..cells]));
+    }
+
+    /// Copies lanes, from one word's first on.
     #[inline]
     pub fn lanes_into<T: Narrow>(&self, register: usize, unit: usize, target: &mut [T]) {
         let start = (register * self.capacity + unit) * self.lanes_per_word;

@@ -1,0 +1,119 @@
+//! Totals that are read from a table, or straight from a stored field, with no expression to bind.
+//!
+//! Each gives `None` where anything faults. A guard may hide that fault, which only the general way can tell.
+
+use std::rc::Rc;
+
+use super::binding::{Binding, Context};
+use super::{Engine, Outcome};
+use crate::budget::Budget;
+use crate::grid::{Array, Body};
+use crate::ir::NodeId;
+use crate::kernels::Total;
+use crate::kernels::cellwise::{Evaluator, TermId};
+use crate::kernels::tallies::{self, Groups, SummedArea};
+use crate::plan::{Question, Selector};
+
+/// Making a table takes about as long as this many sweeps.
+const SWEEPS_PER_TABLE: u64 = 4;
+
+#[derive(Default)]
+pub enum Tally {
+    #[default]
+    Unmade,
+    /// Making it faulted somewhere, or it would be too large.
+    Refused,
+    Groups(Groups),
+    Boxes(SummedArea),
+}
+
+/// `None` for a fault. Any other error ends the run.
+pub(super) fn unless_fault<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
+    match outcome {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if error.is_fault() => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+impl Engine<'_> {
+    /// From the question's table, which is made once the answers without it have cost as much.
+    pub(super) fn look_up(&mut self, id: NodeId, question: &Question) -> Outcome<Option<Total>> {
+        let price = SWEEPS_PER_TABLE * self.world.shape.cells() as u64;
+        let remembered = self.cache.remembered_while(id, &question.reads);
+        match remembered.tally {
+            Tally::Unmade if remembered.rent.paid > price => {
+                let tally = unless_fault(self.make_tally(id, question))?.flatten();
+                self.cache.remembered(id).tally = tally.unwrap_or(Tally::Refused);
+            }
+            Tally::Unmade | Tally::Refused => return Ok(None),
+            Tally::Groups(_) | Tally::Boxes(_) => {}
+        }
+        match question.selector {
+            Some(Selector::Key { key, .. }) => {
+                let Some(key) = unless_fault(self.number(key))? else { return Ok(None) };
+                let Tally::Groups(groups) = &self.cache.remembered(id).tally else { return Ok(None) };
+                Ok(Some(groups.total(key)))
+            }
+            Some(Selector::Box(region)) => {
+                let Some(extent) = unless_fault(self.box_extent(region))? else { return Ok(None) };
+                let Tally::Boxes(table) = &self.cache.remembered(id).tally else { return Ok(None) };
+                Ok(Some(Total::of(table.sum(&self.world.shape, &extent))))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn make_tally(&mut self, id: NodeId, question: &Question) -> Outcome<Option<Tally>> {
+        if !Budget::current().can_spare(self.world.shape.cells().saturating_mul(2)) {
+            return Ok(None);
+        }
+        let mut binding = self.binding();
+        let mut wanted = binding.expression.constant(1);
+        for &condition in &question.conditions {
+            let term = self.bind(&mut binding, condition, Context::GUARDED)?;
+            wanted = binding.expression.and(wanted, term);
+        }
+        let mut summand = None;
+        if let Some(field) = question.field {
+            let field = self.bind(&mut binding, field, Context::GUARDED)?;
+            let zero = binding.expression.constant(0);
+            summand = Some(binding.expression.choose(wanted, field, zero));
+        }
+        let Some(Selector::Key { keys, .. }) = question.selector else {
+            let field = self.array(id, &binding, summand.unwrap_or(wanted))?;
+            return Ok(SummedArea::new(&self.world.shape, &field)?.map(Tally::Boxes));
+        };
+        let keys = self.bind(&mut binding, keys, Context::GUARDED)?;
+        let keys = self.array(id, &binding, keys)?;
+        let wanted = (!question.conditions.is_empty()).then(|| self.array(id, &binding, wanted)).transpose()?;
+        let summands = summand.map(|summand| self.array(id, &binding, summand)).transpose()?;
+        let groups = Groups::new(&keys, wanted.as_deref().map(Array::numbers), summands.as_deref().map(Array::numbers));
+        Ok(groups?.map(Tally::Groups))
+    }
+
+    fn array(&self, id: NodeId, binding: &Binding, term: TermId) -> Outcome<Rc<Array>> {
+        let array = Evaluator::array(&binding.expression, term, self.threads);
+        array.map_err(|stop| self.explain(stop, &binding.failures, self.plan.graph[id].span))
+    }
+
+    /// Of an array within a box or a sparse region, or of a region's cells within a box.
+    pub(super) fn total_of_stored(&mut self, question: &Question) -> Outcome<Option<Total>> {
+        let mut extent = None;
+        if let Some(Selector::Box(region)) = question.selector {
+            extent = Some(self.box_extent(region)?);
+        }
+        let region = question.conditions.first().map(|&region| self.layer(region)).transpose()?;
+        let field = question.field.map(|field| self.layer(field)).transpose()?;
+        let shape = &*self.world.shape;
+        Ok(Some(match (field.as_ref().map(|field| &field.body), &region, &extent) {
+            (Some(Body::Array(array)), None, Some(extent)) => tallies::total_in_box(shape, array.numbers(), extent)?,
+            (Some(Body::Array(array)), Some(region), None) if let Body::Words(words) = &region.body => {
+                tallies::total_in_words(shape, array.numbers(), words)?
+            }
+            (None, Some(region), Some(extent)) => Total::of(tallies::count_in_box(shape, region, extent)? as i64),
+            (None, None, Some(extent)) => Total::of(extent.iter().map(|range| range.len() as i64).product()),
+            _ => return Ok(None),
+        }))
+    }
+}

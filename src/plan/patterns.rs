@@ -1,0 +1,54 @@
+//! The nodes whose shape lets the engine take a shorter way.
+
+use rustc_hash::FxHashMap;
+
+use super::Plan;
+use super::overwrites::Overwrite;
+use super::questions::Question;
+use crate::ir::{Builtin, NodeId, Operator, Type, flatten};
+
+/// From so many axes on, passes along each are quicker than adding every neighbour. Truths are added 64 at a time, so
+/// for them it takes more.
+const FIELD_AXES: usize = 3;
+const REGION_AXES: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Patterns {
+    /// For each `ReduceCells` node.
+    pub questions: FxHashMap<NodeId, Question>,
+    pub overwrites: FxHashMap<NodeId, Overwrite>,
+}
+
+impl Patterns {
+    pub(super) fn find(plan: &Plan) -> Self {
+        let mut patterns = Self::default();
+        for id in (0..plan.graph.nodes.len() as u32).map(NodeId) {
+            if let Some(question) = Question::new(plan, id) {
+                patterns.questions.insert(id, question);
+            }
+        }
+        // A write to an endless plane may first have to move its window.
+        if plan.optimized && !plan.is_growing {
+            let statements = flatten(&plan.body).into_iter();
+            patterns.overwrites.extend(statements.filter_map(|statement| Overwrite::recognize(plan, statement)));
+        }
+        patterns
+    }
+}
+
+impl Plan {
+    /// Whether a node is a sum over `surrounding` that takes one pass an axis.
+    pub fn sums_by_axes(&self, id: NodeId) -> bool {
+        let Operator::Neighbors { operand, links } = self.graph[id].operator else { return false };
+        let least = if self.graph[operand].value_type == Type::Region { REGION_AXES } else { FIELD_AXES };
+        self.optimized
+            && self.legend.as_ref().is_some_and(|legend| legend.dimensions >= least)
+            && self.graph[self.graph.clauses(links).offsets].operator == Operator::Offsets(Builtin::Surrounding)
+            && self.are_plain(links)
+    }
+
+    /// Whether a `Links` node may be judged only where a small search goes.
+    pub fn may_judge_on_demand(&self, links: NodeId) -> bool {
+        self.optimized && self.usage[links.index()].repeats && self.are_steps(links) && !self.are_plain(links)
+    }
+}
