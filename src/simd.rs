@@ -78,6 +78,19 @@ pub fn vectorized_widely<T>(work: impl FnOnce() -> T) -> T {
     vectorized(work)
 }
 
+/// Asks for a word's cache line ahead of its use. The word need not exist.
+#[inline(always)]
+pub fn prefetch(words: &[u64], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (words, index);
+}
+
 #[cfg(all(test, target_arch = "x86_64", feature = "host"))]
 mod tests {
     use super::{has_avx2, has_avx512, is_set};

@@ -151,9 +151,14 @@ impl Engine<'_> {
             }
             Operator::Peek { operand, ref offset } => {
                 let term = self.bind_stencil_operand(binding, operand)?;
-                let offset: Vec<i64> =
+                let offset =
                     offset.iter().map(|&by| self.amount(by, "an offset", None, node.span)).collect::<Outcome<_>>()?;
-                binding.expression.peek(term, Offsets::new(offset.len(), offset), nothing(node.value_type))
+                let dimensions = self.world.shape.dimensions();
+                binding.expression.peek(
+                    term,
+                    Offsets::new(dimensions, self.world.reordered(offset)),
+                    nothing(node.value_type),
+                )
             }
             Operator::Lookup { list, index: key } | Operator::FindEach { list, field: key } => {
                 self.bind_mapped(binding, id, [list, key], context)?

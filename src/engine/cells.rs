@@ -79,7 +79,7 @@ impl Engine<'_> {
 
     pub(super) fn at(&mut self, coordinates: &[NodeId], span: Span) -> Outcome<Layer> {
         let coordinates = self.numbers(coordinates)?;
-        Ok(Layer::one_cell(&self.world.shape, self.world.cell(&coordinates, span)?))
+        Ok(Layer::one_cell(&self.world.shape, self.world.named_cell(&coordinates, span)?))
     }
 
     pub(super) fn at_points(&mut self, points: NodeId, span: Span) -> Outcome<Layer> {
@@ -103,8 +103,8 @@ impl Engine<'_> {
     }
 
     fn spanned(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Extent> {
-        let one = self.numbers(one)?;
-        let other = self.numbers(other)?;
+        let one = self.numbers(one).map(|one| self.world.reordered(one))?;
+        let other = self.numbers(other).map(|other| self.world.reordered(other))?;
         let shape = &*self.world.shape;
         let spans = one.iter().zip(&other).zip(shape.sizes()).map(|((&one, &other), &size)| {
             let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;

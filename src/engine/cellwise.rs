@@ -17,7 +17,7 @@ impl Engine<'_> {
     /// `stale` is the node's last value, which is brought up to date if that is quicker.
     pub(super) fn cellwise(&mut self, id: NodeId, stale: Option<Layer>) -> Outcome<Layer> {
         let operator = &self.plan.graph[id].operator;
-        if *operator == Operator::Value {
+        if let Operator::Value = operator {
             return Ok(self.world.cells.clone());
         }
         if let Operator::Kind(kind) = *operator
@@ -28,16 +28,25 @@ impl Engine<'_> {
         self.bound_cellwise(id, stale)
     }
 
+    /// The grid's own plane, if that is the kind's region.
+    #[inline]
+    pub(super) fn stored_kind(&self, kind: usize) -> Option<Layer> {
+        let World { cells, has_outside, .. } = &self.world;
+        let ([plane], true) = (cells.planes(), self.plan.patterns.stored_kinds.contains(&kind)) else { return None };
+        let outside = (*has_outside && self.legend().kinds[kind].holds(cells.outside)).into();
+        Some(Layer { body: Body::Plane(plane.clone()), outside })
+    }
+
     fn kind(&mut self, id: NodeId, kind: usize, mut stale: Option<Layer>) -> Outcome<Layer> {
+        if let Some(plane) = self.stored_kind(kind) {
+            choice::note("stored");
+            return Ok(plane);
+        }
         let kind = &self.legend().kinds[kind];
         let World { shape, cells, has_outside, .. } = &self.world;
         let Body::Coded(grid) = &cells.body else { return self.bound_cellwise(id, stale) };
         let outside = (*has_outside && kind.holds(cells.outside)).into();
         let known = self.cache.remembered(id).kind.get_or_insert_with(|| KindPlane::new(grid, kind));
-        if let Some(plane) = known.alias(grid) {
-            choice::note("stored");
-            return Ok(plane.with_outside(outside));
-        }
         if let Some(Layer { body: Body::Plane(region), .. }) = &mut stale
             && known.catch_up(shape, grid, region)?
         {
@@ -158,7 +167,7 @@ impl Engine<'_> {
                 Err(diagnostic) => return diagnostic,
             },
         };
-        fault.in_cell(span, &self.world.shape.coordinates(cell))
+        fault.in_cell(span, &self.world.reordered(self.world.shape.coordinates(cell)))
     }
 
     /// An error if it is the fault of a whole operand, which is worded already.

@@ -53,6 +53,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn layer(&mut self, id: NodeId) -> Outcome<Layer> {
+        if let Operator::Kind(kind) = self.plan.graph[id].operator
+            && let Some(plane) = self.stored_kind(kind)
+        {
+            return Ok(plane);
+        }
         Ok(self.value(id)?.into_layer())
     }
 
@@ -72,6 +77,9 @@ impl Engine<'_> {
     pub(super) fn axis(&mut self, id: NodeId, span: Span) -> Outcome<usize> {
         let axis = self.number(id)?;
         let dimensions = self.world.shape.dimensions();
+        if self.world.is_sideways && (0..2).contains(&axis) {
+            return Ok(1 - axis as usize);
+        }
         usize::try_from(axis)
             .ok()
             .filter(|&axis| axis < dimensions)
@@ -136,7 +144,8 @@ impl Engine<'_> {
             Bounds(region) => self.bounds(region)?.into(),
             Picture { around } => self.picture(around)?,
             Union(regions) => self.union(regions)?.into(),
-            Label(regions) | Paint(regions) => self.paint(regions)?.into(),
+            Label(regions) => self.label(regions)?.into(),
+            Paint(strokes) => self.paint(strokes)?.into(),
 
             List(_) | Subsets { .. } | Range { .. } | CellList(_) | CodePoints(_) | Each { .. } | Stroke { .. } => {
                 self.collect(id)?

@@ -31,6 +31,7 @@ mod overwriting;
 mod profile;
 mod remembered;
 mod searches;
+mod sideways;
 mod solving;
 mod spreading;
 mod starts;

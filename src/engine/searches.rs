@@ -13,7 +13,7 @@ use crate::grid::{Layer, Offsets};
 use crate::ir::{Builtin, Measure, NodeId, Operator, RoutePart, Type, Way};
 use crate::kernels::flood;
 use crate::kernels::search::{self, Search};
-use crate::kernels::{Clauses, Links, Purpose, Stop, Total, components, sight};
+use crate::kernels::{Clauses, Links, Purpose, Stop, Total, choice, components, sight};
 use crate::number::INF;
 use crate::plan::built_in;
 
@@ -78,6 +78,20 @@ impl Engine<'_> {
             components::label(&region, &links).map(List::of_components)
         };
         Ok(list.map_err(|stop| self.explain(stop, &[], node.span))?.into())
+    }
+
+    /// Components that nothing else uses are numbered straight from their runs, with no list of their cells.
+    pub(super) fn label(&mut self, regions: NodeId) -> Outcome<Layer> {
+        let node = &self.plan.graph[regions];
+        let is_own = self.plan.optimized && self.plan.usage[regions.index()].users == 1 && self.observer.is_none();
+        let (true, &Operator::Components { region, links }) = (is_own, &node.operator) else {
+            return self.paint(regions);
+        };
+        let region = self.layer(region)?;
+        let links = self.links(links)?;
+        let numbers = components::numbers(&region, &links).map_err(|stop| self.explain(stop, &[], node.span))?;
+        choice::note("from runs");
+        Ok(Layer::array(numbers))
     }
 
     pub(super) fn count_components(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<i64> {
@@ -161,12 +175,12 @@ impl Engine<'_> {
 
     /// Such links hold on to the layers that their clauses read, so they are never kept.
     fn links_on_demand(&mut self, id: NodeId) -> Outcome<Option<Rc<Links>>> {
-        if !self.plan.may_judge_on_demand(id) {
+        let reads = &self.plan.usage[id.index()].reads;
+        if self.cache.current(id, reads).is_some() || !self.plan.may_judge_on_demand(id) {
             return Ok(None);
         }
-        let reads = &self.plan.usage[id.index()].reads;
         let price = self.world.shape.cells() as u64;
-        if self.cache.current(id, reads).is_some() || self.cache.remembered_while(id, reads).rent.paid > price {
+        if self.cache.remembered_while(id, reads).rent.paid > price {
             return Ok(None);
         }
         let span = self.plan.graph[id].span;
@@ -180,6 +194,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn links(&mut self, id: NodeId) -> Outcome<Rc<Links>> {
+        if let Some(Value::Links(links)) = self.cache.current(id, &self.plan.usage[id.index()].reads) {
+            return Ok(links.clone());
+        }
         let Value::Links(links) = self.value(id)? else { unreachable!("the checker puts links here") };
         Ok(links)
     }

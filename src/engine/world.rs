@@ -17,6 +17,8 @@ pub struct World {
     pub shape: Rc<Shape>,
     pub cells: Layer,
     pub has_outside: bool,
+    /// Whether it is stored with its two axes swapped.
+    pub is_sideways: bool,
     /// The coordinates of the first cell.
     pub origin: [i64; crate::limits::MAX_DIMENSIONS],
     pub undo: super::suppose::Undo,
@@ -29,6 +31,7 @@ impl World {
             shape: Rc::default(),
             cells: Layer::empty(),
             has_outside: false,
+            is_sideways: false,
             origin: Default::default(),
             undo: Default::default(),
         }
@@ -55,7 +58,7 @@ impl<'a> Engine<'a> {
         }
         let filling = statement.filled.map(|filled| self.value(filled)).transpose()?;
         self.drop_grid();
-        let (mut shape, cells) = match filling {
+        let (shape, cells) = match filling {
             Some(filling) => {
                 let shape = sized(&Shape::default(), sizes.iter().map(|size| size.0.unwrap_or(0) as u128), span)?;
                 let cells = self.fill(&shape, &filling, span)?;
@@ -63,6 +66,7 @@ impl<'a> Engine<'a> {
             }
             None => self.read_grid(statement, &sizes, span)?,
         };
+        let (mut shape, cells) = self.lay_down(shape, cells)?;
         self.install(shape.clone(), cells);
         for &axis in &statement.wrap {
             shape.wrap(self.axis(axis, span)?);

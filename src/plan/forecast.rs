@@ -84,7 +84,7 @@ impl Plan {
                 }
             }
             Fact::WantedOnDemand => (!self.may_judge_on_demand(id)).then_some(false),
-            Fact::DenseRegion | Fact::SafeClauses => None,
+            Fact::DenseRegion | Fact::SafeClauses | Fact::FourRows => None,
             Fact::Rewrites => Some(self.optimized),
             Fact::OverKey | Fact::SumsBox | Fact::StoredOperands | Fact::SumsWholeField | Fact::CountsRegion => {
                 Some(self.patterns.questions.get(&id)?.facts.contains(&fact))

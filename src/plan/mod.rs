@@ -16,6 +16,7 @@ mod palette;
 mod patterns;
 mod questions;
 mod recurrences;
+mod sideways;
 mod sizes;
 mod spreading;
 mod strategy;

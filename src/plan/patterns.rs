@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Plan;
 use super::overwrites::Overwrite;
 use super::questions::Question;
+use super::{Plan, sideways};
+use crate::grid::Encoding;
 use crate::ir::{Builtin, NodeId, Operator, Type, flatten};
 
 /// From so many axes on, passes along each are quicker than adding every neighbour. Truths are added 64 at a time, so
@@ -17,6 +18,10 @@ pub struct Patterns {
     /// For each `ReduceCells` node.
     pub questions: FxHashMap<NodeId, Question>,
     pub overwrites: FxHashMap<NodeId, Overwrite>,
+    /// The kinds whose region is the one plane that the grid is stored in.
+    pub stored_kinds: Vec<usize>,
+    /// A tall grid up to this wide is stored on its side.
+    pub sideways_width: usize,
 }
 
 impl Patterns {
@@ -32,6 +37,13 @@ impl Patterns {
             let statements = flatten(&plan.body).into_iter();
             patterns.overwrites.extend(statements.filter_map(|statement| Overwrite::recognize(plan, statement)));
         }
+        if let (Some(legend), Encoding::Coded(palette), true) = (&plan.legend, &plan.encoding, plan.optimized)
+            && let [clear, set] = *palette.0
+        {
+            let is_stored = |&kind: &usize| legend.kinds[kind].holds(set) && !legend.kinds[kind].holds(clear);
+            patterns.stored_kinds.extend((0..legend.kinds.len()).filter(is_stored));
+        }
+        patterns.sideways_width = sideways::widest(plan);
         patterns
     }
 }

@@ -289,3 +289,25 @@ fn a_sum_over_surrounding_follows_changes() {
          step until stable { value == 1 -> 2 when neighbors(value) > neighbors(cells) }\nprint sum(value)",
     );
 }
+
+#[test]
+fn a_tall_thin_grid_costs_its_cells_and_not_a_word_a_row() {
+    let program = "read n\ngrid n by 2 { open: '.', wall: '#' } filled open\nstep { row % 5 == 4 or at(1, 0) -> wall }
+                   print count(flood open from box(0, 0, n, 0)), count(open and touching(wall)), perimeter(wall)";
+    let (output, sideways) = visits(program, 2000, true);
+    let (expected, upright) = visits(program, 2000, false);
+    assert_eq!(output, expected);
+    assert!(4 * sideways < upright, "{sideways} against {upright}");
+}
+
+#[test]
+fn a_fault_on_a_tall_thin_grid_names_the_cell_as_the_program_does() {
+    for statement in ["print sum(1 / (row * 2 + col - 601))", "print count(at(1, 700))"] {
+        let program = Program::compile(&format!("grid 900 by 2 filled 0\n{statement}")).unwrap();
+        let [sideways, upright] = [true, false].map(|optimize| {
+            let error = program.run(std::io::empty(), std::io::sink(), &Options::default().optimize(optimize));
+            format!("{:?}", error.unwrap_err())
+        });
+        assert_eq!(sideways, upright);
+    }
+}

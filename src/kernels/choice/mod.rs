@@ -41,6 +41,8 @@ pub enum Fact {
     ReadsOneSide,
     /// The same, but it also reads its own row or column in one direction.
     ReadsOneCorner,
+    /// The grid has rows enough to fill half a tile.
+    FourRows,
     CountsMoves,
     CheapMoves,
     BetweenTwoCells,
@@ -75,6 +77,7 @@ impl Fact {
             Self::NearLinks => "every cell has the same short links",
             Self::ReadsOneSide => "cells read only rows or columns on one side",
             Self::ReadsOneCorner => "all offsets point one way",
+            Self::FourRows => "the grid is stored in 4 rows or more",
             Self::CountsMoves => "every move costs 1",
             Self::CheapMoves => "no move costs over 255",
             Self::BetweenTwoCells => "it goes from one cell to one cell",
@@ -123,7 +126,7 @@ thread_local!(static NOTED: Cell<&'static str> = const { Cell::new("") });
 /// that is given counts.
 #[inline]
 pub fn note(name: &'static str) {
-    NOTED.set(name);
+    NOTED.with(|noted| noted.set(name));
 }
 
 /// Notes a name, and gives the one that it replaces.

@@ -38,7 +38,7 @@ pub const SEARCHING: &[Algorithm<Searching>] = &[
         &[CountsMoves, FourNeighbors, BetweenTwoCells],
         "by detours from the target's direction, on tiles of 8 by 8 cells",
     ),
-    algorithm(Searching::Tiles, "tile BFS", &[CountsMoves, FourOrEightNeighbors], "8 by 8 cells at a time"),
+    algorithm(Searching::Tiles, "tile BFS", &[CountsMoves, FourOrEightNeighbors, FourRows], "8 by 8 cells at a time"),
     algorithm(Searching::Words, "word BFS", &[CountsMoves, Steps], "64 cells of a row at a time"),
     algorithm(Searching::Buckets, "buckets", &[CheapMoves], "cell by cell, with a bucket for each distance"),
     algorithm(Searching::Dijkstra, "Dijkstra", &[], "cell by cell, with a radix heap"),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::forest::{Id, singletons, unite};
 use crate::budget::{self, Buffer, Exhausted};
-use crate::grid::{Body, Layer, Narrow, Numbers, Width, Word, WordList, set_bits, with_numbers};
+use crate::grid::{Body, Layer, Narrow, Numbers, Shape, Width, Word, WordList, set_bits, with_numbers};
 use crate::kernels::{Links, Stop};
 use crate::simd::vectorized;
 
@@ -74,6 +74,14 @@ pub fn sizes(words: impl Words, links: &Links) -> Result<Numbers, Stop> {
     }
 }
 
+pub fn numbers(words: impl Words, links: &Links) -> Result<Numbers, Stop> {
+    if fits_32_bits(links) {
+        Ok(Runs::<u32, _>::joined(words, links)?.into_numbers(&links.shape)?)
+    } else {
+        Ok(Runs::<usize, _>::joined(words, links)?.into_numbers(&links.shape)?)
+    }
+}
+
 pub fn count(words: impl Words, links: &Links) -> Result<u64, Stop> {
     Ok(if fits_32_bits(links) {
         Runs::<u32, _>::joined(words, links)?.sets
@@ -102,7 +110,7 @@ impl<T: Id, W: Words> Runs<T, W> {
     fn joined(words: W, links: &Links) -> Result<Self, Stop> {
         let length = words.all().len();
         budget::visit(length * links.shape.width().min(64))?;
-        let [left, right] = [-1, 1].map(|by| links.offsets.along_row(by).filter(|_| links.are_steps()));
+        let [left, right] = links.sideways();
         let (mut starts, mut ranks) = (Buffer::zeroed(length)?, Buffer::zeroed(length)?);
         let (mut runs, mut carried, mut following) = (0, [0, 0], 0);
         for (slot, Word { index, bits }) in words.all().enumerate() {
@@ -234,14 +242,35 @@ impl<T: Id, W: Words> Runs<T, W> {
         Ok(sizes)
     }
 
-    fn into_parts(mut self) -> Result<Parts, Exhausted> {
-        // Parents come first, so one pass can replace each by its component's number.
+    /// Parents come first, so one pass can replace each by its component's number.
+    fn number_components(&mut self) {
+        let parents = &mut *self.parents;
         let mut components = 0;
-        for run in 0..self.parents.len() {
-            let parent = self.parents[run].index();
-            self.parents[run] = if parent == run { T::new(components) } else { self.parents[parent] };
+        for run in 0..parents.len() {
+            let parent = parents[run].index();
+            parents[run] = select_unpredictable(parent == run, T::new(components), parents[parent]);
             components += usize::from(parent == run);
         }
+    }
+
+    fn into_numbers(mut self, shape: &Shape) -> Result<Numbers, Exhausted> {
+        self.number_components();
+        budget::visit(shape.cells())?;
+        let mut numbers = Numbers::zeroed(Width::of(self.sets as i64), shape.cells())?;
+        with_numbers!(&mut numbers, items => {
+            let items = &mut **items;
+            self.each_piece(|run, word| {
+                let number = Narrow::truncate(self.parents[run].index() as i64 + 1);
+                let first = shape.index(shape.cell_in_word(word.index, 0));
+                set_bits(word.bits).for_each(|bit| items[first + bit] = number);
+            });
+        });
+        Ok(numbers)
+    }
+
+    fn into_parts(mut self) -> Result<Parts, Exhausted> {
+        self.number_components();
+        let components = self.sets;
         let (mut ends, mut latest) = (Buffer::<usize>::zeroed(components)?, Buffer::filled(usize::MAX, components)?);
         self.each_piece(|run, word| {
             let component = self.parents[run].index();

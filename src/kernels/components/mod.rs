@@ -23,6 +23,14 @@ pub fn label(region: &Layer, links: &Links) -> Result<Parts, Stop> {
     }
 }
 
+/// For each cell, its component's position in that order, from 1; 0 outside the region.
+pub fn numbers(region: &Layer, links: &Links) -> Result<Numbers, Stop> {
+    match &region.body {
+        Body::Words(words) => labelling::numbers(&**words, links),
+        _ => labelling::numbers(region.planes()[0].bits(), links),
+    }
+}
+
 /// How many cells each component has, in the same order.
 pub fn sizes(region: &Layer, links: &Links) -> Result<Numbers, Stop> {
     match &region.body {

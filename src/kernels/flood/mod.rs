@@ -65,7 +65,7 @@ struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     fn new(links: &'a Links, region: &'a [u64], flooded: &'a mut [u64], gained: Option<Buffer<Word>>) -> Self {
-        let sideways = [-1, 1].map(|by| links.offsets.along_row(by).filter(|_| links.are_steps()));
+        let sideways = links.sideways();
         Self { links, sideways, region, flooded, pending: Buffer::new(), gained }
     }
 

@@ -45,17 +45,23 @@ impl RepeatedFlood {
 
     pub(super) fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Stop> {
         let shape = &*links.shape;
-        let last_step = self.steps + shape.words() / WORDS_PER_STEP;
-        // No later flood could extend one whose links are judged on demand.
-        let is_overdue = self.steps > 2 * shape.words() / WORDS_PER_STEP && !links.are_on_demand();
-        if seeds.stored_words() > shape.words() / WORDS_PER_STEP || is_overdue {
+        let most_steps = shape.words() / WORDS_PER_STEP;
+        if seeds.stored_words() > most_steps {
             return Ok(None);
         }
+        // A flood that starts elsewhere, or whose links are judged on demand, is no extension of the last.
+        if !self.flooded.met(seeds) || links.are_on_demand() {
+            self.steps = 0;
+        }
+        if self.steps > 2 * most_steps {
+            return Ok(None);
+        }
+        let last_step = self.steps + most_steps;
         let Self { flooded, pending, steps, .. } = self;
         flooded.clear(shape)?;
         pending.clear();
         seeds.words().try_for_each(|seed| pending.push(seed))?;
-        let sideways = [-1, 1].map(|by| links.offsets.along_row(by).filter(|_| links.are_steps()));
+        let sideways = links.sideways();
         while let Some(Word { index, bits }) = pending.pop() {
             let open = region.word(index) & !flooded.word(index);
             if bits & open == 0 {

@@ -39,6 +39,7 @@ pub struct Links {
     pub shape: Rc<Shape>,
     pub offsets: Offsets,
     mover: Mover,
+    along_row: [Option<usize>; 2],
     kept: Vec<Rc<Plane>>,
     passes: Vec<Rc<Plane>>,
     /// Each cell's tolls side by side, since a search reads them together.
@@ -77,6 +78,7 @@ impl Links {
     pub fn plain(shape: Rc<Shape>, offsets: Offsets) -> Self {
         Self {
             mover: Mover::new(&shape, &offsets),
+            along_row: [-1, 1].map(|by| offsets.along_row(by)),
             shape,
             offsets,
             kept: Vec::new(),
@@ -177,6 +179,7 @@ impl Links {
     }
 
     /// False of any fact that is not about links.
+    #[inline]
     pub fn holds(&self, fact: Fact) -> bool {
         let is_everywhere_alike = || self.are_uniform() && !self.shape.wraps_anywhere();
         let is_ring =
@@ -191,6 +194,7 @@ impl Links {
     }
 
     /// Whether each link is one offset long, so that [`Self::spread`] can move whole words.
+    #[inline]
     pub fn are_steps(&self) -> bool {
         self.passes.is_empty() && self.judged_singly.is_none()
     }
@@ -200,6 +204,13 @@ impl Links {
         self.are_steps() && self.kept.is_empty()
     }
 
+    /// The offsets that move one cell left and right, if links are steps, so that whole runs can be taken at once.
+    #[inline]
+    pub fn sideways(&self) -> [Option<usize>; 2] {
+        if self.are_steps() { self.along_row } else { [None; 2] }
+    }
+
+    #[inline]
     pub fn are_on_demand(&self) -> bool {
         self.on_demand
     }
@@ -250,6 +261,7 @@ impl Links {
         self.judged_singly.is_some()
     }
 
+    #[inline]
     pub fn most_arrivals(&self) -> usize {
         self.mover.most_arrivals()
     }

@@ -79,6 +79,7 @@ impl Search<'_> {
     fn holds(&self, fact: Fact, targets: Option<&Layer>) -> bool {
         match fact {
             Fact::Repeats => self.repeats,
+            Fact::FourRows => self.links.shape.rows() >= 4,
             Fact::CountsMoves => self.counts_moves(),
             Fact::CheapMoves => self.dearest_move() <= MAX_BUCKETED_COST,
             Fact::BetweenTwoCells => targets.is_some_and(|targets| self.two_cells(targets).is_some()),

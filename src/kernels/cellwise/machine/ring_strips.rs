@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::ring::add;
 use crate::grid::{Shape, words_per_row};
-use crate::simd::{has_avx512, vectorized_widely};
+use crate::simd::{has_avx512, prefetch, vectorized_widely};
 
 /// Whether a run is whole rows, enough of them and long enough for little to be computed twice.
 pub fn suit(shape: &Shape, run: &Range<usize>) -> bool {
@@ -60,11 +60,15 @@ fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], width: usize
         || {
             let (length, stride) = (counts[0].len(), words_per_row(width));
             let counts = counts.map(|counts| &mut counts[..length]);
+            // A strip reads too far apart for the processor to foresee, so the rows of the next run are asked for meanwhile.
+            let mut ahead = words.len();
             for top in (0..width.div_ceil(64)).step_by(LANES).map(|top| top.min(stride - LANES)) {
                 let mut above = Sums::<LANES>::of(&words[top..top + LANES + 2]);
                 let mut level = Sums::of(&words[top + stride..top + stride + LANES + 2]);
                 let mut unit = top;
                 while unit + LANES <= length {
+                    prefetch(words, ahead);
+                    ahead += LANES;
                     let below = Sums::of(&words[unit + 2 * stride..unit + 2 * stride + LANES + 2]);
                     let [ones, carry] = add_lanes(above.across[0], level.beside[0], below.across[0]);
                     let [twos, fours] = add_lanes(above.across[1], level.beside[1], below.across[1]);
