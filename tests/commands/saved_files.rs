@@ -85,3 +85,30 @@ fn the_cookbook_solves_its_painted_maze() {
         cookbook.split("```").find_map(|block| block.strip_prefix("grid\n").filter(|text| text.contains("as image")));
     assert_eq!(gridlang(&["run", "-e", program.unwrap()], include_bytes!("../../docs/maze.png")).quiet(), "422\n");
 }
+
+#[test]
+fn a_fixed_outside_warns_only_where_an_endless_plane_might_differ() {
+    const GROW: &str = "{ sea -> land when touching(land) }";
+    const GROW_SLOWLY: &str = "{ sea -> land when neighbors(land) % 2 == 1 }";
+    const LOOK_UP: &str = "{ cells -> if neighbors(land) == 0 then 1 else 0 }";
+    for (outside, steps, code) in [
+        ("padded 2", format!("step 3 times {GROW}"), "W0620"),
+        ("padded 2", format!("step 3 times {GROW_SLOWLY}"), "W0620"),
+        ("padded 2", format!("step 2 times {GROW}"), ""),
+        ("padded 2", format!("step 2 times {GROW_SLOWLY}"), ""),
+        ("padded 2", format!("step {{ land -> sea; at(0, 0) -> land }}; step until stable {GROW}"), ""),
+        ("padded 2", format!("# allow(W0620)\nstep 3 times {GROW}"), ""),
+        ("padded 2", "step 3 times { sea -> land; land -> sea }".into(), ""),
+        ("padded 2", format!("step {LOOK_UP}"), "W0621"),
+        ("", "step 2 times { sea -> land when not touching(land) }".into(), "W0621"),
+        ("", format!("step 2 times {LOOK_UP}"), ""),
+        ("", format!("step 3 times {GROW}"), ""),
+    ] {
+        let program = format!("grid 1 by 1 {{ sea: 0, land: 1 }} filled land\noutside sea {outside}\n{steps}");
+        for optimizing in [&[][..], &["--no-optimize"]] {
+            let ran = gridlang(&[&["run", "--strict", "-e", &program], optimizing].concat(), "");
+            let codes: Vec<&str> = ran.errors.split("warning[").skip(1).map(|rest| &rest[..5]).collect();
+            assert_eq!((ran.status, codes.concat().as_str()), (0, code), "{program}\n{}", ran.errors);
+        }
+    }
+}

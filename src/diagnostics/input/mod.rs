@@ -2,6 +2,7 @@
 
 mod cell;
 mod doubt;
+mod edges;
 mod form;
 mod grid;
 mod line;
@@ -14,6 +15,7 @@ mod token;
 
 pub use cell::CellProblem;
 pub use doubt::Doubt;
+pub use edges::{outside_would_change, padding_reached};
 pub use form::{FileProblem, FormReading};
 pub use grid::{GridProblem, GridReading};
 pub use line::InputLine;
