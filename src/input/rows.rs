@@ -213,7 +213,7 @@ impl<'a, 'input> Rows<'a, 'input> {
         let excerpt = self.text.excerpt(mark);
         let mut error = self.diagnose(problem, length, Some(excerpt));
         self.sample.note_failure(self.text.line_number(), &self.text.ahead()[..length]);
-        if let Some(doubt) = self.sample.cause_of_failure(self.rules) {
+        if let Some(doubt) = self.sample.cause_of_failure(self.rules, self.count) {
             doubt.explain(&mut error);
         }
         error

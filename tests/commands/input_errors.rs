@@ -1,7 +1,10 @@
 //! A snapshot of what each mistake in an input is told.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::process::Stdio;
+use std::time::Duration;
+
+use gridlang::{Options, Program};
 
 use crate::support::{Folder, run};
 
@@ -66,6 +69,8 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("wrong case", MAP, b"1 3\n.x.\n"),
     ("letter for a digit", "grid 1 by 2 { off: '0', on: '1' }\nprint count(on)", b"1O\n"),
     ("outside the legend", BITS, b"1 3\n0 2 1\n"),
+    ("counting row outside the legend", BITS, b"2 3\n0 0 1\n0 1 2\n"),
+    ("line unlike its pattern", "read \"move {n} to {m}\"\nprint n + m", b"move 3 into 4\n"),
     ("header that is not read", OPEN, b"1 3\n.X.\n"),
     ("title above a grid", OPEN, b"Map of the bay\n.X.\n"),
     ("invisible character", MAP, "1 3\n.\u{200b}X.\n".as_bytes()),
@@ -114,4 +119,46 @@ fn a_file_that_is_shortened_during_the_run_is_a_diagnostic() {
     let ended = child.wait_with_output().unwrap();
     assert_eq!(ended.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&ended.stderr).contains("shortened while it was being read"));
+}
+
+/// The same bytes for ever.
+struct Endless(&'static [u8]);
+
+impl Read for Endless {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.repeat(buffer.len() / self.0.len()).as_slice().read(buffer)
+    }
+}
+
+#[test]
+fn every_way_of_reading_stops_at_its_limit() {
+    let memory = Options::default().max_memory(1 << 20);
+    let time = Options::default().timeout(Duration::from_millis(50));
+    for (program, start, repeated, options, code) in [
+        ("read x[?]", "", "1 ", &memory, "E0801"),
+        ("read line s[?]", "", "a\n", &memory, "E0801"),
+        ("read line s", "", "a", &memory, "E0801"),
+        ("read \"{x[?]}: {text t[?]}\"", "", "1: a\n", &memory, "E0801"),
+        ("grid ? by ?", "[", "[1],", &memory, "E0801"),
+        ("grid ? by ? as rle", "", "o$\n", &memory, "E0801"),
+        ("grid ? by ? as cells", "", "O\n", &memory, "E0801"),
+        ("grid ? by ? as image", "P5", " ", &memory, "E0801"),
+        ("read x[?]", "", "\n", &time, "E0802"),
+        ("read \"{x}\"", "", "\n", &time, "E0802"),
+        ("grid ? by ?", "[", " ", &time, "E0802"),
+        ("grid ? by ? as rle", "o!\n", "\n", &time, "E0802"),
+        ("read line s", "", "a", &Options::default(), "E0810"),
+        ("grid ? by ? as image", "P5", " ", &Options::default(), "E0810"),
+    ] {
+        let input = start.as_bytes().chain(Endless(repeated.as_bytes()));
+        let error = Program::compile(program).unwrap().run(input, io::sink(), options).unwrap_err();
+        assert_eq!(error.code(), code, "{program}");
+    }
+}
+
+#[test]
+fn a_line_may_be_no_longer_than_a_text() {
+    let input = io::repeat(b'a').take((1 << 25) + 1);
+    let error = Program::compile("read line s").unwrap().run(input, io::sink(), &Options::default()).unwrap_err();
+    assert_eq!(error.code(), "E0805");
 }

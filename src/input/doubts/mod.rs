@@ -143,13 +143,14 @@ impl Sample {
     }
 
     /// Why the last row could not be read, if the sample tells.
-    pub fn cause_of_failure(&self, rules: &RowRules<'_>) -> Option<Doubt> {
+    pub fn cause_of_failure(&self, rules: &RowRules<'_>, rows_before: usize) -> Option<Doubt> {
         let texts = self.texts();
         let rows: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
         if rows.is_empty() {
             return None;
         }
-        let cause = marks::table(&rows, rules).or_else(|| rulers::refused_labels(&rows, rules));
+        let cause = marks::table(&rows, rules)
+            .or_else(|| rulers::refused_labels(&rows, rules).filter(|_| rows.len() > rows_before));
         let cause = cause.or_else(|| misread(&rows, rules, true).map(|finding| finding.doubt));
         cause.or_else(|| self.after_gap.is_some().then_some(Doubt::MergedGrids))
     }
