@@ -4,4 +4,5 @@ mod embedding;
 mod growth;
 mod limits;
 mod plans;
+mod recurrences;
 mod wide_rows;

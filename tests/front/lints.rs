@@ -91,3 +91,25 @@ fn only_a_way_that_needs_its_start_is_warned_of_having_none() {
     assert_eq!(["distance from fire to goal", "flood cells from start"].map(warnings), [1, 1]);
     assert_eq!(["distance from fire", "distance from goal to start"].map(warnings), [0, 0]);
 }
+
+#[test]
+fn a_recurrence_is_warned_of_the_edge_only_where_it_may_add_it() {
+    let warnings = |extra: &str, recurrence: &str| {
+        codes(&format!("grid 2 by 2 filled 1\n{extra}\nsolve n = {recurrence}\nprint n")).len()
+    };
+    for (extra, recurrence, expected) in [
+        ("", "value + peek(n, up) + peek(n, left) - peek(n, up + left)", 3),
+        ("", "if at(0, 0) then 1 else peek(n, up) + peek(n, left)", 2),
+        ("", "if row == 0 then 1 else peek(n, up) + peek(n, left)", 1),
+        ("", "value - peek(n, up) otherwise 0", 1),
+        ("", "1 + peek(n, 0, -value)", 1),
+        ("wrap col", "peek(n, up) + peek(n, left)", 1),
+        ("outside 0", "value + peek(n, up)", 0),
+        ("", "value + (peek(n, up) otherwise 0) + peek(value, up)", 0),
+        ("", "value + peek(n, up) otherwise 0", 0),
+        ("", "if at(0, 0) then 0 else min(peek(n, up) + 1, peek(n, left) + 2)", 0),
+        ("", "if row == 0 or col == 0 then 1 else peek(n, up) + peek(n, left)", 0),
+    ] {
+        assert_eq!(warnings(extra, recurrence), expected, "{extra}: {recurrence}");
+    }
+}

@@ -109,3 +109,11 @@ fn frames_hold_no_control_characters() {
     let frames = traced.frames().concat();
     assert!(frames.contains("[2J") && frames.chars().all(|symbol| symbol == '\n' || !symbol.is_control()), "{frames}");
 }
+
+#[test]
+fn a_solved_field_is_shown() {
+    let traced =
+        trace("grid 2 by 3 filled 0\nsolve ways = max(1, neighbors(ways via [up, left]))\nprint ways[1, 2]", "", &[]);
+    let frame = traced.frame("Field ways");
+    assert!(frame.contains("|  1 1 1\n0 0 0  |  1 2 3"), "{frame}");
+}
