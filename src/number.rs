@@ -133,6 +133,18 @@ impl Comparison {
         }
     }
 
+    /// The test that holds just when this one does not.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+
     /// The same test with its sides swapped.
     pub fn mirrored(self) -> Self {
         match self {

@@ -17,6 +17,9 @@ pub type Consumer<'a, 'e> = &'a mut dyn FnMut(&mut Engine<'e>, Value) -> Outcome
 
 impl<'e> Engine<'e> {
     pub(super) fn each_item(&mut self, id: NodeId, consume: Consumer<'_, 'e>) -> Outcome {
+        if let Some(routine) = self.items_routine(id) {
+            return self.run_routine(&routine, Some(consume)).map(drop);
+        }
         #[expect(clippy::wildcard_enum_match_arm, reason = "any other list is made whole first")]
         match self.plan.graph[id].operator {
             Operator::Each { variable, items, body } => self.each_stored(items, &mut |engine, item| {

@@ -10,7 +10,7 @@ use crate::plan::LoopPlan;
 
 /// An endless loop that prints gets this many rounds before the first snapshot. It decides how much is printed before
 /// the error, so it must never change.
-const ROUNDS_BEFORE_SNAPSHOT: u64 = 16;
+pub const ROUNDS_BEFORE_SNAPSHOT: u64 = 16;
 /// A snapshot costs a copy of the state, so a silent loop waits until it has done this many times that much work.
 const WORK_PER_SNAPSHOT: u64 = 8;
 /// What a round that changes nothing is reckoned to cost, in cells that could be copied instead.
@@ -18,7 +18,7 @@ const LEAST_ROUND_WORK: u64 = 1 << 12;
 
 /// Brent's method: the state is compared with one snapshot, which is taken again each time the rounds double.
 pub struct CycleSearch {
-    next_snapshot: u64,
+    pub next_snapshot: u64,
     /// [`budget::cells_visited`] at the last snapshot.
     visited: u64,
     rounds: u64,
@@ -27,6 +27,11 @@ pub struct CycleSearch {
 }
 
 impl CycleSearch {
+    /// Whether its snapshot is of the state after so many rounds.
+    pub fn has_snapshot_of(&self, rounds: u64) -> bool {
+        self.snapshot.is_some() && self.rounds == rounds
+    }
+
     /// A search that ignores the rounds so far.
     pub fn after(rounds: u64) -> Self {
         Self {

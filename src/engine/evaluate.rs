@@ -93,6 +93,9 @@ impl Engine<'_> {
             return Ok(self.cellwise(id, stale.map(super::Value::into_layer))?.into());
         }
         drop(stale);
+        if let Some(routine) = self.total_routine(id) {
+            return Ok(self.run_routine(&routine, None)?.into());
+        }
         let span = node.span;
         Ok(match node.operator {
             Number(number) => number.into(),

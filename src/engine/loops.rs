@@ -1,15 +1,10 @@
 //! Loops and their schedules.
 
-use super::cycles::{CycleSearch, Past};
-use super::history::Record;
-use super::state::Tracker;
 use super::statements::Flow;
 use super::{Engine, Event, Outcome};
-use crate::budget::{self, Buffer, Exhausted};
-use crate::diagnostics::{Fault, never_held};
-use crate::grid::Change;
+use crate::budget::{self, Exhausted};
+use crate::diagnostics::Diagnostic;
 use crate::ir::{Effects, Loop, NodeId, Schedule, Statement, VariableId};
-use crate::plan::LoopPlan;
 use crate::span::Span;
 
 impl Engine<'_> {
@@ -39,15 +34,7 @@ impl Engine<'_> {
     fn round(&mut self, body: &[Statement], span: Span, round: u64, count: Option<u64>) -> Outcome<Flow> {
         self.start_round(span, round, count)?;
         self.announce(Event::RoundStarted { round, count })?;
-        let flow = self.block(body).map_err(|mut error| {
-            let of = count.map(|count| format!(" of {count}")).unwrap_or_default();
-            if error.labels.iter().any(|label| label.span == span) {
-                error.notes.push(format!("in round {round}{of}"));
-            } else {
-                *error = error.with_label(span, format!("in round {round}{of} of this loop"));
-            }
-            error
-        })?;
+        let flow = self.block(body).map_err(|error| in_round(error, span, round, count))?;
         if flow != Flow::Break {
             self.announce(Event::RoundEnded)?;
         }
@@ -71,84 +58,34 @@ impl Engine<'_> {
             Schedule::Times(count) => Some(self.amount(count, "a count of rounds", None, span)?.max(0) as u64),
             _ => None,
         };
-        let mut record = Record::new(statement.history, &self.world.shape)?;
+        let mut run = self.loop_run(statement, count)?;
         let spreading = plan.spreading.filter(|_| self.observer.is_none() && count.is_none_or(|count| count > 1));
-        if !spreading.map_or(Ok(false), |spreading| self.spread(spreading, count, &mut record, span))? {
-            let stops_when_idle = matches!(statement.schedule, Schedule::UntilStable | Schedule::Until(_));
-            let mut tracker = (stops_when_idle || record.follows_rounds())
-                .then(|| self.resume_tracker(plan, statement.id))
-                .transpose()?;
-            self.run_rounds(statement, count, &mut tracker, &mut record, span)?;
-            if let Some(tracker) = tracker
-                && plan.nested
-                && !plan.effects.makes_grid()
-            {
-                self.trackers.insert(statement.id, tracker);
-            }
-        }
-        self.publish(record, span)
-    }
-
-    fn resume_tracker(&mut self, plan: &LoopPlan, id: usize) -> Outcome<Tracker> {
-        let Some(mut tracker) = self.trackers.remove(&id) else { return Ok(self.tracker(plan)) };
-        self.catch_up(plan, &mut tracker)?;
-        Ok(tracker)
-    }
-
-    fn run_rounds(
-        &mut self,
-        statement: &Loop,
-        count: Option<u64>,
-        tracker: &mut Option<Tracker>,
-        record: &mut Record,
-        span: Span,
-    ) -> Outcome {
-        let (plan, schedule) = (&self.plan.loops[&statement.id], statement.schedule);
-        let is_searched = schedule != Schedule::UntilRepeated && (count.is_none() || plan.effects.is_silent());
-        let mut cycle = is_searched.then(|| CycleSearch::after(0));
-        let mut past = Past::default();
-        while count.is_none_or(|count| record.rounds < count) {
-            match schedule {
-                Schedule::Until(condition) if self.truth(condition)? => break,
-                Schedule::UntilRepeated if let Some(period) = self.remember(plan, &mut past)? => {
-                    record.period = period;
+        if !spreading.map_or(Ok(false), |spreading| self.spread(spreading, count, &mut run.record, span))? {
+            self.before_rounds(statement, &mut run)?;
+            while count.is_none_or(|count| run.record.rounds < count) {
+                if let Schedule::Until(condition) = statement.schedule
+                    && self.truth(condition)?
+                {
                     break;
                 }
-                _ => {}
-            }
-            let position = self.source.position();
-            if self.round(&statement.body, span, record.rounds + 1, count)? == Flow::Break {
-                break;
-            }
-            let has_read = self.source.position() != position;
-            let mut change = Change::Listed(Buffer::new());
-            if let Some(tracker) = tracker {
-                let assigned;
-                (change, assigned) = self.catch_up(plan, tracker)?;
-                record.stable = !has_read && !assigned && change.is_empty(&self.world.shape);
-            }
-            if record.stable && matches!(schedule, Schedule::UntilStable | Schedule::Until(_)) {
-                let is_warned = self.warnings.iter().any(|warning| warning.labels[0].span == span);
-                if schedule != Schedule::UntilStable && statement.history.stable.is_none() && !is_warned {
-                    self.warnings.push(never_held(span, record.rounds));
+                let flow = self.round(&statement.body, span, run.record.rounds + 1, count)?;
+                if flow == Flow::Break || !self.after_round(statement, &mut run, true, span)? {
+                    break;
                 }
-                break;
-            }
-            record.count(&self.world.shape, change)?;
-
-            let Some(search) = &mut cycle else { continue };
-            if has_read {
-                *search = CycleSearch::after(record.rounds);
-            } else if let Some((period, changes)) = self.find_cycle(plan, search, record)? {
-                let Some(count) = count else { return Err(Fault::Endless { period }.at(span)) };
-                // One whole cycle is left to run, which brings `.time` and `.last` up to date.
-                let skipped = ((count - record.rounds) / period).saturating_sub(1);
-                record.rounds += skipped * period;
-                record.changes =
-                    record.changes.saturating_add(changes.saturating_mul(skipped.into())).min(u64::MAX.into());
-                cycle = None;
             }
         }
-        Ok(())
+        self.after_rounds(statement, run, span)
     }
+}
+
+/// Adds to an error the round of a loop that it happened in.
+#[cold]
+pub fn in_round(mut error: Box<Diagnostic>, span: Span, round: u64, count: Option<u64>) -> Box<Diagnostic> {
+    let of = count.map(|count| format!(" of {count}")).unwrap_or_default();
+    if error.labels.iter().any(|label| label.span == span) {
+        error.notes.push(format!("in round {round}{of}"));
+    } else {
+        *error = error.with_label(span, format!("in round {round}{of} of this loop"));
+    }
+    error
 }

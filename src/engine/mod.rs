@@ -14,6 +14,8 @@ mod explore;
 mod finding;
 mod reading;
 mod rearranging;
+mod rounds;
+mod routine;
 mod suppose;
 mod texts;
 
@@ -105,6 +107,7 @@ struct Engine<'a> {
     shadows: FxHashMap<Span, crate::grid::Shadow>,
     /// The searches that are running, outermost first.
     explorers: Vec<explore::Explorer>,
+    routines: routine::Routines,
     rounds_run: u64,
     warnings: Vec<Diagnostic>,
     profile: Option<Profile>,
@@ -132,6 +135,7 @@ pub fn run(
         patterns: FxHashMap::default(),
         shadows: FxHashMap::default(),
         explorers: Vec::new(),
+        routines: routine::Routines::default(),
         rounds_run: 0,
         warnings: Vec::new(),
         profile: settings.profile.then(Profile::default),

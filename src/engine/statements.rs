@@ -42,6 +42,9 @@ impl Engine<'_> {
                 let block = if self.truth(*condition)? { then } else { otherwise };
                 return self.block(block);
             }
+            StatementKind::For { .. } | StatementKind::Loop(_) if let Some(routine) = self.loop_routine(statement) => {
+                self.measured("loop", span, |engine| engine.run_routine(&routine, None).map(drop))
+            }
             StatementKind::For { variable, items, body } => {
                 self.measured("loop", span, |engine| engine.run_for(*variable, *items, body, span))
             }

@@ -4,7 +4,7 @@ use super::statements::Flow;
 use super::{Engine, Outcome};
 use crate::budget::{Buffer, Exhausted};
 use crate::grid::{Cell, Layer, Patch, Shadow, Word};
-use crate::ir::{Slot, Statement, StatementKind, flatten};
+use crate::ir::{Slot, Statement};
 use crate::span::Span;
 
 /// What the cells held before they were written one at a time, while some `suppose` needs to know.
@@ -27,12 +27,7 @@ fn changed_words(before: &Shadow, now: &Layer) -> Result<Option<Buffer<Word>>, E
 }
 
 impl Engine<'_> {
-    /// Whether a block changes the grid only one cell at a time, so that a list of those writes can undo it.
-    pub(super) fn only_pokes(&self, body: &[Statement]) -> bool {
-        let changes_many =
-            |statement: &&Statement| matches!(statement.kind, StatementKind::Write(_) | StatementKind::Slide { .. });
-        !self.plan.is_growing && !flatten(body).iter().any(changes_many)
-    }
+    
 
     /// Gives the mark to undo back to.
     #[inline]

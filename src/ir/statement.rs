@@ -133,6 +133,12 @@ with_operands! {
     }
 }
 
+impl Schedule {
+    pub fn stops_when_idle(self) -> bool {
+        matches!(self, Self::UntilStable | Self::Until(_))
+    }
+}
+
 /// The variables that a loop sets as it ends: one for each part of its history that the program reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct History {

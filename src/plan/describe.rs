@@ -82,7 +82,10 @@ impl Describer<'_> {
     fn statement(&mut self, statement: &Statement, depth: usize) {
         let span = statement.span;
         match &statement.kind {
-            StatementKind::Loop(inner) => return self.repetition(inner, span, depth),
+            StatementKind::Loop(inner) => {
+                let row = self.repetition(inner, span, depth);
+                return self.note_compiled(row, statement);
+            }
             &StatementKind::Write(next) => {
                 let name = if self.plan.is_poke(next, &self.rounds) { "poke" } else { "step" };
                 return self.fused(next, Some(name), depth);
@@ -140,6 +143,7 @@ impl Describer<'_> {
             self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
             self.block(body, depth + 1);
             self.end_loop(row);
+            self.note_compiled(row, statement);
         }
         if let StatementKind::Suppose(body) = &statement.kind {
             self.block(body, depth + 1);
@@ -169,7 +173,14 @@ impl Describer<'_> {
         }
     }
 
-    fn repetition(&mut self, repetition: &Loop, span: Span, depth: usize) {
+    fn note_compiled(&mut self, row: usize, statement: &Statement) {
+        if self.plan.compiles_loop(statement) {
+            self.rows[row].details.push("compiled: its numbers, points and single cells are kept in registers".to_owned());
+        }
+    }
+
+    /// Gives the loop's own row.
+    fn repetition(&mut self, repetition: &Loop, span: Span, depth: usize) -> usize {
         let plan = &self.plan.loops[&repetition.id];
         if let Schedule::Times(count) = repetition.schedule {
             self.node(count, depth);
@@ -194,6 +205,7 @@ impl Describer<'_> {
             }
             Schedule::Times(_) | Schedule::UntilBreak | Schedule::UntilStable | Schedule::Until(_) => {}
         }
+        row
     }
 
     /// Sums up the rows after a loop's own.

@@ -18,6 +18,7 @@ mod questions;
 mod recurrences;
 mod sideways;
 mod sizes;
+mod routines;
 mod spreading;
 mod strategy;
 
@@ -29,6 +30,7 @@ pub use forecast::built_in;
 pub use loops::LoopPlan;
 pub use overwrites::{Operation, Overwrite};
 pub use questions::{Question, Selector};
+pub use routines::ScalarTotal;
 pub use spreading::Spreading;
 pub use strategy::{is_fused, is_stencil, operator_name, precedes_stencil};
 
@@ -91,7 +93,7 @@ impl Plan {
         self.legend.as_ref().is_some_and(|legend| legend.dimensions == 2) && !self.wraps()
     }
 
-    fn wraps(&self) -> bool {
+    pub fn wraps(&self) -> bool {
         fn wraps(statement: &Statement) -> bool {
             matches!(&statement.kind, ir::StatementKind::Grid(grid) if !grid.wrap.is_empty())
                 || statement.blocks().flatten().any(wraps)

@@ -77,6 +77,9 @@ impl Engine<'_> {
     }
 
     fn expand_states(&mut self, id: NodeId, exploration: &Exploration) -> Outcome {
+        if let Some(routine) = self.search_routine(id, exploration) {
+            return self.run_routine(&routine, None).map(drop);
+        }
         while self.take_state(exploration, self.plan.graph[id].span)? {
             let explorer = self.explorers.last().expect("a search is running");
             let cost = explorer.frontier.cost() as i64;

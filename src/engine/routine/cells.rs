@@ -1,0 +1,176 @@
+//! Lowering a field or region in one cell.
+
+#![expect(clippy::wildcard_enum_match_arm, reason = "the engine evaluates whatever is not named here")]
+
+use super::compiler::Compiler;
+use super::instruction::{Holder, Instruction, Label, Register, Registers};
+use crate::ir::{NodeId, Operator, Reduction, Type};
+use crate::number::Comparison;
+
+/// An expression with more operators than this is left to the engine.
+const MOST_TERMS: usize = 48;
+/// Up to this many cells, going through them is quicker than setting up a pass over the grid.
+const SMALL_GRID: i64 = 36;
+
+impl Compiler<'_> {
+    pub fn locate(&mut self, coordinates: Registers, missing: Label) -> [Register; 2] {
+        let cell = [self.register(), self.register()];
+        self.emit(Instruction::Locate { cell, coordinates, missing });
+        cell
+    }
+
+    /// Whether a layer can be worked out in one cell. Without `may_fault`, no other cell may be able to fault.
+    fn is_local(&self, layer: NodeId, may_fault: bool) -> bool {
+        let mut pending = vec![layer];
+        for _ in 0..MOST_TERMS {
+            let Some(id) = pending.pop() else { return true };
+            let node = &self.plan.graph[id];
+            match node.operator {
+                Operator::Number(_) | Operator::Truth(_) | Operator::Variable(_) | Operator::Value | Operator::Kind(_) | Operator::Cells => {}
+                Operator::Coordinate { axis } if self.plan.literal(axis).is_some() => {}
+                _ if !node.value_type.is_cellwise() && may_fault => {}
+                Operator::Arithmetic { .. } | Operator::Negate(_) if !may_fault => return false,
+                Operator::Spread(operand) => pending.push(operand),
+                ref operator if operator.is_pointwise() => pending.extend(operator.operands()),
+                _ if may_fault && self.is_hoisted(id) => {}
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// A layer that is not a pointwise operator, in the cell being worked on.
+    pub fn term(&mut self, id: NodeId) -> Register {
+        let (cell, _) = self.cell.expect("a layer is lowered only in a cell");
+        match self.plan.graph[id].operator {
+            Operator::Value => self.read(Holder::Grid),
+            Operator::Variable(variable) => self.read(Holder::Variable(variable)),
+            Operator::Cells => self.constant(1),
+            Operator::Spread(plain) => self.number(plain),
+            Operator::Kind(kind) => {
+                let value = self.read(Holder::Grid);
+                let to = self.register();
+                self.emit(Instruction::InKind { to, value, kind });
+                to
+            }
+            Operator::Coordinate { axis } if let Some(axis) = self.plan.literal(axis) => self.point_of(cell)[axis as usize],
+            _ => {
+                let holder = self.held(id);
+                self.read(holder)
+            }
+        }
+    }
+
+    fn read(&mut self, holder: Holder) -> Register {
+        let (cell, missing) = self.cell.expect("a layer is lowered only in a cell");
+        let to = self.register();
+        self.emit(Instruction::ReadCell { to, holder, cell, missing });
+        to
+    }
+
+    pub fn point_of(&mut self, cell: [Register; 2]) -> Registers {
+        let to = self.registers(self.plan.legend.as_ref().map_or(0, |legend| legend.dimensions));
+        self.emit(Instruction::PointOf { to: to.clone(), cell });
+        to
+    }
+
+    fn within_cell<T>(&mut self, cell: [Register; 2], fallback: Label, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.cell.replace((cell, fallback));
+        let result = self.sometimes(lower);
+        self.cell = outer;
+        result
+    }
+
+    /// `X[...]`, which needs all of `X` to be free of faults.
+    pub fn at_cell(&mut self, id: NodeId, layer: NodeId, index: NodeId) -> Register {
+        let is_local = self.is_local(layer, false);
+        let index = &self.plan.graph[index].operator;
+        if !(is_local || self.is_hoisted(layer)) || !matches!(index, Operator::At(_) | Operator::Variable(_)) {
+            return self.by_engine(id)[0];
+        }
+        let coordinates = if let Operator::At(coordinates) = index { self.numbers(coordinates) } else { Registers::new() };
+        let to = self.with_fallback(id, 1, |compiler, to, missing| {
+            let cell = if let &Operator::Variable(variable) = index {
+                let cell = [compiler.register(), compiler.register()];
+                compiler.emit(Instruction::OnlyCell { cell, holder: Holder::Variable(variable), missing });
+                cell
+            } else {
+                compiler.locate(coordinates, missing)
+            };
+            let value = compiler.within_cell(cell, missing, |compiler| {
+                if is_local {
+                    return compiler.number(layer);
+                }
+                let holder = compiler.held(layer);
+                compiler.read(holder)
+            });
+            compiler.copy(to, &[value]);
+        });
+        to[0]
+    }
+
+    pub fn in_cell(&mut self, id: NodeId, layer: NodeId, coordinates: &[NodeId]) -> Register {
+        if !self.is_local(layer, true) {
+            return self.by_engine(id)[0];
+        }
+        let coordinates = self.numbers(coordinates);
+        let to = self.with_fallback(id, 1, |compiler, to, missing| {
+            let cell = compiler.locate(coordinates, missing);
+            let value = compiler.within_cell(cell, missing, |compiler| compiler.number(layer));
+            compiler.copy(to, &[value]);
+        });
+        to[0]
+    }
+
+    /// `count`, `any`, `all` or `point` of a region that changes: cell by cell if the grid turns out to be small.
+    pub fn over_small_grid(&mut self, id: NodeId) -> Registers {
+        let node = &self.plan.graph[id];
+        let (region, reduction) = match node.operator {
+            Operator::ReduceCells { reduction, operand, within: None } => (operand, Some(reduction)),
+            Operator::PointOf(region) => (region, None),
+            _ => return self.by_engine(id),
+        };
+        let is_computed = self.plan.graph[region].operator.is_pointwise() && self.plan.graph[region].value_type == Type::Region;
+        if self.plan.is_growing || self.is_hoisted(id) || !is_computed || !self.is_local(region, true) {
+            return self.by_engine(id);
+        }
+        self.with_fallback(id, node.value_type.width().unwrap_or(1), |compiler, to, fallback| {
+            let extent = [compiler.register(), compiler.register()];
+            compiler.emit(Instruction::Extent { to: extent });
+            let cells = compiler.arithmetic(crate::number::Arithmetic::Multiply, extent[0], extent[1]);
+            compiler.branch_on(cells, Comparison::Greater, SMALL_GRID, fallback);
+            compiler.branch_on(cells, Comparison::Equal, 0, fallback);
+            let count = compiler.counter(0);
+            let found = [compiler.register(), compiler.register()];
+            let cell = [compiler.counter(0), compiler.register()];
+            let [next_row, next_cell, passed] = [(); 3].map(|()| compiler.label());
+            compiler.place(next_row);
+            compiler.set(cell[1], 0);
+            compiler.place(next_cell);
+            compiler.within_cell(cell, fallback, |compiler| compiler.jump_if(region, false, passed));
+            compiler.advance(count, 1);
+            compiler.copy(&found, &cell);
+            compiler.place(passed);
+            compiler.advance(cell[1], 1);
+            compiler.branch(cell[1], Comparison::Less, extent[1], next_cell);
+            compiler.advance(cell[0], 1);
+            compiler.branch(cell[0], Comparison::Less, extent[0], next_row);
+            match reduction {
+                None => {
+                    compiler.branch_on(count, Comparison::NotEqual, 1, fallback);
+                    let point = compiler.point_of(found);
+                    compiler.copy(to, &point);
+                }
+                Some(Reduction::Count) => compiler.copy(to, &[count]),
+                Some(reduction) => {
+                    let least = if reduction == Reduction::All { cells } else { compiler.constant(1) };
+                    let done = compiler.label();
+                    compiler.set(to[0], 0);
+                    compiler.branch(count, Comparison::Less, least, done);
+                    compiler.set(to[0], 1);
+                    compiler.place(done);
+                }
+            }
+        })
+    }
+}
