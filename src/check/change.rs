@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
                 region?.span.to(condition.span),
             ));
         }
-        Some(ir::Rule { region: self.root(region?), value: self.root(value?) })
+        Some(ir::Rule { region: self.root(region?), has_condition: condition.is_some(), value: self.root(value?) })
     }
 
     fn erode(&mut self, from: Name<'a>, to: Name<'a>, condition: &'a Expression<'a>, head: Span) -> Option<ir::Rule> {

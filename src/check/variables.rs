@@ -232,6 +232,10 @@ impl<'a> Checker<'a> {
         self.rule_spans.push(update.span);
         let region = self.add(Operator::At(nodes(&coordinates)), Type::Region, *target);
         let value = self.spread(value);
-        Some(StatementKind::Step(vec![ir::Rule { region: self.root(region), value: self.root(value) }]))
+        Some(StatementKind::Step(vec![ir::Rule {
+            region: self.root(region),
+            has_condition: false,
+            value: self.root(value),
+        }]))
     }
 }

@@ -162,7 +162,8 @@ impl<'a> Checker<'a> {
                     live.has_outside = true;
                     live.growing = is_growing.then_some(statement.span);
                     self.refuse_second(&mut outside_span, "outside", statement.span);
-                    outside = self.outside(value, padding.as_ref(), *is_growing);
+                    let growing = live.neighborhood.filter(|_| *is_growing);
+                    outside = self.outside(value, padding.as_ref(), growing);
                 }
                 StatementKind::Wrap(axes) => wrap.extend(self.axes(axes, statement.span).unwrap_or_default()),
                 _ => {}
@@ -256,11 +257,12 @@ impl<'a> Checker<'a> {
         &mut self,
         value: &'a Expression<'a>,
         padding: Option<&'a Expression<'a>>,
-        is_growing: bool,
+        growing: Option<Offsets>,
     ) -> Option<Outside> {
         let padding = padding.and_then(|padding| self.root_as(padding, Type::Number, "padded"));
         let value = self.cell_value(value).and_then(|value| self.fit(value, Type::Number, "outside"))?;
-        Some(Outside { value: value.node, padding, is_growing })
+        let neighborhood = growing.and_then(|offsets| self.offsets(offsets, value.span)).map(|offsets| offsets.node);
+        Some(Outside { value: value.node, padding, is_growing: growing.is_some(), neighborhood })
     }
 
     /// The numbers of the axes named, or of all if none is.

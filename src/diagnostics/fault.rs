@@ -61,6 +61,12 @@ pub enum Fault {
     Endless {
         period: u64,
     },
+    /// With the coordinates that a growing grid's window spans.
+    OffWindow {
+        coordinates: Vec<i64>,
+        bounds: Vec<std::ops::Range<i64>>,
+    },
+    UnwritableOutside,
     SlideNowhere,
     SlideAlongWrap,
     FilledLength {
@@ -77,7 +83,7 @@ impl Fault {
     }
 
     #[cold]
-    pub fn in_cell(self, span: Span, coordinates: &[usize]) -> Box<Diagnostic> {
+    pub fn in_cell(self, span: Span, coordinates: &[i64]) -> Box<Diagnostic> {
         let mut diagnostic = self.at(span);
         diagnostic.message += &format!(" in cell {}", tuple(coordinates));
         diagnostic
@@ -234,6 +240,23 @@ impl Fault {
                     _ => format!("the grid and the variables are the same every {period} rounds"),
                 },
                 "give it a count (`100 times`), stop it at the first repeat (`until repeated`), or `break` out of it",
+            ),
+            Self::OffWindow { coordinates, bounds } => {
+                let cell: Vec<Shown> = coordinates.iter().copied().map(Shown).collect();
+                let first: Vec<i64> = bounds.iter().map(|range| range.start).collect();
+                let last: Vec<i64> = bounds.iter().map(|range| range.end - 1).collect();
+                words(
+                    "E0720",
+                    &format!("cell {} is beyond the window of the growing grid", tuple(&cell)),
+                    &format!("the window runs from {} to {}", tuple(&first), tuple(&last)),
+                    "only `value[p] = V`, and a rule whose whole region is a point, an `at` or a `box`, reach beyond it",
+                )
+            }
+            Self::UnwritableOutside => words(
+                "E0721",
+                "this step gives the outside no value that the grid can hold",
+                "on a growing grid, the rules also apply to the endless outside",
+                "coordinates and distances are `inf` there; confine the rule, as in `when row < inf`",
             ),
             Self::SlideNowhere => {
                 words("E0715", "a slide needs a direction", "this offset is zero", "`by (1, 0)` slides down")

@@ -8,6 +8,7 @@ use crate::limits::{MAX_CELLS, MAX_LIST_LENGTH, MAX_TEXT_LENGTH};
 use crate::span::Span;
 
 const CLOSED_PIPE: &str = "the output was closed before the program ended";
+const WHOLE_WINDOW: &str = "a growing grid holds the whole box around its cells, so keep far-flung points in a list";
 
 /// The engine adds the place, since whatever ran out does not know it.
 impl From<Exhausted> for Box<Diagnostic> {
@@ -41,11 +42,31 @@ fn byte_size(bytes: usize) -> String {
 }
 
 pub fn too_many_cells(sizes: &[u128], span: Span) -> Box<Diagnostic> {
-    let sizes: Vec<String> = sizes.iter().map(u128::to_string).collect();
-    let diagnostic = Diagnostic::new("E0803", Category::Run, format!("a grid of {} is too large", sizes.join(" by ")))
+    let diagnostic = Diagnostic::new("E0803", Category::Run, format!("a grid of {} is too large", joined_by(sizes)))
         .with_label(span, format!("a grid has at most {MAX_CELLS} cells"))
         .with_help("check that the sizes are read in the order that the input gives them");
     Box::new(diagnostic)
+}
+
+/// The engine adds the place.
+pub fn window_too_large(sizes: &[u64]) -> Box<Diagnostic> {
+    let message = format!("the grid cannot grow to {}", joined_by(sizes));
+    let diagnostic = Diagnostic::new("E0803", Category::Run, message)
+        .with_note(format!("a grid has at most {MAX_CELLS} cells"))
+        .with_help(WHOLE_WINDOW);
+    Box::new(diagnostic)
+}
+
+/// Says what was being done, if the error is a lack of memory.
+pub fn short_of_memory_to_grow(error: Box<Diagnostic>, sizes: &[u64]) -> Box<Diagnostic> {
+    if error.code != "E0801" {
+        return error;
+    }
+    Box::new(error.with_note(format!("the grid was growing to {}; {WHOLE_WINDOW}", joined_by(sizes))))
+}
+
+fn joined_by(sizes: &[impl ToString]) -> String {
+    sizes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" by ")
 }
 
 /// Something that a program built, grown past its limit.

@@ -33,5 +33,5 @@ mod search;
 pub use search::{StateSpread, in_state, too_many_states};
 
 pub use fault::{Fault, never_held, requirement_failed};
-pub use limit::{TooLong, cannot_write, no_clock, too_many_cells};
+pub use limit::{TooLong, cannot_write, no_clock, short_of_memory_to_grow, too_many_cells, window_too_large};
 pub use recurrence::{circular, needs_spoilt_cell};

@@ -30,6 +30,7 @@ impl Engine<'_> {
             return Ok(None);
         }
         let sums = self.measured("stencil", self.plan.graph[id].span, |engine| engine.earlier_passes(id, &operand))?;
+        binding.spills = true;
         Ok(Some(pass(&mut binding.expression, &operand, sums, dimensions - 1)))
     }
 

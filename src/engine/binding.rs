@@ -20,6 +20,10 @@ pub struct Binding {
     value: Option<TermId>,
     /// The variable that is being assigned, if all its uses must be one term.
     pub target: Option<(NodeId, TermId)>,
+    /// The regions of rules that were worked out before the window grew over them.
+    pub places: Vec<(NodeId, TermId)>,
+    /// Whether the slack around a window may get anything but the outside value.
+    pub spills: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,12 +68,20 @@ impl Context {
 impl Engine<'_> {
     pub(super) fn binding(&self) -> Binding {
         let expression = Expression::new(self.world.shape.clone(), self.world.has_outside);
-        Binding { expression, failures: Vec::new(), bound: FxHashMap::default(), value: None, target: None }
+        Binding {
+            expression,
+            failures: Vec::new(),
+            bound: FxHashMap::default(),
+            value: None,
+            target: None,
+            places: Vec::new(),
+            spills: false,
+        }
     }
 
     /// The term for a node that is an operand within the expression.
     pub(super) fn bind(&mut self, binding: &mut Binding, id: NodeId, context: Context) -> Outcome<TermId> {
-        if let Some((_, term)) = binding.target.filter(|target| target.0 == id) {
+        if let Some(&(_, term)) = binding.target.iter().chain(&binding.places).find(|known| known.0 == id) {
             return Ok(term);
         }
         let node = &self.plan.graph[id];
@@ -125,9 +137,14 @@ impl Engine<'_> {
                 let value = self.bind_value(binding);
                 membership(&mut binding.expression, value, std::slice::from_ref(&self.legend().kinds[kind]))
             }
+            Operator::Cells if self.world.window.is_some() => binding.expression.constant(1),
             Operator::Cells => binding.expression.cells(),
             Operator::Spread(operand) => self.bind(binding, operand, context)?,
-            Operator::Coordinate { axis } => binding.expression.coordinate(self.axis(axis, node.span)?),
+            Operator::Coordinate { axis } => {
+                let axis = self.axis(axis, node.span)?;
+                binding.spills = true;
+                binding.expression.coordinate(axis, self.world.origin[axis])
+            }
             Operator::MoveOffset { axis } => binding.expression.move_offset(self.axis(axis, node.span)?, link().reach),
             Operator::MoveIndex => binding.expression.move_index(link().offsets),
             Operator::Next(operand) => {
@@ -153,12 +170,9 @@ impl Engine<'_> {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offset =
                     offset.iter().map(|&by| self.amount(by, "an offset", None, node.span)).collect::<Outcome<_>>()?;
-                let dimensions = self.world.shape.dimensions();
-                binding.expression.peek(
-                    term,
-                    Offsets::new(dimensions, self.world.reordered(offset)),
-                    nothing(node.value_type),
-                )
+                let offset = Offsets::new(self.world.shape.dimensions(), self.world.reordered(offset));
+                binding.spills |= self.reaches_from_slack(operand, &offset);
+                binding.expression.peek(term, offset, nothing(node.value_type))
             }
             Operator::Lookup { list, index: key } | Operator::FindEach { list, field: key } => {
                 self.bind_mapped(binding, id, [list, key], context)?
@@ -172,6 +186,7 @@ impl Engine<'_> {
                 let term = self.bind_stencil_operand(binding, operand)?;
                 let offsets = self.offsets(links)?;
                 let keep = self.bind(binding, plan.graph.clauses(links).keep, Context::link(links, &offsets, true))?;
+                binding.spills |= !plan.are_plain(links) || self.reaches_from_slack(operand, &offsets);
                 binding.at(id).neighbors(fold_of(&node.operator), term, keep, offsets)
             }
             Operator::Negate(operand) => {

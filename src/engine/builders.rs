@@ -7,6 +7,7 @@ use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::{Fault, TooLong};
 use crate::grid::Axes;
+use crate::grid::Layer;
 use crate::ir::{NodeId, Operator, Reduction, Type};
 use crate::kernels::{Product, Total};
 use crate::limits::MAX_LIST_LENGTH;
@@ -35,7 +36,9 @@ impl<'e> Engine<'e> {
                 consume(self, item)
             }),
             Operator::Stroke { region, number } => {
-                let stroke = List::collect([self.value(region)?, self.value(number)?])?;
+                // A list's items are of one type, so the number goes as an outside value.
+                let stroke =
+                    List::collect([self.value(region)?, Layer::empty().with_outside(self.number(number)?).into()])?;
                 consume(self, stroke.into())
             }
             _ => self.each_stored(id, consume),

@@ -9,7 +9,7 @@ use crate::budget::{self, Exhausted};
 use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Axes, Cell, Layer};
 use crate::ir::{NodeId, Operator, Slot};
-use crate::kernels::regions::{self, Extent, Union};
+use crate::kernels::regions::{Extent, Union};
 use crate::number::INF;
 use crate::span::Span;
 
@@ -26,7 +26,7 @@ impl World {
         wraps.then(|| place.rem_euclid(size as i64) as usize)
     }
 
-    /// The cell at these coordinates, if the grid has it.
+    /// The stored cell at these coordinates, which may be in the slack of a growing grid.
     #[inline(always)]
     pub fn locate(&self, coordinates: impl IntoIterator<Item = i64>) -> Option<Cell> {
         let mut cell = Cell { row: 0, column: 0 };
@@ -38,18 +38,28 @@ impl World {
         Some(cell)
     }
 
+    /// The cell at these coordinates, if the program can see it.
+    #[inline]
+    pub fn visible_cell(&self, coordinates: &[i64]) -> Option<Cell> {
+        self.locate(coordinates.iter().copied()).filter(|_| !self.is_beyond_window(coordinates))
+    }
+
     pub fn point_of(&self, cell: Cell) -> Axes<i64> {
-        self.shape.coordinates(cell).iter().zip(self.origin).map(|(&place, origin)| place as i64 + origin).collect()
+        self.shape.point(cell, &self.origin)
     }
 
     #[cold]
     pub fn off_grid(&self, coordinates: &[i64], span: Span) -> Box<Diagnostic> {
-        Fault::OffGrid { coordinates: coordinates.to_vec(), sizes: self.shape.sizes().to_vec() }.at(span)
+        let coordinates = coordinates.to_vec();
+        match &self.window {
+            Some(window) => Fault::OffWindow { coordinates, bounds: window.bounds.to_vec() }.at(span),
+            None => Fault::OffGrid { coordinates, sizes: self.shape.sizes().to_vec() }.at(span),
+        }
     }
 
     /// The cell at these coordinates, which the grid must have.
     pub fn cell(&self, coordinates: &[i64], span: Span) -> Outcome<Cell> {
-        self.locate(coordinates.iter().copied()).ok_or_else(|| self.off_grid(coordinates, span))
+        self.visible_cell(coordinates).ok_or_else(|| self.off_grid(coordinates, span))
     }
 
     /// Gives a cell a value that the grid can hold.
@@ -66,12 +76,24 @@ impl Engine<'_> {
     /// A step that changes one cell.
     #[inline]
     pub(super) fn poke(&mut self, coordinates: &[i64], value: i64, span: Span) -> Outcome {
-        let cell = self.world.cell(coordinates, span)?;
         let legend = self.legend();
-        if value == INF || !legend.allows(value) {
-            return Err(
-                Fault::Unwritable { value, format: legend.format }.in_cell(span, &self.world.shape.coordinates(cell))
-            );
+        let is_writable = value != INF && legend.allows(value);
+        let refusal = |point: &[i64]| Fault::Unwritable { value, format: legend.format }.in_cell(span, point);
+        if self.world.window.is_some() {
+            if coordinates.contains(&INF) {
+                return Err(Fault::BadAmount { what: "a coordinate", value: INF, least: None }.at(span));
+            }
+            if !is_writable {
+                return Err(refusal(coordinates));
+            }
+            if !self.make_room(coordinates, value)? {
+                return Ok(());
+            }
+        }
+        let cell =
+            self.world.locate(coordinates.iter().copied()).ok_or_else(|| self.world.off_grid(coordinates, span))?;
+        if !is_writable {
+            return Err(refusal(&self.world.point_of(cell)));
         }
         self.cache.touch(Slot::CONTENTS);
         Ok(self.world.write(cell, value)?)
@@ -91,31 +113,21 @@ impl Engine<'_> {
         Ok(union.finish())
     }
 
-    pub(super) fn between(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Layer> {
-        let extent = self.spanned(one, other)?;
-        Ok(regions::filled_box(&self.world.shape, &extent)?)
-    }
-
     /// Of a `Box` node.
     pub(super) fn box_extent(&mut self, id: NodeId) -> Outcome<Extent> {
-        let Operator::Box { one, other } = &self.plan.graph[id].operator else { unreachable!("it is a box") };
-        self.spanned(one, other)
-    }
-
-    fn spanned(&mut self, one: &[NodeId], other: &[NodeId]) -> Outcome<Extent> {
-        let one = self.numbers(one).map(|one| self.world.reordered(one))?;
-        let other = self.numbers(other).map(|other| self.world.reordered(other))?;
-        let shape = &*self.world.shape;
-        let spans = one.iter().zip(&other).zip(shape.sizes()).map(|((&one, &other), &size)| {
-            let clip = |coordinate: i64| coordinate.clamp(0, size as i64) as usize;
-            clip(one.min(other))..clip(one.max(other).saturating_add(1))
-        });
-        Ok(spans.collect())
+        let node = &self.plan.graph[id];
+        let Operator::Box { one, other } = &node.operator else { unreachable!("it is a box") };
+        let one = self.numbers(one)?;
+        let other = self.numbers(other)?;
+        if let Some(corner) = [&one, &other].into_iter().find(|corner| self.world.is_beyond_window(corner)) {
+            return Err(self.world.off_grid(corner, node.span));
+        }
+        Ok(self.world.extent_between(&self.world.reordered(one), &self.world.reordered(other)))
     }
 
     pub(super) fn inside(&mut self, coordinates: &[NodeId]) -> Outcome<bool> {
         let coordinates = self.numbers(coordinates)?;
-        Ok(self.world.locate(coordinates).is_some())
+        Ok(self.world.visible_cell(&coordinates).is_some())
     }
 
     pub(super) fn around(&mut self, coordinates: &[NodeId], offsets: NodeId, span: Span) -> Outcome<Value> {
@@ -130,7 +142,7 @@ impl Engine<'_> {
                 }
                 *coordinate = super::evaluate::apply(crate::number::Arithmetic::Add, *coordinate, by, span)?;
             }
-            if let Some(cell) = self.world.locate(moved) {
+            if let Some(cell) = self.world.visible_cell(&moved) {
                 neighbors.push(Value::Point(self.world.point_of(cell)))?;
             }
         }
@@ -139,7 +151,7 @@ impl Engine<'_> {
 
     /// The cell of a region that must have exactly one.
     fn only_cell(&mut self, region: NodeId, refusal: impl FnOnce(u64) -> Box<Diagnostic>) -> Outcome<Cell> {
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         match (region.count()?, region.cells(&self.world.shape).next()) {
             (1, Some(cell)) => Ok(cell),
             (cells, _) => Err(refusal(cells)),
@@ -152,7 +164,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn points(&mut self, region: NodeId) -> Outcome<Value> {
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         budget::visit(region.stored_words() * 64)?;
         Ok(List::collect(region.cells(&self.world.shape).map(|cell| Value::Point(self.world.point_of(cell))))?.into())
     }
@@ -161,7 +173,7 @@ impl Engine<'_> {
         let graph = &self.plan.graph;
         let cell = if let Operator::At(coordinates) = &graph[index].operator {
             let coordinates = self.numbers(coordinates)?;
-            match self.world.locate(coordinates.iter().copied()) {
+            match self.world.visible_cell(&coordinates) {
                 Some(cell) => cell,
                 None if self.world.has_outside && !coordinates.contains(&INF) => return self.outside_value(layer),
                 None => return Err(self.world.off_grid(&coordinates, graph[index].span)),

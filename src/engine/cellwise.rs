@@ -65,6 +65,7 @@ impl Engine<'_> {
     fn bound_cellwise(&mut self, id: NodeId, stale: Option<Layer>) -> Outcome<Layer> {
         let mut binding = self.binding();
         let root = self.bind_root(&mut binding, id, Context::default())?;
+        let root = self.confined(&mut binding, root, None)?;
         let mut layer = stale.unwrap_or_else(Layer::empty);
         let usage = &self.plan.usage[id.index()];
         let update = Update {
@@ -91,6 +92,7 @@ impl Engine<'_> {
         let feeds_itself = !is_speck(current);
         let root = self.bind_root(&mut binding, id, Context::default())?;
         let unchanged = binding.target.map(|(_, term)| term);
+        let root = self.confined(&mut binding, root, unchanged)?;
         // An update by rules leaves the outside alone, as the grid's must.
         let outside = unchanged.map(|_| binding.expression.outside(root));
         let mut layer = self.take(variable).into_layer();
@@ -103,6 +105,9 @@ impl Engine<'_> {
 
     /// One round of a step, given the node for every cell's next value.
     pub(super) fn write(&mut self, id: NodeId) -> Outcome {
+        if let Some(growth) = &self.plan.growth {
+            return self.write_growing(id, growth);
+        }
         if self.overwrite(id, None)? {
             return Ok(());
         }
@@ -167,7 +172,7 @@ impl Engine<'_> {
                 Err(diagnostic) => return diagnostic,
             },
         };
-        fault.in_cell(span, &self.world.reordered(self.world.shape.coordinates(cell)))
+        fault.in_cell(span, &self.world.reordered(self.world.point_of(cell)))
     }
 
     /// An error if it is the fault of a whole operand, which is worded already.

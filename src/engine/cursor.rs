@@ -52,7 +52,7 @@ impl Engine<'_> {
             return Ok((Cursor::Range { next, step: if is_falling { -1 } else { 1 }, left }, Value::Number(0)));
         }
         if let (&Operator::CellList(region), false) = (&node.operator, may_reshape) {
-            return Ok((Cursor::Cells { position: 0, rest: Word { index: 0, bits: 0 } }, self.value(region)?));
+            return Ok((Cursor::Cells { position: 0, rest: Word { index: 0, bits: 0 } }, self.members(region)?.into()));
         }
         if let Operator::Subsets { items, count } = node.operator {
             let source = self.value(items)?;

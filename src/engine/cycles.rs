@@ -61,7 +61,9 @@ impl Engine<'_> {
         record: &Record,
     ) -> Outcome<Option<(u64, u128)>> {
         let rounds = record.rounds - search.rounds;
+        // The remaining items of a `for` are no part of the state, but rounds that are skipped must not have turned them.
         if let Some((snapshot, changes)) = &mut search.snapshot
+            && snapshot.frame().is_none_or(|frame| frame.turn == self.world.turn)
             && self.is_back_at(plan, snapshot)?
         {
             return Ok(Some((rounds, record.changes - *changes)));
@@ -76,7 +78,19 @@ impl Engine<'_> {
     }
 
     /// Adds the state to the past, or gives how many rounds ago it was the same.
-    pub(super) fn remember(&self, plan: &LoopPlan, past: &mut Past) -> Outcome<Option<u64>> {
+    pub(super) fn remember(&mut self, plan: &LoopPlan, past: &mut Past) -> Outcome<Option<u64>> {
+        if self.world.window.is_some() {
+            self.drop_slack()?;
+            // A window never shrinks from one round to the next, so no state of a smaller one can come back.
+            if past
+                .states
+                .first()
+                .and_then(|(first, _)| first.bounds())
+                .is_some_and(|then| *then != self.world.bounds())
+            {
+                *past = Past::default();
+            }
+        }
         let now = past.states.len();
         past.claim.add_entry::<u64, usize>()?;
         let alike = past.latest.insert(self.fingerprint(plan)?, now);

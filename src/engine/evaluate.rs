@@ -18,6 +18,9 @@ impl Engine<'_> {
             return self.variable(variable, node.span).cloned();
         }
         let usage = &plan.usage[id.index()];
+        if usage.sees_slack {
+            self.drop_slack()?;
+        }
         if usage.kept
             && let Some(value) = self.cache.current(id, &usage.reads)
         {
@@ -133,13 +136,16 @@ impl Engine<'_> {
             Search(way) => self.way(id, way)?,
             RoutePart { part, route } => self.route_part(part, route)?,
             Perimeter { region, links } => {
-                (regions::perimeter(&self.layer(region)?, &*self.links(links)?)? as i64).into()
+                (regions::perimeter(&self.members(region)?, &*self.links(links)?)? as i64).into()
             }
 
             Border => regions::border(&self.world.shape)?.into(),
             Size { axis } => self.size(axis, span)?.into(),
             At(ref coordinates) => self.at(coordinates, span)?.into(),
-            Box { ref one, ref other } => self.between(one, other)?.into(),
+            Box { .. } => {
+                let extent = self.box_extent(id)?;
+                regions::filled_box(&self.world.shape, &extent)?.into()
+            }
             AtCell { layer, cell } => self.at_cell(layer, cell, span)?.into(),
             ReduceCells { reduction, operand, within } => self.reduce_cells(id, reduction, operand, within)?.into(),
             Values { field, within } => self.values_within(id, field, within)?,

@@ -88,7 +88,7 @@ impl Engine<'_> {
             let number = reduce(&|field| field.get(shape, cell));
             canvas.set(
                 cell,
-                number.map_err(|fault| fault.in_cell(self.plan.graph[id].span, &shape.coordinates(cell)))?,
+                number.map_err(|fault| fault.in_cell(self.plan.graph[id].span, &self.world.point_of(cell)))?,
             )?;
         }
         Ok(canvas.finish().with_outside(reduce(&|field| field.outside).unwrap_or(INF)))

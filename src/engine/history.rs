@@ -1,6 +1,8 @@
 //! What a named loop remembers of its rounds.
 
+use super::frame::Frame;
 use super::value::Value;
+use super::world::World;
 use super::{Engine, Outcome};
 use crate::budget::{Buffer, Exhausted};
 use crate::diagnostics::Fault;
@@ -19,12 +21,28 @@ pub struct Record {
     pub period: u64,
     pub last: Change,
     time: Numbers,
+    /// Where the cells of `last` and `time` lie, if either is wanted.
+    frame: Option<Frame>,
 }
 
 impl Record {
-    pub fn new(wanted: History, shape: &Shape) -> Result<Self, Exhausted> {
-        let time = Numbers::zeroed(Width::One, if wanted.time.is_some() { shape.cells() } else { 0 })?;
-        Ok(Self { wanted, rounds: 0, changes: 0, stable: false, period: 0, last: Change::Listed(Buffer::new()), time })
+    pub fn new(wanted: History, world: &World) -> Result<Self, Exhausted> {
+        let time = Numbers::zeroed(Width::One, if wanted.time.is_some() { world.shape.cells() } else { 0 })?;
+        let frame = wanted.last.or(wanted.time).map(|_| world.frame());
+        let last = Change::Listed(Buffer::new());
+        Ok(Self { wanted, rounds: 0, changes: 0, stable: false, period: 0, last, time, frame })
+    }
+
+    /// Moves its cells to where those of a growing grid now lie.
+    pub fn follow(&mut self, world: &World) -> Result<(), Exhausted> {
+        let Some(frame) = self.frame.as_mut().filter(|frame| !world.is_in(frame)) else { return Ok(()) };
+        let from = std::mem::replace(frame, world.frame());
+        if self.wanted.time.is_some() {
+            self.time = from.carry_numbers(&self.time, frame)?;
+        }
+        let last = std::mem::replace(&mut self.last, Change::Listed(Buffer::new())).into_words(&from.shape)?;
+        self.last = Change::Listed(Buffer::collect(from.carry(&Layer::sparse(last), frame)?.words())?);
+        Ok(())
     }
 
     /// Whether it needs to be told what each round changed.
@@ -34,7 +52,10 @@ impl Record {
     }
 
     /// Counts one round.
-    pub fn count(&mut self, shape: &Shape, mut change: Change) -> Result<(), Exhausted> {
+    pub fn count(&mut self, world: &World, mut change: Change) -> Result<(), Exhausted> {
+        let shape = &*world.shape;
+        self.last = Change::Listed(Buffer::new());
+        self.follow(world)?;
         self.rounds += 1;
         if self.wanted.time.is_some() {
             let words = change.into_words(shape)?;
@@ -57,8 +78,9 @@ impl Record {
 }
 
 impl Engine<'_> {
-    pub(super) fn publish(&mut self, record: Record, span: Span) -> Outcome {
-        let Record { wanted, rounds, changes, stable, period, last, time } = record;
+    pub(super) fn publish(&mut self, mut record: Record, span: Span) -> Outcome {
+        record.follow(&self.world)?;
+        let Record { wanted, rounds, changes, stable, period, last, time, .. } = record;
         let changes = i64::try_from(changes).ok().filter(|&changes| changes <= LARGEST);
         let changes = changes.ok_or_else(|| Fault::TotalOverflow("the number of changes").at(span))?;
         let numbers = [

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::binding::{Binding, Context};
 use super::{Engine, Outcome};
 use crate::budget::{self, Buffer};
-use crate::grid::Axes;
 use crate::ir::{NodeId, Operator, Type};
 use crate::kernels::cellwise::{Aim, Mapping, TermId};
 use crate::number::INF;
@@ -68,7 +67,7 @@ impl Engine<'_> {
         let node = &self.plan.graph[id];
         let beyond = self.world.has_outside.then_some(outside);
         if let Operator::Gather { .. } = node.operator {
-            return Aim::Coordinates { first: Axes::from_elem(0, self.world.shape.dimensions()), beyond };
+            return Aim::Coordinates { first: self.world.frame().origin, beyond };
         }
         let nothing = nothing(node.value_type);
         Aim::Offset { nothing, beyond: beyond.unwrap_or(nothing) }

@@ -4,31 +4,24 @@ use super::statements::Flow;
 use super::{Engine, Event, Outcome};
 use crate::budget::{self, Exhausted};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{Effects, Loop, NodeId, Schedule, Statement, VariableId};
+use crate::ir::{Loop, NodeId, Schedule, Statement, VariableId};
 use crate::span::Span;
 
 impl Engine<'_> {
     pub(super) fn run_for(&mut self, variable: VariableId, items: NodeId, body: &[Statement], span: Span) -> Outcome {
-        let effects = Effects::of(&self.plan.graph, body);
-        let may_reshape = effects.reshapes() || self.plan.is_growing && effects.changes_grid();
-        let (mut cursor, source) = self.cursor(items, true, may_reshape)?;
+        // The items stay as they were made, and each is carried to where the cells lie when its turn comes.
+        let (mut cursor, source) = self.cursor(items, true, false)?;
+        let frame = self.world.frame();
+        let holds_cells = self.plan.variables[variable.index()].value_type.holds_cells();
         let count = cursor.remaining(&source).filter(|&count| count < 1 << 62);
-        // Among the variables, the items change with the grid's shape.
-        let holder = self.variables.len();
-        self.variables.push(source);
-        let mut rounds = || {
-            for round in 1.. {
-                let Some(item) = cursor.next(&self.variables[holder], &self.world.shape)? else { break };
-                self.set(variable, item);
-                if self.round(body, span, round, count)? == Flow::Break {
-                    break;
-                }
+        for round in 1.. {
+            let Some(item) = cursor.next(&source, &frame.shape)? else { break };
+            self.set(variable, if holds_cells { self.carried(item, &frame)? } else { item });
+            if self.round(body, span, round, count)? == Flow::Break {
+                break;
             }
-            Ok(())
-        };
-        let outcome = rounds();
-        self.variables.truncate(holder);
-        outcome
+        }
+        Ok(())
     }
 
     fn round(&mut self, body: &[Statement], span: Span, round: u64, count: Option<u64>) -> Outcome<Flow> {

@@ -22,6 +22,9 @@ mod texts;
 mod cycles;
 mod evaluate;
 mod fields;
+mod frame;
+mod growing;
+mod growing_step;
 mod history;
 mod list;
 
@@ -32,6 +35,7 @@ mod output;
 mod overwriting;
 mod profile;
 mod remembered;
+mod reshaping;
 mod searches;
 mod sideways;
 mod solving;
@@ -43,6 +47,7 @@ mod tallies;
 mod totals;
 mod value;
 mod wholes;
+mod window;
 mod world;
 
 use std::io::Write;
@@ -52,6 +57,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::cache::Cache;
+pub use self::frame::Frame;
 pub use self::observer::{Event, Findings, Inspector, Observer, Unknown, Ways};
 use self::output::Output;
 pub use self::profile::{Profile, Progress};
@@ -104,7 +110,7 @@ struct Engine<'a> {
     /// The pattern of each `read` that has one and has run.
     patterns: FxHashMap<Span, Rc<Pattern>>,
     /// For each `suppose`, the grid as it last began.
-    shadows: FxHashMap<Span, crate::grid::Shadow>,
+    suppositions: FxHashMap<Span, suppose::Supposition>,
     /// The searches that are running, outermost first.
     explorers: Vec<explore::Explorer>,
     routines: routine::Routines,
@@ -133,7 +139,7 @@ pub fn run(
         cache: Cache::new(plan),
         trackers: FxHashMap::default(),
         patterns: FxHashMap::default(),
-        shadows: FxHashMap::default(),
+        suppositions: FxHashMap::default(),
         explorers: Vec::new(),
         routines: routine::Routines::default(),
         rounds_run: 0,
@@ -165,11 +171,6 @@ impl<'a> Engine<'a> {
     fn take(&mut self, variable: VariableId) -> Value {
         std::mem::replace(&mut self.variables[variable.index()], Value::Number(0))
     }
-}
-
-/// For a part of the language that the checker knows and the engine does not.
-fn unfinished(span: Span) -> Box<Diagnostic> {
-    Box::new(Diagnostic::new("E0716", crate::Category::Run, "this cannot be run yet").with_label(span, ""))
 }
 
 /// Gives a place to an error that came from below without one.

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::cache::Cache;
+use super::frame::Frame;
 use super::statements::Flow;
 use super::value::Value;
 use super::{Engine, Outcome};
@@ -70,6 +71,11 @@ pub enum Unknown {
 impl Inspector<'_, '_> {
     pub fn shape(&self) -> &Shape {
         &self.0.world.shape
+    }
+
+    /// Where the cells lie. It changes as the grid grows or is reshaped.
+    pub fn frame(&self) -> Frame {
+        self.0.world.frame()
     }
 
     /// A clone that is kept makes the run copy the grid when it next changes it.

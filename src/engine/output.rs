@@ -139,7 +139,7 @@ impl<'a> Output<'a> {
 
     /// Nothing of a picture is printed unless all of it can be.
     pub fn picture(&mut self, picture: &Picture, format: Format, span: Span) -> Outcome {
-        let Picture { shape, cells, extent: Some(extent) } = picture else { return Ok(()) };
+        let Picture { shape, origin, cells, extent: Some(extent) } = picture else { return Ok(()) };
         let (style, bounds) = (Style::Cells(format), cells.interval());
         let is_printable = |value: i64| format == Format::Numbers || style.symbol(value).is_some();
         let is_surely_printable = match &cells.body {
@@ -153,8 +153,8 @@ impl<'a> Output<'a> {
             budget::spend(shape.width() + 1)?;
             let mut row = extent[extent.len() - 1].clone().map(|column| Cell { row, column });
             if let Some(cell) = row.find(|&cell| !is_printable(cells.get(shape, cell))) {
-                return Err(Fault::Unprintable { value: cells.get(shape, cell), format }
-                    .in_cell(span, &shape.coordinates(cell)));
+                let point = shape.point(cell, origin);
+                return Err(Fault::Unprintable { value: cells.get(shape, cell), format }.in_cell(span, &point));
             }
         }
         self.rows(cells, shape, extent, style)

@@ -29,7 +29,7 @@ impl Engine<'_> {
         let effects = &self.plan.loops[&statement.id].effects;
         let is_searched = statement.schedule != Schedule::UntilRepeated && (count.is_none() || effects.is_silent());
         Ok(LoopRun {
-            record: Record::new(statement.history, &self.world.shape)?,
+            record: Record::new(statement.history, &self.world)?,
             count,
             tracker: None,
             tracked: 0,
@@ -59,7 +59,13 @@ impl Engine<'_> {
 
     /// Judges the round that has just ended, and tells whether the loop goes on. Without `may_be_idle`, the caller
     /// knows that a variable changed.
-    pub(super) fn after_round(&mut self, statement: &Loop, run: &mut LoopRun, may_be_idle: bool, span: Span) -> Outcome<bool> {
+    pub(super) fn after_round(
+        &mut self,
+        statement: &Loop,
+        run: &mut LoopRun,
+        may_be_idle: bool,
+        span: Span,
+    ) -> Outcome<bool> {
         let plan = &self.plan.loops[&statement.id];
         let schedule = statement.schedule;
         let has_read = std::mem::replace(&mut run.position, self.source.position()) != run.position;
@@ -81,8 +87,10 @@ impl Engine<'_> {
             self.warn_if_never_held(statement, record.rounds, span);
             return Ok(false);
         }
-        record.count(&self.world.shape, change)?;
-        if schedule == Schedule::UntilRepeated && let Some(period) = self.remember(plan, &mut run.past)? {
+        record.count(&self.world, change)?;
+        if schedule == Schedule::UntilRepeated
+            && let Some(period) = self.remember(plan, &mut run.past)?
+        {
             record.period = period;
             return Ok(false);
         }
@@ -107,7 +115,8 @@ impl Engine<'_> {
     }
 
     fn warn_if_never_held(&mut self, statement: &Loop, rounds: u64, span: Span) {
-        let is_warned = self.warnings.iter().any(|warning| warning.labels.first().is_some_and(|label| label.span == span));
+        let is_warned =
+            self.warnings.iter().any(|warning| warning.labels.first().is_some_and(|label| label.span == span));
         if statement.schedule != Schedule::UntilStable && statement.history.stable.is_none() && !is_warned {
             self.warnings.push(never_held(span, rounds));
         }

@@ -70,7 +70,7 @@ impl Engine<'_> {
     /// The planner makes it a list of numbers where only the components' sizes are asked for.
     pub(super) fn components(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<Value> {
         let node = &self.plan.graph[id];
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         let links = self.links(links)?;
         let list = if node.value_type.element() == Type::Number {
             components::sizes(&region, &links).map(List::of_numbers)
@@ -95,7 +95,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn count_components(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<i64> {
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         let links = self.links(links)?;
         let growing = self.repeats(id).then(|| &mut self.cache.remembered(id).count);
         let count = components::count(&region, &links, growing, self.threads);

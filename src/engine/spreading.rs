@@ -21,6 +21,15 @@ impl Engine<'_> {
         record: &mut Record,
         span: Span,
     ) -> Outcome<bool> {
+        if self.world.window.is_some() {
+            // Unless the outside erodes, neither does the margin, and so the window stays as it is.
+            let Operator::Kind(kind) = self.plan.graph[spreading.eroding].operator else { return Ok(false) };
+            if self.legend().kinds[kind].holds(self.world.cells.outside) {
+                return Ok(false);
+            }
+            self.drop_slack()?;
+            record.follow(&self.world)?;
+        }
         // Any fault is left for the ordinary rounds to report, since their guards may hide it.
         let Ok(links) = self.links(spreading.links) else { return Ok(false) };
         choice::run(

@@ -5,11 +5,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHasher;
 
+use super::frame::Frame;
 use super::value::Value;
+use super::window::Bounds;
 use super::{Engine, Outcome};
 use crate::budget::{self, Buffer};
 use crate::grid::{Change, Difference, Shadow, Stamp};
 use crate::ir::{Type, VariableId};
+use crate::kernels::regions;
 use crate::plan::LoopPlan;
 
 /// The state as it was when the round began. Catching up costs what the round changed.
@@ -17,6 +20,13 @@ pub struct Tracker {
     grid: Option<Shadow>,
     variables: Vec<Tracked>,
     grown: usize,
+    view: Option<Box<View>>,
+}
+
+/// Where the cells lay, for a loop in which that can change.
+struct View {
+    frame: Frame,
+    bounds: Bounds,
 }
 
 enum Tracked {
@@ -31,6 +41,17 @@ pub struct Snapshot {
     /// Each with the word of a layer, or the item of a list, where it last differed. That one most likely still does.
     values: Buffer<(Value, usize)>,
     grown: usize,
+    view: Option<Box<View>>,
+}
+
+impl Snapshot {
+    pub fn frame(&self) -> Option<&Frame> {
+        self.view.as_ref().map(|view| &view.frame)
+    }
+
+    pub fn bounds(&self) -> Option<&Bounds> {
+        self.view.as_ref().map(|view| &view.bounds)
+    }
 }
 
 impl Tracked {
@@ -50,7 +71,30 @@ impl Engine<'_> {
             grid: plan.effects.changes_grid().then(|| Shadow::new(&self.world.cells)),
             variables: variables.collect(),
             grown: self.total_length(&plan.effects.grown),
+            view: self.view(plan),
         }
+    }
+
+    fn view(&self, plan: &LoopPlan) -> Option<Box<View>> {
+        plan.moves_cells.then(|| Box::new(View { frame: self.world.frame(), bounds: self.world.bounds() }))
+    }
+
+    /// Moves what the tracker holds to where a growing grid's cells now lie.
+    fn carry_tracker(&self, plan: &LoopPlan, tracker: &mut Tracker, from: &Frame) -> Outcome {
+        let now = self.world.frame();
+        for (tracked, variable) in tracker.variables.iter_mut().zip(&plan.effects.assigned) {
+            match tracked {
+                _ if !self.plan.variables[variable.index()].value_type.holds_cells() => {}
+                Tracked::Layer(shadow) => **shadow = Shadow::new(&from.carry(shadow.layer(), &now)?),
+                Tracked::List(value, _) | Tracked::Plain(value) => {
+                    *tracked = Tracked::Plain(self.carried(value.clone(), from)?);
+                }
+            }
+        }
+        if let Some(shadow) = &mut tracker.grid {
+            *shadow = Shadow::new(&from.carry(shadow.layer(), &now)?);
+        }
+        Ok(())
     }
 
     fn total_length(&self, variables: &[VariableId]) -> usize {
@@ -62,8 +106,36 @@ impl Engine<'_> {
         64 * self.world.shape.words() + self.total_length(&plan.effects.assigned)
     }
 
-    /// What changed in the grid since the last time, and whether any variable changed.
+    /// Which cells of the grid changed since the last time, and whether anything else did.
     pub(super) fn catch_up(&self, plan: &LoopPlan, tracker: &mut Tracker) -> Outcome<(Change, bool)> {
+        let Some(mut view) = tracker.view.take() else { return self.compare_with(plan, tracker) };
+        let bounds = self.world.bounds();
+        let is_resized = view.bounds != bounds;
+        if is_resized && self.world.window.is_none() {
+            // Only a named loop asks which cells changed, and it cannot reshape.
+            *tracker = self.tracker(plan);
+            return Ok((Change::Listed(Buffer::new()), true));
+        }
+        if !self.world.is_in(&view.frame) {
+            if self.world.window.is_some() {
+                self.carry_tracker(plan, tracker, &view.frame)?;
+            }
+            view.frame = self.world.frame();
+        }
+        view.bounds = bounds;
+        tracker.view = Some(view);
+        let outside = self.world.cells.outside;
+        let is_outside_changed = tracker.grid.as_ref().is_some_and(|shadow| shadow.layer().outside != outside);
+        let (mut change, changed) = self.compare_with(plan, tracker)?;
+        if is_outside_changed && plan.counts_changes && self.world.has_slack() {
+            let mut words = change.into_words(&self.world.shape)?;
+            regions::clip(&self.world.shape, &mut words, &self.world.extent());
+            change = Change::Listed(words);
+        }
+        Ok((change, changed || is_resized || is_outside_changed))
+    }
+
+    fn compare_with(&self, plan: &LoopPlan, tracker: &mut Tracker) -> Outcome<(Change, bool)> {
         let (shape, outside) = (&*self.world.shape, self.world.has_outside);
         let grown = self.total_length(&plan.effects.grown);
         let mut changed = std::mem::replace(&mut tracker.grown, grown) != grown;
@@ -104,7 +176,7 @@ impl Engine<'_> {
 
     pub(super) fn snapshot(&self, plan: &LoopPlan) -> Outcome<Snapshot> {
         let values = Buffer::collect(self.state(plan).map(|value| (value, 0)))?;
-        Ok(Snapshot { values, grown: self.total_length(&plan.effects.grown) })
+        Ok(Snapshot { values, grown: self.total_length(&plan.effects.grown), view: self.view(plan) })
     }
 
     pub(super) fn is_back_at(&self, plan: &LoopPlan, snapshot: &mut Snapshot) -> Outcome<bool> {
@@ -115,6 +187,18 @@ impl Engine<'_> {
             || snapshot.grown != self.total_length(&plan.effects.grown)
         {
             return Ok(false);
+        }
+        if let Some(view) = &mut snapshot.view {
+            if view.bounds != self.world.bounds() {
+                return Ok(false);
+            }
+            if self.world.window.is_some() && !self.world.is_in(&view.frame) {
+                for (value, witness) in snapshot.values.iter_mut() {
+                    *value = self.carried(value.clone(), &view.frame)?;
+                    *witness = 0;
+                }
+                view.frame = self.world.frame();
+            }
         }
         for (now, (then, witness)) in self.state(plan).zip(snapshot.values.iter_mut()) {
             if self.differs(&now, then, witness)? {

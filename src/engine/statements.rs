@@ -34,6 +34,9 @@ impl Engine<'_> {
     pub(super) fn statement(&mut self, statement: &Statement) -> Outcome<Flow> {
         let span = statement.span;
         budget::spend(16)?;
+        if self.world.window.is_some() && self.plan.sees_slack(statement) {
+            self.drop_slack()?;
+        }
         match &statement.kind {
             StatementKind::Break => return Ok(Flow::Break),
             StatementKind::Continue => return Ok(Flow::Continue),

@@ -1,6 +1,8 @@
 //! Running a block and then putting the grid's values back, at the cost of what it changed.
 
+use super::frame::Frame;
 use super::statements::Flow;
+use super::window::Bounds;
 use super::{Engine, Outcome};
 use crate::budget::{Buffer, Exhausted};
 use crate::grid::{Cell, Layer, Patch, Shadow, Word};
@@ -12,6 +14,14 @@ use crate::span::Span;
 pub struct Undo {
     pub depth: usize,
     pub writes: Buffer<(Cell, i64)>,
+}
+
+/// How things stood when a `suppose` last started.
+pub struct Supposition {
+    cells: Shadow,
+    frame: Frame,
+    /// The used box of a growing grid.
+    used: Option<Bounds>,
 }
 
 /// Words that cover every cell where a layer differs from its shadow, if its journal tells.
@@ -27,8 +37,6 @@ fn changed_words(before: &Shadow, now: &Layer) -> Result<Option<Buffer<Word>>, E
 }
 
 impl Engine<'_> {
-    
-
     /// Gives the mark to undo back to.
     #[inline]
     pub(super) fn start_logging(&mut self) -> usize {
@@ -50,26 +58,33 @@ impl Engine<'_> {
 
     /// Brings this statement's own copy of the grid up to date.
     pub(super) fn start_supposing(&mut self, span: Span) -> Outcome {
-        match self.shadows.get_mut(&span) {
-            Some(shadow) => drop(shadow.catch_up(&self.world.shape, &self.world.cells)?),
-            None => drop(self.shadows.insert(span, Shadow::new(&self.world.cells))),
+        let world = &self.world;
+        let used = world.window.as_ref().map(|window| window.used.clone());
+        if let Some(known) = self.suppositions.get_mut(&span).filter(|known| world.is_in(&known.frame)) {
+            known.cells.catch_up(&world.shape, &world.cells)?;
+            known.used = used;
+        } else {
+            self.suppositions
+                .insert(span, Supposition { cells: Shadow::new(&world.cells), frame: world.frame(), used });
         }
         Ok(())
     }
 
     pub(super) fn stop_supposing(&mut self, span: Span) -> Outcome {
-        let before = &self.shadows[&span];
-        let shape = &*self.world.shape;
-        let cells = &mut self.world.cells;
-        if let Some(words) = changed_words(before, cells)? {
+        let Supposition { cells: before, frame, used } = &self.suppositions[&span];
+        let world = &mut self.world;
+        if !world.is_in(frame) {
+            world.cells = frame.carry(before.layer(), &world.frame())?;
+        } else if let Some(words) = changed_words(before, &world.cells)? {
             let mut patch = Patch::default();
-            patch.copy(shape, cells, &words, before.layer())?;
-            patch.apply(shape, cells)?;
+            patch.copy(&world.shape, &world.cells, &words, before.layer())?;
+            patch.apply(&world.shape, &mut world.cells)?;
+            world.cells.outside = before.layer().outside;
         } else {
-            *cells = before.layer().clone();
+            world.cells = before.layer().clone();
         }
         self.cache.touch(Slot::CONTENTS);
-        Ok(())
+        used.clone().map_or(Ok(()), |used| self.put_window_back(used, span))
     }
 
     pub(super) fn suppose(&mut self, body: &[Statement], span: Span) -> Outcome<Flow> {

@@ -69,7 +69,8 @@ impl Engine<'_> {
             return Ok(None);
         }
         let mut binding = self.binding();
-        let mut wanted = binding.expression.constant(1);
+        let window = self.bind_window(&mut binding)?;
+        let mut wanted = window.unwrap_or_else(|| binding.expression.constant(1));
         for &condition in &question.conditions {
             let term = self.bind(&mut binding, condition, Context::GUARDED)?;
             wanted = binding.expression.and(wanted, term);
@@ -86,7 +87,8 @@ impl Engine<'_> {
         };
         let keys = self.bind(&mut binding, keys, Context::GUARDED)?;
         let keys = self.array(id, &binding, keys)?;
-        let wanted = (!question.conditions.is_empty()).then(|| self.array(id, &binding, wanted)).transpose()?;
+        let is_partial = window.is_some() || !question.conditions.is_empty();
+        let wanted = is_partial.then(|| self.array(id, &binding, wanted)).transpose()?;
         let summands = summand.map(|summand| self.array(id, &binding, summand)).transpose()?;
         let groups = Groups::new(&keys, wanted.as_deref().map(Array::numbers), summands.as_deref().map(Array::numbers));
         Ok(groups?.map(Tally::Groups))
@@ -103,7 +105,7 @@ impl Engine<'_> {
         if let Some(Selector::Box(region)) = question.selector {
             extent = Some(self.box_extent(region)?);
         }
-        let region = question.conditions.first().map(|&region| self.layer(region)).transpose()?;
+        let region = question.conditions.first().map(|&region| self.members(region)).transpose()?;
         let field = question.field.map(|field| self.layer(field)).transpose()?;
         let shape = &*self.world.shape;
         Ok(Some(match (field.as_ref().map(|field| &field.body), &region, &extent) {

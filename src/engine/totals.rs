@@ -8,7 +8,7 @@ use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget;
 use crate::diagnostics::Fault;
-use crate::grid::{Body, Encoding};
+use crate::grid::{Body, Encoding, Layer};
 use crate::ir::{NodeId, Operator, Reduction};
 use crate::kernels::cellwise::TermId;
 use crate::kernels::choice::tables::{TOTALLING, Totalling};
@@ -54,7 +54,10 @@ impl Engine<'_> {
     fn bind_within(&mut self, field: NodeId, within: NodeId) -> Outcome<(Binding, Option<TermId>, TermId)> {
         let mut binding = self.binding();
         let is_partial = self.plan.graph[within].operator != Operator::Cells;
-        let within = is_partial.then(|| self.bind(&mut binding, within, Context::default())).transpose()?;
+        let mut within = is_partial.then(|| self.bind(&mut binding, within, Context::default())).transpose()?;
+        if let Some(region) = within {
+            within = Some(self.inside_window(&mut binding, region)?);
+        }
         let field = self.bind(&mut binding, field, if is_partial { Context::GUARDED } else { Context::default() })?;
         Ok((binding, within, field))
     }
@@ -68,7 +71,10 @@ impl Engine<'_> {
             Totalling::Table => self.look_up(id, question),
             Totalling::Stored => Ok(unless_fault(self.total_of_stored(question))?.flatten()),
             Totalling::KeptSum => self.kept_sum(operand),
-            Totalling::Bits => Ok(Some(Total::of(self.layer(operand)?.count()? as i64))),
+            Totalling::Bits => {
+                let region = self.layer(operand)?;
+                Ok(Some(Total::of(region.count()? as i64 - region.outside * self.world.slack() as i64)))
+            }
             Totalling::Sparse | Totalling::Sweep => {
                 let within = within.expect("a field has a region");
                 let bound = match &mut bound {
@@ -84,7 +90,7 @@ impl Engine<'_> {
         let sum = || total.sum().ok_or_else(|| Fault::TotalOverflow("the sum").at(self.plan.graph[id].span));
         Ok(match reduction {
             Reduction::Any => (sum()? > 0).into(),
-            Reduction::All => (sum()? == self.world.shape.cells() as i64).into(),
+            Reduction::All => (sum()? == (self.world.shape.cells() - self.world.slack()) as i64).into(),
             Reduction::Min => total.min(),
             Reduction::Max => total.max(),
             Reduction::Count | Reduction::Sum | Reduction::Product => sum()?,
@@ -92,15 +98,17 @@ impl Engine<'_> {
     }
 
     fn kept_sum(&mut self, field: NodeId) -> Outcome<Option<Total>> {
-        let Body::Array(array) = self.layer(field)?.body else { return Ok(None) };
+        let Layer { body: Body::Array(array), outside } = self.layer(field)? else { return Ok(None) };
         if array.interval().infinite {
             return Ok(None);
         }
-        Ok(i64::try_from(array.sum()?).ok().filter(|sum| (-LARGEST..=LARGEST).contains(sum)).map(Total::of))
+        let in_slack = i128::from(outside) * self.world.slack() as i128;
+        Ok(i64::try_from(array.sum()? - in_slack).ok().filter(|sum| (-LARGEST..=LARGEST).contains(sum)).map(Total::of))
     }
 
     fn bind_total(&mut self, reduction: Reduction, field: NodeId, region: NodeId) -> Outcome<BoundTotal> {
         let (mut binding, within, mut root) = self.bind_within(field, region)?;
+        let within = if within.is_some() { within } else { self.bind_window(&mut binding)? };
         let neutral = if reduction == Reduction::Max {
             binding.expression.interval(root).low.min(0)
         } else if reduction == Reduction::Min {
@@ -133,7 +141,7 @@ impl Engine<'_> {
         });
         let total = total.map_err(|stop| self.explain(stop, &binding.failures, self.plan.graph[id].span))?;
         // The greatest of no cells is not the number that stood in for them.
-        if neutral < 0 && total.is_some_and(|total| total.max() == neutral) && self.layer(region)?.count()? == 0 {
+        if neutral < 0 && total.is_some_and(|total| total.max() == neutral) && self.members(region)?.count()? == 0 {
             return Ok(Some(Total::default()));
         }
         Ok(total)
@@ -148,6 +156,7 @@ impl Engine<'_> {
         mut visit: impl FnMut(i64) -> Outcome,
     ) -> Outcome {
         let (mut binding, within, mut root) = self.bind_within(field, region)?;
+        let within = if within.is_some() { within } else { self.bind_window(&mut binding)? };
         if let Some(within) = within.filter(|_| binding.expression.as_input(root).is_none()) {
             let elsewhere = binding.expression.constant(0);
             root = binding.expression.choose(within, root, elsewhere);
@@ -156,7 +165,7 @@ impl Engine<'_> {
         let field =
             self.with_evaluator(id, |evaluator| evaluator.layer(&binding.expression, root, &Encoding::Array, setting));
         let field = field.map_err(|stop| self.explain(stop, &binding.failures, self.plan.graph[id].span))?;
-        let (region, shape) = (self.layer(region)?, &*self.world.shape);
+        let (region, shape) = (self.members(region)?, &*self.world.shape);
         budget::visit(region.stored_words() * 64)?;
         region.cells(shape).try_for_each(|cell| visit(field.get(shape, cell)))
     }

@@ -35,6 +35,8 @@ pub type Text = Buffer<char>;
 #[derive(Debug)]
 pub struct Picture {
     pub shape: Rc<Shape>,
+    /// The coordinates of the first cell.
+    pub origin: Axes<i64>,
     pub cells: Layer,
     /// `None` for no rows at all.
     pub extent: Option<Extent>,
@@ -178,7 +180,7 @@ impl Value {
             (Self::Number(one), Self::Number(other)) => one == other,
             (Self::Point(one), Self::Point(other)) => one == other,
             (Self::Text(one), Self::Text(other)) => one == other,
-            (Self::Spoilt(one), Self::Spoilt(other)) => Rc::ptr_eq(one, other),
+            (Self::Spoilt(one), Self::Spoilt(other)) => one.same(other, shape),
             (Self::Layer(one), Self::Layer(other)) => {
                 (!outside || one.outside == other.outside) && same_cells(one, other)
             }

@@ -13,17 +13,18 @@ use crate::span::Span;
 impl Engine<'_> {
     pub(super) fn size(&mut self, axis: NodeId, span: Span) -> Outcome<i64> {
         let axis = self.axis(axis, span)?;
-        Ok(self.world.shape.sizes()[axis] as i64)
+        let sizes = self.world.window.as_ref().map_or(self.world.shape.sizes(), |window| &window.sizes_as_read);
+        Ok(sizes[axis] as i64)
     }
 
     pub(super) fn first(&mut self, region: NodeId) -> Outcome<Layer> {
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         let shape = &*self.world.shape;
         Ok(region.first_cell(shape)?.map_or_else(Layer::empty, |cell| Layer::one_cell(shape, cell)))
     }
 
     fn extent(&mut self, region: NodeId) -> Outcome<Option<Extent>> {
-        let region = self.layer(region)?;
+        let region = self.members(region)?;
         Ok(regions::extent(&self.world.shape, &region)?)
     }
 
@@ -35,10 +36,11 @@ impl Engine<'_> {
     pub(super) fn picture(&mut self, around: Option<NodeId>) -> Outcome<Value> {
         let extent = match around {
             Some(region) => self.extent(region)?,
-            None => Some(self.world.shape.sizes().iter().map(|&size| 0..size).collect()),
+            None => Some(self.world.extent()),
         };
         Ok(Value::Picture(Rc::new(Picture {
             shape: self.world.shape.clone(),
+            origin: self.world.frame().origin,
             cells: self.world.cells.clone(),
             extent,
         })))
@@ -59,7 +61,7 @@ impl Engine<'_> {
         self.each_item(items, &mut |_, item| {
             position += 1;
             let (region, number) = if let Value::List(stroke) = &item {
-                (stroke.get(0), stroke.get(1).number())
+                (stroke.get(0), stroke.get(1).layer().outside)
             } else {
                 (item, position)
             };

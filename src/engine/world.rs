@@ -1,27 +1,33 @@
-//! The grid: making it, and the statements that reshape it.
+//! The grid: making it, and where its cells lie.
 
 use std::rc::Rc;
 
-use super::list::List;
-use super::value::{Route, Value};
+use super::frame::{Frame, Turn};
+use super::value::Value;
+use super::window::{Bounds, Window, extent_of};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Fault, too_many_cells};
 use crate::grid::{Axes, Canvas, Layer, Legend, Shape};
-use crate::ir::Slot;
-use crate::ir::{GridStatement, NodeId, Outside, Type};
-use crate::kernels::reshape;
+use crate::ir::{GridStatement, Outside};
+use crate::kernels::regions::Extent;
+use crate::kernels::reshape::{Along, Reshaping, Way};
 use crate::number::INF;
 use crate::span::Span;
 
 pub struct World {
+    /// What is stored, which for a growing grid may be more than its window.
     pub shape: Rc<Shape>,
+    /// The coordinates of the first stored cell.
+    pub origin: [i64; crate::limits::MAX_DIMENSIONS],
+    /// How the grid has been turned since it was made.
+    pub turn: Turn,
     pub cells: Layer,
     pub has_outside: bool,
     /// Whether it is stored with its two axes swapped.
     pub is_sideways: bool,
-    /// The coordinates of the first cell.
-    pub origin: [i64; crate::limits::MAX_DIMENSIONS],
     pub undo: super::suppose::Undo,
+    /// Only a growing grid has one.
+    pub window: Option<Box<Window>>,
 }
 
 impl World {
@@ -29,17 +35,77 @@ impl World {
     pub fn none() -> Self {
         Self {
             shape: Rc::default(),
-            cells: Layer::empty(),
-            has_outside: false,
             is_sideways: false,
             origin: Default::default(),
             undo: Default::default(),
+            turn: Turn::default(),
+            cells: Layer::empty(),
+            has_outside: false,
+            window: None,
         }
+    }
+
+    pub fn frame(&self) -> Frame {
+        Frame {
+            shape: self.shape.clone(),
+            origin: Axes::from_slice(&self.origin[..self.shape.dimensions()]),
+            turn: self.turn,
+        }
+    }
+
+    /// Each move of the cells makes a new shape, so its address tells.
+    #[inline]
+    pub fn is_in(&self, frame: &Frame) -> bool {
+        Rc::ptr_eq(&self.shape, &frame.shape)
+    }
+
+    #[inline]
+    pub fn has_slack(&self) -> bool {
+        self.window.as_ref().is_some_and(|window| window.has_slack)
+    }
+
+    pub fn stored_bounds(&self) -> Bounds {
+        self.origin.iter().zip(self.shape.sizes()).map(|(&first, &size)| first..first + size as i64).collect()
+    }
+
+    /// The coordinates of the cells that the program can see.
+    pub fn bounds(&self) -> Bounds {
+        self.window.as_ref().map_or_else(|| self.stored_bounds(), |window| window.bounds.clone())
+    }
+
+    /// Where the cells that the program can see are stored.
+    pub fn extent(&self) -> Extent {
+        extent_of(&self.bounds(), &self.origin)
+    }
+
+    /// How many stored cells are beyond the window.
+    pub fn slack(&self) -> usize {
+        if !self.has_slack() {
+            return 0;
+        }
+        self.shape.cells() - self.extent().iter().map(|range| range.len()).product::<usize>()
+    }
+
+    /// Whether a point is beyond the window of a growing grid.
+    #[inline]
+    pub fn is_beyond_window(&self, point: &[i64]) -> bool {
+        let Some(window) = &self.window else { return false };
+        let mut axes = window.bounds.iter().zip(point).enumerate();
+        axes.any(|(axis, (range, place))| !range.contains(place) && !self.shape.wraps(axis))
+    }
+
+    /// Where the part of a box that is on the grid is stored.
+    pub fn extent_between(&self, one: &[i64], other: &[i64]) -> Extent {
+        let spans = one.iter().zip(other).zip(self.bounds()).map(|((&one, &other), range)| {
+            let clip = |coordinate: i64| coordinate.clamp(range.start, range.end);
+            clip(one.min(other))..clip(one.max(other).saturating_add(1))
+        });
+        extent_of(&spans.collect(), &self.origin)
     }
 }
 
 /// The shape of these sizes, wrapped as `like` is.
-fn sized(like: &Shape, sizes: impl Iterator<Item = u128>, span: Span) -> Outcome<Shape> {
+pub fn sized(like: &Shape, sizes: impl Iterator<Item = u128>, span: Span) -> Outcome<Shape> {
     let sizes: Axes<u128> = sizes.collect();
     let narrowed: Option<Axes<usize>> = sizes.iter().map(|&size| size.try_into().ok()).collect();
     narrowed.and_then(|sizes| like.resized(&sizes).ok()).ok_or_else(|| too_many_cells(&sizes, span))
@@ -82,18 +148,21 @@ impl<'a> Engine<'a> {
         self.world = World::none();
         self.cache.forget_grid(self.plan);
         self.trackers.clear();
-        for (variable, value) in self.plan.variables.iter().zip(&mut self.variables) {
-            match variable.value_type {
-                held if held.holds_cells() && held.depth() > 0 => *value = List::new().into(),
-                Type::Field | Type::Region | Type::Route => *value = Value::Number(0),
-                _ => {}
+        for (index, value) in self.variables.iter_mut().enumerate() {
+            let holds_cells = match self.plan.variables.get(index) {
+                Some(variable) => variable.value_type.holds_cells(),
+                None => !matches!(value.with_layers(&|layer| Ok(layer.clone())), Ok(None)),
+            };
+            if holds_cells {
+                *value = Value::Number(0);
             }
         }
     }
 
     fn install(&mut self, shape: Shape, cells: Layer) {
-        (self.world.shape, self.world.cells) = (Rc::new(shape), cells);
-        self.shadows.clear();
+        self.world.shape = Rc::new(shape);
+        self.world.cells = cells;
+        self.suppositions.clear();
         self.cache.forget_grid(self.plan);
     }
 
@@ -121,72 +190,26 @@ impl<'a> Engine<'a> {
     fn surround(&mut self, outside: Outside, span: Span) -> Outcome {
         let value = self.number(outside.value)?;
         let padding = outside.padding.map_or(Ok(0), |padding| self.amount(padding, "the padding", Some(0), span))?;
-        let (mut shape, mut cells) = (Shape::clone(&self.world.shape), self.world.cells.clone());
+        let mut margin = 1;
+        if let Some(offsets) = outside.neighborhood {
+            margin = self.value(offsets)?.list().flat_numbers().map(i64::abs).fold(margin, i64::max);
+            if margin == INF {
+                return Err(Fault::BadAmount { what: "an offset", value: INF, least: None }.at(span));
+            }
+        }
+        if padding > 0 || outside.is_growing {
+            self.writable(value, span)?;
+        }
+        let mut shape = Shape::clone(&self.world.shape);
+        let mut cells = self.world.cells.clone().with_outside(value);
         if padding > 0 {
             let padded = sized(&shape, shape.sizes().iter().map(|&size| size as u128 + 2 * padding as u128), span)?;
-            cells = reshape::pad(&cells, &shape, &padded, self.writable(value, span)?)?;
+            let axes = Axes::from_elem(Along::Shift(padding), shape.dimensions());
+            cells = Reshaping { from: &shape, to: &padded, way: Way::Along(&axes) }.layer(&cells)?;
             shape = padded;
         }
         self.world.has_outside = true;
-        self.install(shape, cells.with_outside(value));
-        Ok(())
+        self.install(shape, cells);
+        if outside.is_growing { self.start_growing(margin) } else { Ok(()) }
     }
-
-    pub(super) fn slide(&mut self, region: NodeId, offset: &[NodeId], through: NodeId, span: Span) -> Outcome {
-        let moving = self.layer(region)?;
-        let offset: Axes<i64> =
-            offset.iter().map(|&by| self.amount(by, "an offset", None, span)).collect::<Outcome<_>>()?;
-        let (free, shape) = (self.layer(through)?, &*self.world.shape);
-        if offset.iter().all(|&by| by == 0) {
-            return Err(Fault::SlideNowhere.at(span));
-        }
-        if offset.iter().enumerate().any(|(axis, &by)| by != 0 && shape.wraps(axis)) {
-            return Err(Fault::SlideAlongWrap.at(span));
-        }
-        self.world.cells = reshape::slide(&self.world.cells, shape, &moving, &free, &offset)?;
-        self.cache.touch(Slot::CONTENTS);
-        Ok(())
-    }
-
-    pub(super) fn reshape(&mut self, reshaping: &crate::ir::Reshaping, span: Span) -> Outcome {
-        let crate::ir::Reshaping::Tile(counts) = reshaping else { return Err(super::unfinished(span)) };
-        self.tile(counts, span)
-    }
-
-    fn tile(&mut self, counts: &[NodeId], span: Span) -> Outcome {
-        let counts: Axes<i64> = counts
-            .iter()
-            .map(|&count| self.amount(count, "a count of tiles", Some(1), span))
-            .collect::<Outcome<_>>()?;
-        let shape = self.world.shape.clone();
-        let tiled =
-            sized(&shape, shape.sizes().iter().zip(counts).map(|(&size, count)| size as u128 * count as u128), span)?;
-        for index in 0..self.variables.len() {
-            self.variables[index] = repeated(&self.variables[index], &shape, &tiled)?;
-            self.cache.touch(Slot::of(crate::ir::VariableId(index as u32)));
-        }
-        let cells = reshape::tile(&self.world.cells, &shape, &tiled)?;
-        self.trackers.clear();
-        self.install(tiled, cells);
-        Ok(())
-    }
-}
-
-/// A value with every layer in it tiled.
-fn repeated(value: &Value, shape: &Shape, tiled: &Shape) -> Outcome<Value> {
-    Ok(match value {
-        Value::Layer(layer) => reshape::tile(layer, shape, tiled)?.into(),
-        Value::Spoilt(spoilt) => spoilt.carried(|layer| reshape::tile(layer, shape, tiled))?,
-        Value::List(list) if matches!(list.iter().next(), Some(Value::Layer(_))) => {
-            let mut copies = List::new();
-            list.iter().try_for_each(|item| copies.push(repeated(&item, shape, tiled)?))?;
-            copies.into()
-        }
-        Value::Route(route) => Value::Route(Rc::new(Route {
-            cost: route.cost,
-            cells: repeated(&route.cells, shape, tiled)?,
-            moves: route.moves.clone(),
-        })),
-        _ => value.clone(),
-    })
 }

@@ -64,6 +64,19 @@ impl<'a> Canvas<'a> {
         Ok(Self { shape, encoding, planes, numbers })
     }
 
+    /// It starts as a dense layer is.
+    pub fn copy_of(shape: &'a Shape, layer: &Layer) -> Result<Self, Exhausted> {
+        let mut planes = SmallVec::new();
+        for plane in layer.planes() {
+            planes.push(Buffer::copied(plane.bits())?);
+        }
+        let numbers = match &layer.body {
+            Body::Array(array) => array.numbers().converted(array.numbers().width())?,
+            _ => Numbers::new(),
+        };
+        Ok(Self { shape, encoding: Encoding::of(layer), planes, numbers })
+    }
+
     /// A layer that holds what `value` gives for each cell, asked in reading order.
     pub fn draw(shape: &'a Shape, encoding: Encoding, mut value: impl FnMut(Cell) -> i64) -> Result<Layer, Exhausted> {
         let mut canvas = Self::filled(shape, encoding, 0)?;

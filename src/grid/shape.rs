@@ -187,6 +187,11 @@ impl Shape {
         coordinates
     }
 
+    /// A cell's coordinates, where the first cell has those of `origin`.
+    pub fn point(&self, cell: Cell, origin: &[i64]) -> Axes<i64> {
+        self.coordinates(cell).iter().zip(origin).map(|(&place, first)| place as i64 + first).collect()
+    }
+
     #[inline]
     pub fn coordinate(&self, cell: Cell, axis: usize) -> usize {
         let last = self.sizes.len() - 1;

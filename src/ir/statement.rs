@@ -99,6 +99,8 @@ with_operands! {
         pub value: NodeId,
         pub padding: Option<NodeId>,
         pub is_growing: bool,
+        /// If the grid grows, its default neighbourhood as a list, which sets the margin.
+        pub neighborhood: Option<NodeId>,
     }
 }
 
@@ -107,6 +109,7 @@ with_operands! {
     pub struct Rule {
         /// A region; the `And` of the rule's region and its `when` condition if it has one.
         pub region: NodeId,
+        pub has_condition: bool,
         /// A field.
         pub value: NodeId,
     }

@@ -3,6 +3,7 @@
 pub mod cellwise;
 pub mod choice;
 pub mod components;
+pub mod departures;
 pub mod flood;
 pub mod kinds;
 mod links;
@@ -15,6 +16,7 @@ pub mod regions;
 pub mod reshape;
 pub mod search;
 pub mod sight;
+pub mod slide;
 pub mod states;
 pub mod tallies;
 mod threads;

@@ -64,10 +64,28 @@ pub fn list_words(shape: &Shape, extent: &Extent, words: &mut Buffer<Word>) -> R
     Ok(())
 }
 
+/// The bits of these columns in the word at one place in a row.
+#[inline]
+pub fn column_bits(columns: &Range<usize>, place: usize) -> u64 {
+    let before = |column: usize| ((1u128 << column.saturating_sub(place * 64).min(64)) - 1) as u64;
+    before(columns.end) & !before(columns.start)
+}
+
 pub fn filled_box(shape: &Shape, extent: &Extent) -> Result<Layer, Exhausted> {
     let mut union = Union::new(shape);
     words_of(shape, extent).try_for_each(|word| union.add_word(word))?;
     Ok(union.finish())
+}
+
+/// Keeps only the cells that are in a box.
+pub fn clip(shape: &Shape, words: &mut Buffer<Word>, extent: &Extent) {
+    let last = extent.len() - 1;
+    for word in words.iter_mut() {
+        let first = shape.cell_in_word(word.index, 0);
+        let is_row_kept = (0..last).all(|axis| extent[axis].contains(&shape.coordinate(first, axis)));
+        word.bits &= if is_row_kept { column_bits(&extent[last], first.column / 64) } else { 0 };
+    }
+    words.retain(|word| word.bits != 0);
 }
 
 pub fn border(shape: &Shape) -> Result<Layer, Exhausted> {

@@ -14,6 +14,8 @@ pub struct Usage {
     pub repeats: bool,
     /// Whether to keep its value, which both shares it among its users and hoists it out of loops.
     pub kept: bool,
+    /// Whether it, or an operand, needs the layers of a growing grid to be cut to the window.
+    pub sees_slack: bool,
     pub depth: usize,
 }
 

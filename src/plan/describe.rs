@@ -16,6 +16,8 @@ use crate::kernels::choice::tables;
 use crate::lines::Lines;
 use crate::span::Span;
 
+const GROWS: &str = "grows: stored with room to spare, which a search, `border` or a `slide` cuts away first";
+
 struct Row {
     depth: usize,
     name: &'static str,
@@ -117,6 +119,7 @@ impl Describer<'_> {
         }
         let (name, details): (_, &[&str]) = match &statement.kind {
             StatementKind::Read { .. } => ("read", &[]),
+            StatementKind::Grid(_) if self.plan.growth.is_some() => ("grid", &[self.storage(), GROWS]),
             StatementKind::Grid(_) => ("grid", &[self.storage()]),
             StatementKind::Require { .. } => ("require", &[]),
             StatementKind::Print(_) => ("print", &[]),
@@ -124,7 +127,7 @@ impl Describer<'_> {
             StatementKind::For { .. } => ("loop", &[]),
             StatementKind::Break => ("break", &[]),
             StatementKind::Slide { .. } => ("slide", &["one sweep along each line"]),
-            StatementKind::Reshape(_) => ("reshape", &[]),
+            StatementKind::Reshape(_) => ("reshape", &["copies the grid and each stored field and region"]),
             StatementKind::Continue => ("continue", &[]),
             StatementKind::Suppose(_) => ("suppose", &["undone at the cost of what it changed"]),
             StatementKind::Go { .. } => ("go", &[]),
@@ -138,7 +141,7 @@ impl Describer<'_> {
             }
         };
         let row = self.row(depth, name, span, details);
-        self.rows[row].redoes = name == "slide";
+        self.rows[row].redoes = matches!(name, "slide" | "reshape");
         if let StatementKind::For { variable, items, ref body } = statement.kind {
             self.rounds.push(Rounds::over(self.plan, variable, items, Effects::of(&self.plan.graph, body)));
             self.block(body, depth + 1);
@@ -175,7 +178,9 @@ impl Describer<'_> {
 
     fn note_compiled(&mut self, row: usize, statement: &Statement) {
         if self.plan.compiles_loop(statement) {
-            self.rows[row].details.push("compiled: its numbers, points and single cells are kept in registers".to_owned());
+            self.rows[row]
+                .details
+                .push("compiled: its numbers, points and single cells are kept in registers".to_owned());
         }
     }
 

@@ -1,8 +1,8 @@
 //! Copying what a program uses into a graph in which equal subexpressions are one node.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assignments;
+use super::{assignments, growth};
 use crate::ir::{self, Graph, NodeId, Operator, Reduction, Rule, Statement, StatementKind, Type, for_each_statement};
 use crate::span::Span;
 
@@ -10,6 +10,8 @@ pub struct Lowered {
     pub graph: Graph,
     pub body: Vec<Statement>,
     pub names: FxHashMap<NodeId, String>,
+    /// See [`Growth::places`](super::Growth::places).
+    pub places: FxHashSet<NodeId>,
 }
 
 struct Builder {
@@ -18,6 +20,7 @@ struct Builder {
     /// The new node for each of the program's.
     renamed: Vec<NodeId>,
     is_growing: bool,
+    places: FxHashSet<NodeId>,
 }
 
 pub fn lower(program: &ir::Program, optimized: bool) -> Lowered {
@@ -26,6 +29,7 @@ pub fn lower(program: &ir::Program, optimized: bool) -> Lowered {
         known: FxHashMap::default(),
         renamed: Vec::new(),
         is_growing: program.is_growing(),
+        places: FxHashSet::default(),
     };
     for node in &program.graph.nodes {
         let mut operator = node.operator.clone();
@@ -40,7 +44,7 @@ pub fn lower(program: &ir::Program, optimized: bool) -> Lowered {
     for_each_statement(&mut body, &mut |statement| statement.for_each_node_mut(|id| *id = builder.renamed[id.index()]));
     builder.rewrite_statements(&mut body, optimized);
     let names = program.names.iter().map(|(id, name)| (builder.renamed[id.index()], name.clone())).collect();
-    Lowered { graph: builder.graph, body, names }
+    Lowered { graph: builder.graph, body, names, places: builder.places }
 }
 
 impl Builder {
@@ -97,21 +101,28 @@ impl Builder {
         let mut next = self.node(Operator::Value, Type::Field, span);
         for rule in rules.iter().rev() {
             let then = self.graph.add(Operator::Writable(rule.value), Type::Field, span);
-            next = self.graph.add(Operator::If { condition: rule.region, then, otherwise: next }, Type::Field, span);
+            let condition = if self.is_growing {
+                growth::with_own_place(&mut self.graph, *rule, &mut self.places)
+            } else {
+                rule.region
+            };
+            next = self.graph.add(Operator::If { condition, then, otherwise: next }, Type::Field, span);
         }
         next
     }
 
     /// A step whose one rule is about one cell.
     fn poke(&mut self, rules: &[Rule], span: Span) -> Option<StatementKind> {
-        let &[Rule { mut region, value }] = rules else { return None };
+        let &[Rule { mut region, value, .. }] = rules else { return None };
         let mut condition = None;
         if let Operator::And { left, right } = self.graph[region].operator {
             region = left;
             condition = Some(right);
         }
         let Operator::At(coordinates) = self.graph[region].operator.clone() else { return None };
-        if let (&Operator::Spread(value), None) = (&self.graph[value].operator, condition) {
+        if let (&Operator::Spread(value), None) = (&self.graph[value].operator, condition)
+            && !(self.is_growing && growth::may_depend_on_window(&self.graph, value))
+        {
             return Some(StatementKind::Poke { coordinates, value });
         }
         // On an endless plane the window would have to grow before a field could be read in that cell.

@@ -9,6 +9,7 @@ mod dependencies;
 mod describe;
 pub mod explorations;
 mod forecast;
+mod growth;
 mod loops;
 mod lower;
 mod overwrites;
@@ -16,9 +17,9 @@ mod palette;
 mod patterns;
 mod questions;
 mod recurrences;
+mod routines;
 mod sideways;
 mod sizes;
-mod routines;
 mod spreading;
 mod strategy;
 
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 pub use assignments::last_resort;
 pub use dependencies::Usage;
 pub use forecast::built_in;
+pub use growth::Growth;
 pub use loops::LoopPlan;
 pub use overwrites::{Operation, Overwrite};
 pub use questions::{Question, Selector};
@@ -53,6 +55,7 @@ pub struct Plan {
     /// For each `Loop` statement, by its id.
     pub loops: FxHashMap<usize, LoopPlan>,
     pub patterns: patterns::Patterns,
+    pub growth: Option<Growth>,
     pub optimized: bool,
     /// Whether the grid is a window on an endless plane.
     pub is_growing: bool,
@@ -73,10 +76,14 @@ impl Plan {
             loops: FxHashMap::default(),
             is_growing: program.is_growing(),
             patterns: patterns::Patterns::default(),
+            growth: None,
             optimized,
         };
         if optimized {
             sizes::rewrite(&mut plan);
+        }
+        if plan.is_growing {
+            plan.growth = Some(growth::analyze(&mut plan, lowered.places));
         }
         plan.patterns = patterns::Patterns::find(&plan);
         plan.loops = loops::analyze(&plan);

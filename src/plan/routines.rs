@@ -30,7 +30,8 @@ impl Plan {
 
     /// Whether a block changes the grid only one cell at a time, so that a list of those writes can undo it.
     pub fn only_pokes(&self, body: &[Statement]) -> bool {
-        let changes_many = |statement: &&Statement| matches!(statement.kind, StatementKind::Write(_) | StatementKind::Slide { .. });
+        let changes_many =
+            |statement: &&Statement| matches!(statement.kind, StatementKind::Write(_) | StatementKind::Slide { .. });
         !self.is_growing && !crate::ir::flatten(body).iter().any(changes_many)
     }
 
@@ -47,6 +48,7 @@ impl Plan {
             return Some((ScalarTotal::Length, list));
         }
         let Operator::ReduceList { reduction, list } = node.operator else { return None };
-        (reduction != Reduction::Product && node.value_type.width() == Some(1)).then_some((ScalarTotal::Of(reduction), list))
+        (reduction != Reduction::Product && node.value_type.width() == Some(1))
+            .then_some((ScalarTotal::Of(reduction), list))
     }
 }

@@ -20,6 +20,8 @@ pub struct Extent {
 pub struct Board {
     /// The grid's own. Empty when there is no grid.
     pub sizes: Vec<usize>,
+    /// The coordinates of the first cell, which are 0 unless the grid has grown.
+    pub origin: Vec<i64>,
     /// Slices, rows and columns.
     pub shown: [usize; 3],
     /// How many of the grid's each of those stands for.
@@ -27,10 +29,11 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(shape: &Shape, largest: Extent) -> Self {
+    pub fn new(shape: &Shape, origin: &[i64], largest: Extent) -> Self {
         let sizes = shape.sizes().to_vec();
+        let origin = origin.to_vec();
         if shape.cells() == 0 {
-            return Self { sizes, shown: [0; 3], strides: [1; 3] };
+            return Self { sizes, origin, shown: [0; 3], strides: [1; 3] };
         }
         let whole = [shape.rows() / shape.height(), shape.height(), shape.width()];
         let mut stride = whole[1].max(whole[2]).div_ceil(largest.side);
@@ -38,7 +41,7 @@ impl Board {
             let strides = whole.map(|size| stride.min(size / SHORTEST_THINNED).max(1));
             let shown = [0, 1, 2].map(|axis| whole[axis].div_ceil(strides[axis]));
             if shown.iter().product::<usize>() <= largest.cells {
-                return Self { sizes, shown, strides };
+                return Self { sizes, origin, shown, strides };
             }
             stride += stride.div_ceil(64);
         }
@@ -72,8 +75,8 @@ impl Board {
     pub fn slice_name(&self, slice: usize) -> String {
         let mut rest = slice * self.strides[0];
         let mut coordinates = Vec::new();
-        for size in self.sizes.iter().rev().skip(2) {
-            coordinates.insert(0, (rest % size).to_string());
+        for (size, first) in self.sizes.iter().zip(&self.origin).rev().skip(2) {
+            coordinates.insert(0, (first + (rest % size) as i64).to_string());
             rest /= size;
         }
         match &*coordinates {
@@ -127,7 +130,7 @@ mod tests {
     use super::*;
 
     fn shown(sizes: &[usize]) -> [usize; 3] {
-        Board::new(&Shape::new(sizes).unwrap(), Extent { cells: 1 << 20, side: 2048 }).shown
+        Board::new(&Shape::new(sizes).unwrap(), &vec![0; sizes.len()], Extent { cells: 1 << 20, side: 2048 }).shown
     }
 
     #[test]

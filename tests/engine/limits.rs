@@ -19,6 +19,9 @@ fn memory_is_limited_wherever_it_grows() {
         "grid 1000 by 1000 { a: 0, b: 1 } filled a\nprint count(distinct([row * k for k in 1 to 100]))",
         "grid 1000 by 1000 { a: 0, b: 1 } filled a\nprint count((components of ((row + col) % 2 == 0))[0])",
         "grid 1500 by 1500 { a: 0, b: 1 } filled a\nprint max(distance from at(0, 0) cost 100000)",
+        "grid 1 by 1 filled 0\noutside 0 growing\nvalue[-9000, 9000] = 1\nprint sum(value)",
+        "grid 1 by 1 filled 0\noutside 0 growing\nfor k in 1 to inf { value[k, -k] = 1 }",
+        "grid 9 by 9 filled 0\nstretch 900 by 900\nprint sum(value)",
         "let all = [1]\nrepeat { all = all + all }",
         "let text = \"a\"\nrepeat { text = text + text }",
         "let n = 0\nrepeat until repeated { n = n + 1 }",
@@ -43,6 +46,8 @@ fn time_is_limited_in_every_kind_of_loop() {
     for program in [
         "let n = 0\nrepeat { n = n + 1 }",
         "for n in 1 to inf { }",
+        "grid 1 by 1 { a: 0, b: 1 } filled b\noutside a growing\nstep until stable { cells -> peek(value, left) }",
+        "grid 300 by 200 filled 0\nfor n in 1 to inf { rotate left }",
         "print sum(n % 2 for n in 1 to 10 ** 18)",
         "repeat 10 ** 18 times { print 1 }",
         "grid 100 by 100 filled 0\nstep 10 ** 18 times { cells -> value + 1 }",
@@ -125,4 +130,24 @@ fn a_cell_that_walks_stays_one_cell_in_memory() {
                    for turn in 1 to 10000 { walker = touching(walker) and box(0, 0, 0, 1) }";
     let options = Options::default().max_memory(3 << 19);
     assert!(Program::compile(program).unwrap().run(io::empty(), io::sink(), &options).is_ok());
+}
+
+#[test]
+fn a_growing_grid_has_no_more_cells_than_any_other() {
+    for write in
+        ["value[10 ** 6, -(10 ** 6)] = 1", "value[0, 2 - 2 ** 62 - 2 ** 62] = 1", "step { box(0, 0, 2 ** 62, 9) -> 1 }"]
+    {
+        assert_eq!(stop(&format!("grid 1 by 1 filled 0\noutside 0 growing\n{write}"), &Options::default()), "E0803");
+    }
+}
+
+#[test]
+fn a_growing_grid_goes_without_slack_that_it_cannot_afford() {
+    let program = "grid 1 by 1 filled 0\noutside 0 growing\nvalue[999, 999] = 1\nvalue[-1, -1] = 1\nprint sum(value)";
+    let mut output = Vec::new();
+    Program::compile(program)
+        .unwrap()
+        .run(io::empty(), &mut output, &Options::default().max_memory(2200 << 10))
+        .unwrap();
+    assert_eq!(output, b"2\n");
 }

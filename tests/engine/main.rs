@@ -6,3 +6,4 @@ mod limits;
 mod plans;
 mod recurrences;
 mod wide_rows;
+mod window;

@@ -75,5 +75,5 @@ properties!(generator::with_own_input, 100, FUEL / 16, reading_input);
 properties!(
     generator::of_point_family, 20, FUEL / 4,
     supposing reshaping scalar_loops scalar_faults scalar_cycles walkers long_lists bits exploring explore_faults
-    explore_widening explore_values explore_boards explore_nested solving spoilt_cells lookups growing
+    explore_widening explore_values explore_boards explore_nested solving spoilt_cells lookups growing slack
 );

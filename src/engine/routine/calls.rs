@@ -55,7 +55,8 @@ impl Machine<'_, '_> {
             Service::Find { to, ref list, ref item } => {
                 let item = Value::from_parts(&self.get_all(item));
                 let shape = &self.engine.world.shape;
-                let found = self.with_value(list.holder, &list.indices, span, |list| list.list().find(&item, shape, false))??;
+                let found =
+                    self.with_value(list.holder, &list.indices, span, |list| list.list().find(&item, shape, false))??;
                 self.set(to, found);
             }
             Service::Hold { to, ref from } => {
@@ -66,7 +67,9 @@ impl Machine<'_, '_> {
             Service::RangeLength { to, first, last, is_falling, is_endless } => {
                 self.set(to, range_length(self.get(first), self.get(last), is_falling, is_endless, span)? as i64);
             }
-            Service::RefuseCount => return Err(Fault::BadAmount { what: "a count of rounds", value: INF, least: None }.at(span)),
+            Service::RefuseCount => {
+                return Err(Fault::BadAmount { what: "a count of rounds", value: INF, least: None }.at(span));
+            }
             Service::Open { cursor, items, source, count, may_reshape } => {
                 let (opened, items) = self.engine.cursor(items, false, may_reshape)?;
                 self.set(count, opened.remaining(&items).map_or(-1, |count| count as i64));
@@ -128,7 +131,10 @@ impl Machine<'_, '_> {
                 let rounds = run.record.rounds;
                 self.set(call.rounds, rounds as i64);
                 // With no register to compare, the engine must see every round from its first snapshot on.
-                let due = run.cycle.as_ref().map_or(u64::MAX, |cycle| if snapshot.is_empty() { 0 } else { cycle.next_snapshot });
+                let due = run
+                    .cycle
+                    .as_ref()
+                    .map_or(u64::MAX, |cycle| if snapshot.is_empty() { 0 } else { cycle.next_snapshot });
                 self.set(has_looked, 1);
                 self.set(next_look, due.min(INF as u64) as i64);
                 if run.cycle.as_ref().is_some_and(|cycle| cycle.has_snapshot_of(rounds)) {

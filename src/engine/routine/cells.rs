@@ -26,8 +26,13 @@ impl Compiler<'_> {
             let Some(id) = pending.pop() else { return true };
             let node = &self.plan.graph[id];
             match node.operator {
-                Operator::Number(_) | Operator::Truth(_) | Operator::Variable(_) | Operator::Value | Operator::Kind(_) | Operator::Cells => {}
-                Operator::Coordinate { axis } if self.plan.literal(axis).is_some() => {}
+                Operator::Number(_)
+                | Operator::Truth(_)
+                | Operator::Variable(_)
+                | Operator::Value
+                | Operator::Kind(_)
+                | Operator::Cells => {}
+                Operator::Coordinate { axis } if self.plan.literal(axis).is_some() && !self.plan.is_growing => {}
                 _ if !node.value_type.is_cellwise() && may_fault => {}
                 Operator::Arithmetic { .. } | Operator::Negate(_) if !may_fault => return false,
                 Operator::Spread(operand) => pending.push(operand),
@@ -53,7 +58,9 @@ impl Compiler<'_> {
                 self.emit(Instruction::InKind { to, value, kind });
                 to
             }
-            Operator::Coordinate { axis } if let Some(axis) = self.plan.literal(axis) => self.point_of(cell)[axis as usize],
+            Operator::Coordinate { axis } if let Some(axis) = self.plan.literal(axis) => {
+                self.point_of(cell)[axis as usize]
+            }
             _ => {
                 let holder = self.held(id);
                 self.read(holder)
@@ -85,10 +92,13 @@ impl Compiler<'_> {
     pub fn at_cell(&mut self, id: NodeId, layer: NodeId, index: NodeId) -> Register {
         let is_local = self.is_local(layer, false);
         let index = &self.plan.graph[index].operator;
-        if !(is_local || self.is_hoisted(layer)) || !matches!(index, Operator::At(_) | Operator::Variable(_)) {
+        // Cutting away the slack would move the cell once it has been found.
+        let is_held = self.is_hoisted(layer) && !self.plan.usage[layer.index()].sees_slack;
+        if !(is_local || is_held) || !matches!(index, Operator::At(_) | Operator::Variable(_)) {
             return self.by_engine(id)[0];
         }
-        let coordinates = if let Operator::At(coordinates) = index { self.numbers(coordinates) } else { Registers::new() };
+        let coordinates =
+            if let Operator::At(coordinates) = index { self.numbers(coordinates) } else { Registers::new() };
         let to = self.with_fallback(id, 1, |compiler, to, missing| {
             let cell = if let &Operator::Variable(variable) = index {
                 let cell = [compiler.register(), compiler.register()];
@@ -130,7 +140,8 @@ impl Compiler<'_> {
             Operator::PointOf(region) => (region, None),
             _ => return self.by_engine(id),
         };
-        let is_computed = self.plan.graph[region].operator.is_pointwise() && self.plan.graph[region].value_type == Type::Region;
+        let is_computed =
+            self.plan.graph[region].operator.is_pointwise() && self.plan.graph[region].value_type == Type::Region;
         if self.plan.is_growing || self.is_hoisted(id) || !is_computed || !self.is_local(region, true) {
             return self.by_engine(id);
         }

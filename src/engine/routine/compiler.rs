@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::{Call, Destination, Holder, Home, Instruction, Label, LoopSite, Path, Register, Registers, Routine, Service, Site};
+use super::instruction::{
+    Call, Destination, Holder, Home, Instruction, Label, LoopSite, Path, Register, Registers, Routine, Service, Site,
+};
 use crate::ir::{Effects, NodeId, Operator, Slot, VariableId};
 use crate::number::Comparison;
 use crate::plan::Plan;
@@ -278,7 +280,12 @@ impl<'p> Compiler<'p> {
     }
 
     /// Lowers a quick way to a node's value. Where that gives up, by going to the label, the engine is asked.
-    pub fn with_fallback(&mut self, node: NodeId, width: usize, lower: impl FnOnce(&mut Self, &[Register], Label)) -> Registers {
+    pub fn with_fallback(
+        &mut self,
+        node: NodeId,
+        width: usize,
+        lower: impl FnOnce(&mut Self, &[Register], Label),
+    ) -> Registers {
         let to = self.registers(width);
         let done = self.label();
         let fallback = self.coldly(|compiler| {
@@ -355,7 +362,8 @@ impl<'p> Compiler<'p> {
         self.sometimes(lower);
         let scope = self.scopes.pop().expect("it was pushed above");
         let zero = self.constant(0);
-        let resets = scope.flags.into_iter().map(|to| Piece::Instruction(Instruction::Copy { to, from: zero }, self.site));
+        let resets =
+            scope.flags.into_iter().map(|to| Piece::Instruction(Instruction::Copy { to, from: zero }, self.site));
         self.code.splice(scope.start..scope.start, resets);
         // A value that is still held would be copied when its variable next changes.
         if !self.scopes.is_empty() {
@@ -377,7 +385,10 @@ impl<'p> Compiler<'p> {
 
     pub fn recall(&self, node: NodeId) -> Option<Registers> {
         let cell = self.known_in(node);
-        self.known.iter().rfind(|known| known.node == node && known.cell == cell && !known.is_stale).map(|known| known.registers.clone())
+        self.known
+            .iter()
+            .rfind(|known| known.node == node && known.cell == cell && !known.is_stale)
+            .map(|known| known.registers.clone())
     }
 
     pub fn remember(&mut self, node: NodeId, registers: &Registers) {

@@ -49,7 +49,8 @@ impl Compiler<'_> {
     fn lower(&mut self, id: NodeId) -> Registers {
         let graph = &self.plan.graph;
         let node = &graph[id];
-        let is_scalar = |operand: NodeId| graph[operand].value_type.width().is_some() || graph[operand].value_type.is_cellwise();
+        let is_scalar =
+            |operand: NodeId| graph[operand].value_type.width().is_some() || graph[operand].value_type.is_cellwise();
         if node.value_type.is_cellwise() && !node.operator.is_pointwise() {
             return smallvec![self.term(id)];
         }
@@ -78,7 +79,11 @@ impl Compiler<'_> {
             }
             Operator::Compare { left, .. } if !is_scalar(left) => return self.by_engine(id),
             Operator::Inside(_) if self.plan.is_growing => return self.by_engine(id),
-            Operator::Compare { .. } | Operator::Not(_) | Operator::And { .. } | Operator::Or { .. } | Operator::Inside(_) => {
+            Operator::Compare { .. }
+            | Operator::Not(_)
+            | Operator::And { .. }
+            | Operator::Or { .. }
+            | Operator::Inside(_) => {
                 let to = self.counter(0);
                 let done = self.label();
                 self.test(id, false, done);
@@ -203,7 +208,8 @@ impl Compiler<'_> {
                 let right = self.scalar(right);
                 // Points are in dictionary order: the first parts that differ settle it.
                 let last = left.len() - 1;
-                let [if_less, if_greater] = [-1, 1].map(|order| if comparison.holds(order, 0) { target } else { onward });
+                let [if_less, if_greater] =
+                    [-1, 1].map(|order| if comparison.holds(order, 0) { target } else { onward });
                 for (&left, &right) in left.iter().zip(&right).take(last) {
                     if if_less == if_greater {
                         self.branch(left, Comparison::NotEqual, right, if_less);
@@ -229,7 +235,9 @@ impl Compiler<'_> {
     fn item(&mut self, id: NodeId, list: NodeId, index: NodeId) -> Registers {
         let graph = &self.plan.graph;
         let choices: Vec<Registers> = match &graph[list].operator {
-            _ if matches!(graph[list].value_type, Type::Point(_)) => self.scalar(list).into_iter().map(|part| smallvec![part]).collect(),
+            _ if matches!(graph[list].value_type, Type::Point(_)) => {
+                self.scalar(list).into_iter().map(|part| smallvec![part]).collect()
+            }
             Operator::List(items) if items.len() <= MOST_CHOICES && !self.is_hoisted(list) => {
                 items.iter().map(|&item| self.scalar(item)).collect()
             }

@@ -82,44 +82,124 @@ pub struct LoopSite {
 #[derive(Debug)]
 #[repr(u8)]
 pub enum Instruction {
-    Copy { to: Register, from: Register },
+    Copy {
+        to: Register,
+        from: Register,
+    },
     /// Faults as the operator does.
-    Arithmetic { operator: Arithmetic, to: Register, left: Register, right: Register },
+    Arithmetic {
+        operator: Arithmetic,
+        to: Register,
+        left: Register,
+        right: Register,
+    },
     /// Adds counters, which need no check.
-    Advance { to: Register, from: Register, by: Register },
-    TryAdd { to: Register, left: Register, right: Register, overflow: Label },
-    Abs { to: Register, from: Register },
+    Advance {
+        to: Register,
+        from: Register,
+        by: Register,
+    },
+    TryAdd {
+        to: Register,
+        left: Register,
+        right: Register,
+        overflow: Label,
+    },
+    Abs {
+        to: Register,
+        from: Register,
+    },
     Jump(Label),
     /// Jumps if the comparison holds.
-    Branch { comparison: Comparison, left: Register, right: Register, target: Label },
+    Branch {
+        comparison: Comparison,
+        left: Register,
+        right: Register,
+        target: Label,
+    },
     /// Stands in every loop, so that the deadline is met.
     Tick,
     Finish,
 
     /// The cell that some coordinates name, as its row and column.
-    Locate { cell: [Register; 2], coordinates: Registers, missing: Label },
+    Locate {
+        cell: [Register; 2],
+        coordinates: Registers,
+        missing: Label,
+    },
     /// The reverse of `Locate`.
-    PointOf { to: Registers, cell: [Register; 2] },
+    PointOf {
+        to: Registers,
+        cell: [Register; 2],
+    },
+    /// `Locate` also finds the cells of the slack around a growing grid, which may be read but not written.
+    InWindow {
+        coordinates: Registers,
+        missing: Label,
+    },
     /// How many rows and columns the grid has.
-    Extent { to: [Register; 2] },
+    Extent {
+        to: [Register; 2],
+    },
     /// The cell of a region that plainly has just one.
-    OnlyCell { cell: [Register; 2], holder: Holder, missing: Label },
+    OnlyCell {
+        cell: [Register; 2],
+        holder: Holder,
+        missing: Label,
+    },
     /// It is missing if the holder has no plain layer.
-    ReadCell { to: Register, holder: Holder, cell: [Register; 2], missing: Label },
-    InKind { to: Register, value: Register, kind: usize },
-    Poke { coordinates: Registers, value: Register },
-    Direction { to: [Register; 2], letter: Register, missing: Label },
+    ReadCell {
+        to: Register,
+        holder: Holder,
+        cell: [Register; 2],
+        missing: Label,
+    },
+    InKind {
+        to: Register,
+        value: Register,
+        kind: usize,
+    },
+    Poke {
+        coordinates: Registers,
+        value: Register,
+    },
+    Direction {
+        to: [Register; 2],
+        letter: Register,
+        missing: Label,
+    },
 
-    Length { to: Register, list: Path },
+    Length {
+        to: Register,
+        list: Path,
+    },
     /// A number, a point or a code point, at the end of a path with at least one index.
-    Item { to: Registers, item: Path },
+    Item {
+        to: Registers,
+        item: Path,
+    },
     /// Sets a number or a point, or with `cell` one cell of a layer.
-    Store { target: Path, cell: Option<[Register; 2]>, value: Registers },
-    Push { list: Path, value: Registers },
+    Store {
+        target: Path,
+        cell: Option<[Register; 2]>,
+        value: Registers,
+    },
+    Push {
+        list: Path,
+        value: Registers,
+    },
 
     /// Takes the next state of the innermost search, as its row of numbers.
-    Take { search: NodeId, state: Registers, cost: Register, done: Label },
-    Offer { state: Registers, price: Register },
+    Take {
+        search: NodeId,
+        state: Registers,
+        cost: Register,
+        done: Label,
+    },
+    Offer {
+        state: Registers,
+        price: Register,
+    },
     /// Gives an item to the routine's consumer.
     Yield(Registers),
 
@@ -136,33 +216,75 @@ pub struct Call {
 
 #[derive(Debug)]
 pub enum Service {
-    Evaluate { node: NodeId, to: Destination },
+    Evaluate {
+        node: NodeId,
+        to: Destination,
+    },
     /// The sum of a list, exactly, where a partial sum overflowed.
-    Sum { list: NodeId, to: Register },
+    Sum {
+        list: NodeId,
+        to: Register,
+    },
     /// A statement that neither breaks nor continues.
     Execute(Statement),
-    Find { to: Register, list: Path, item: Registers },
-    Hold { to: Holder, from: Path },
+    Find {
+        to: Register,
+        list: Path,
+        item: Registers,
+    },
+    Hold {
+        to: Holder,
+        from: Path,
+    },
     Release(Holder),
     /// How many numbers a range has, where an end is `inf`.
-    RangeLength { to: Register, first: Register, last: Register, is_falling: bool, is_endless: bool },
+    RangeLength {
+        to: Register,
+        first: Register,
+        last: Register,
+        is_falling: bool,
+        is_endless: bool,
+    },
     /// Faults, because a count of rounds is `inf`.
     RefuseCount,
     /// Starts a cursor. `count` gets the number of items, or -1.
-    Open { cursor: u32, items: NodeId, source: Holder, count: Register, may_reshape: bool },
-    Next { cursor: u32, source: Holder, to: Destination, done: Label },
+    Open {
+        cursor: u32,
+        items: NodeId,
+        source: Holder,
+        count: Register,
+        may_reshape: bool,
+    },
+    Next {
+        cursor: u32,
+        source: Holder,
+        to: Destination,
+        done: Label,
+    },
     /// Counts one round towards the most that the run allows.
     CountRound,
     Rounds(Box<RoundsCall>),
-    StartLog { mark: Register },
-    Undo { mark: Register },
+    StartLog {
+        mark: Register,
+    },
+    Undo {
+        mark: Register,
+    },
     StartSupposing(Span),
     StopSupposing(Span),
     /// The number that stands for a value of one of the state's variables.
-    Number { to: Register, variable: usize, value: Path },
-    NumberGrid { to: Register },
+    Number {
+        to: Register,
+        variable: usize,
+        value: Path,
+    },
+    NumberGrid {
+        to: Register,
+    },
     /// The state just taken is a goal.
-    Goal { stop: Label },
+    Goal {
+        stop: Label,
+    },
 }
 
 /// The engine's part in a `repeat`.

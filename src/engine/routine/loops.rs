@@ -3,12 +3,14 @@
 #![expect(clippy::wildcard_enum_match_arm, reason = "the last arm of each match serves any list")]
 
 use super::compiler::{Compiler, Exit};
-use super::instruction::{Destination, Holder, Instruction, Label, LoopSite, Moment, Path, Register, Registers, RoundsCall, Service};
+use super::instruction::{
+    Destination, Holder, Instruction, Label, LoopSite, Moment, Path, Register, Registers, RoundsCall, Service,
+};
 use crate::engine::cycles::ROUNDS_BEFORE_SNAPSHOT;
-use crate::engine::searches::built_in;
+
 use crate::ir::{Effects, Loop, NodeId, Operator, Reduction, Schedule, Statement, VariableId};
 use crate::number::{Arithmetic, Comparison, INF};
-use crate::plan::ScalarTotal;
+use crate::plan::{ScalarTotal, built_in};
 
 /// A loop over up to this many items that are known beforehand is unrolled, if its body is short.
 const MOST_UNROLLED: usize = 8;
@@ -59,7 +61,9 @@ impl<'p> Compiler<'p> {
                     compiler.jump(done);
                 });
                 compiler.set(to, 0);
-                compiler.each_item(list, &mut |compiler, item| compiler.emit(Instruction::TryAdd { to, left: to, right: item[0], overflow }));
+                compiler.each_item(list, &mut |compiler, item| {
+                    compiler.emit(Instruction::TryAdd { to, left: to, right: item[0], overflow })
+                });
             }
             ScalarTotal::Of(reduction) => {
                 let (start, keeps) = match reduction {
@@ -87,7 +91,9 @@ impl<'p> Compiler<'p> {
         match self.plan.graph[id].operator {
             Operator::Each { variable, items, body } => {
                 let size = self.plan.usage[body.index()].depth * 4;
-                self.go_through(variable, items, Effects::default(), size, false, &mut |compiler, _| compiler.each_item(body, sink));
+                self.go_through(variable, items, Effects::default(), size, false, &mut |compiler, _| {
+                    compiler.each_item(body, sink)
+                });
             }
             Operator::If { condition, then, otherwise } => {
                 let [second, done] = [self.label(), self.label()];
@@ -115,7 +121,9 @@ impl<'p> Compiler<'p> {
             size += if statement.blocks().count() == 1 { 16 } else { 1 };
             statement.for_each_node(|node| size += self.plan.usage[node.index()].depth / 2);
         }
-        self.go_through(variable, items, Effects::of(&self.plan.graph, body), size, true, &mut |compiler, round| compiler.round(round, body));
+        self.go_through(variable, items, Effects::of(&self.plan.graph, body), size, true, &mut |compiler, round| {
+            compiler.round(round, body)
+        });
     }
 
     /// One round of a statement's block.
@@ -132,11 +140,20 @@ impl<'p> Compiler<'p> {
     }
 
     /// Sets a variable to each item in turn. `size` is a guess at the length of the body.
-    fn go_through(&mut self, variable: VariableId, items: NodeId, mut effects: Effects, size: usize, is_statement: bool, body: Body<'_, 'p>) {
+    fn go_through(
+        &mut self,
+        variable: VariableId,
+        items: NodeId,
+        mut effects: Effects,
+        size: usize,
+        is_statement: bool,
+        body: Body<'_, 'p>,
+    ) {
         let graph = &self.plan.graph;
         effects.declare([variable]);
-        let may_unroll = |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(64 * size * count);
         let Some(home) = self.home(variable) else { return self.by_cursor(variable, items, effects, body) };
+        let may_unroll =
+            |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(64 * size * count);
         match graph[items].operator {
             Operator::Range { first, last, is_falling } => {
                 let first = self.number(first);
@@ -149,7 +166,9 @@ impl<'p> Compiler<'p> {
                 });
             }
             Operator::Around { ref coordinates, offsets }
-                if let Some(offsets) = self.written_points(offsets).filter(|offsets| may_unroll(offsets.len()) && !self.plan.is_growing) =>
+                if let Some(offsets) = self
+                    .written_points(offsets)
+                    .filter(|offsets| may_unroll(offsets.len()) && !self.plan.is_growing) =>
             {
                 let centre = self.numbers(coordinates);
                 let centre = self.copied(&centre);
@@ -166,7 +185,9 @@ impl<'p> Compiler<'p> {
                     compiler.copy(&home, &moved);
                 });
             }
-            Operator::Offsets(_) if let Some(offsets) = self.written_points(items).filter(|offsets| may_unroll(offsets.len())) => {
+            Operator::Offsets(_)
+                if let Some(offsets) = self.written_points(items).filter(|offsets| may_unroll(offsets.len())) =>
+            {
                 self.unrolled(variable, offsets.len(), true, effects, body, |compiler, nth, _| {
                     home.iter().zip(&offsets[nth]).for_each(|(&to, &part)| compiler.set(to, part));
                 });
@@ -177,7 +198,9 @@ impl<'p> Compiler<'p> {
                     let item = self.scalar(item);
                     values.push(self.copied(&item));
                 }
-                self.unrolled(variable, values.len(), true, effects, body, |compiler, nth, _| compiler.copy(&home, &values[nth]));
+                self.unrolled(variable, values.len(), true, effects, body, |compiler, nth, _| {
+                    compiler.copy(&home, &values[nth])
+                });
             }
             _ => {
                 // The loop goes through the list as it is now, whatever its body does to a variable.
@@ -187,7 +210,10 @@ impl<'p> Compiler<'p> {
                 let count = self.register();
                 self.emit(Instruction::Length { to: count, list: Path { holder, indices: Registers::new() } });
                 self.counted(count, effects, body, |compiler, rounds| {
-                    compiler.emit(Instruction::Item { to: home.clone(), item: Path { holder, indices: [rounds][..].into() } });
+                    compiler.emit(Instruction::Item {
+                        to: home.clone(),
+                        item: Path { holder, indices: [rounds][..].into() },
+                    });
                 });
                 self.serve(Service::Release(holder));
             }
@@ -210,7 +236,14 @@ impl<'p> Compiler<'p> {
     }
 
     /// The count has no sign, and so may look negative.
-    fn range_length(&mut self, range: NodeId, first: Register, last: Register, is_falling: bool, is_endless: bool) -> Register {
+    fn range_length(
+        &mut self,
+        range: NodeId,
+        first: Register,
+        last: Register,
+        is_falling: bool,
+        is_endless: bool,
+    ) -> Register {
         let to = self.register();
         let done = self.label();
         let (low, high) = if is_falling { (last, first) } else { (first, last) };
@@ -231,7 +264,13 @@ impl<'p> Compiler<'p> {
         to
     }
 
-    fn counted(&mut self, count: Register, effects: Effects, body: Body<'_, 'p>, bind: impl FnOnce(&mut Self, Register)) {
+    fn counted(
+        &mut self,
+        count: Register,
+        effects: Effects,
+        body: Body<'_, 'p>,
+        bind: impl FnOnce(&mut Self, Register),
+    ) {
         self.repeatedly(effects, |compiler| {
             let rounds = compiler.counter(0);
             let [top, next, end] = [(); 3].map(|()| compiler.label());
@@ -248,7 +287,15 @@ impl<'p> Compiler<'p> {
     }
 
     /// `bind` sets the variable to an item, or goes to its label to leave that one out. `takes_all` tells that it never does.
-    fn unrolled(&mut self, variable: VariableId, items: usize, takes_all: bool, effects: Effects, body: Body<'_, 'p>, mut bind: impl FnMut(&mut Self, usize, Label)) {
+    fn unrolled(
+        &mut self,
+        variable: VariableId,
+        items: usize,
+        takes_all: bool,
+        effects: Effects,
+        body: Body<'_, 'p>,
+        mut bind: impl FnMut(&mut Self, usize, Label),
+    ) {
         self.repeatedly(effects, |compiler| {
             let end = compiler.label();
             let count = takes_all.then(|| compiler.constant(items as i64));
@@ -274,14 +321,20 @@ impl<'p> Compiler<'p> {
         let source = self.temporary();
         let count = self.register();
         let given = self.given_for([items]);
-        let may_reshape = self.plan.is_growing && effects.changes_grid();
+        // Even a loop that writes nothing may cut the slack from a growing grid.
+        let may_reshape = self.plan.is_growing;
         self.call(Service::Open { cursor, items, source, count, may_reshape }, given, Vec::new());
         self.repeatedly(effects, |compiler| {
             let rounds = compiler.counter(0);
             let [top, next, end] = [(); 3].map(|()| compiler.label());
             compiler.place(top);
             compiler.emit(Instruction::Tick);
-            compiler.serve(Service::Next { cursor, source, to: Destination::Holder(Holder::Variable(variable)), done: end });
+            compiler.serve(Service::Next {
+                cursor,
+                source,
+                to: Destination::Holder(Holder::Variable(variable)),
+                done: end,
+            });
             body(compiler, Round { rounds, count: Some(count), next, end });
             compiler.place(next);
             compiler.advance(rounds, 1);
@@ -315,7 +368,8 @@ impl<'p> Compiler<'p> {
             || schedule == Schedule::UntilRepeated
             || count.is_none() && (is_timing_visible || watched.is_empty())
             || is_searched && self.counts_rounds;
-        let first_look = if effects.prints() || watched.is_empty() { ROUNDS_BEFORE_SNAPSHOT as i64 } else { ROUNDS_BEFORE_LOOK };
+        let first_look =
+            if effects.prints() || watched.is_empty() { ROUNDS_BEFORE_SNAPSHOT as i64 } else { ROUNDS_BEFORE_LOOK };
         let run = self.runs;
         self.runs += 1;
         let rounds = self.counter(0);

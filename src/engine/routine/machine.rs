@@ -34,7 +34,7 @@ pub struct Machine<'m, 'e> {
     /// Where its temporaries start among the engine's variables.
     base: usize,
     pub cursors: Vec<Option<Cursor>>,
-    pub runs: Vec<Option<Box<LoopRun,
+    pub runs: Vec<Option<Box<LoopRun>>>,
     consume: Option<Consumer<'m, 'e>>,
     fuel: u32,
 }
@@ -48,7 +48,11 @@ pub enum Next {
 
 impl<'e> Engine<'e> {
     /// Gives the routine's result.
-    pub(in crate::engine) fn run_routine(&mut self, routine: &Routine, consume: Option<Consumer<'_, 'e>>) -> Outcome<i64> {
+    pub(in crate::engine) fn run_routine(
+        &mut self,
+        routine: &Routine,
+        consume: Option<Consumer<'_, 'e>>,
+    ) -> Outcome<i64> {
         if consume.is_none() && self.profile.is_some() {
             choice::note("compiled");
         }
@@ -180,7 +184,13 @@ impl Machine<'_, '_> {
 
     /// Shows what lies at the end of some indices into a holder.
     #[inline(always)]
-    pub fn with_value<T>(&self, holder: Holder, indices: &[Register], span: Span, look: impl FnOnce(&Value) -> T) -> Outcome<T> {
+    pub fn with_value<T>(
+        &self,
+        holder: Holder,
+        indices: &[Register],
+        span: Span,
+        look: impl FnOnce(&Value) -> T,
+    ) -> Outcome<T> {
         let mut value = &self.engine.variables[self.index_of(holder)];
         for &index in indices {
             let place = place(self.get(index), value.length(), span)?;
@@ -210,10 +220,12 @@ impl Machine<'_, '_> {
                 self.set(to, result);
             }
             Instruction::Advance { to, from, by } => self.set(to, self.get(from).wrapping_add(self.get(by))),
-            Instruction::TryAdd { to, left, right, overflow } => match Arithmetic::Add.apply(self.get(left), self.get(right)) {
-                Ok(sum) => self.set(to, sum),
-                Err(_) => return Ok(Next::Jump(overflow)),
-            },
+            Instruction::TryAdd { to, left, right, overflow } => {
+                match Arithmetic::Add.apply(self.get(left), self.get(right)) {
+                    Ok(sum) => self.set(to, sum),
+                    Err(_) => return Ok(Next::Jump(overflow)),
+                }
+            }
             Instruction::Abs { to, from } => self.set(to, self.get(from).abs()),
             Instruction::Jump(label) => return Ok(Next::Jump(label)),
             Instruction::Branch { comparison, left, right, target } => {
@@ -230,11 +242,17 @@ impl Machine<'_, '_> {
             Instruction::Finish => return Ok(Next::Finished),
 
             Instruction::Locate { cell: [row, column], ref coordinates, missing } => {
-                let Some(cell) = self.engine.world.locate(coordinates.iter().map(|&coordinate| self.get(coordinate))) else {
+                let Some(cell) = self.engine.world.locate(coordinates.iter().map(|&coordinate| self.get(coordinate)))
+                else {
                     return Ok(Next::Jump(missing));
                 };
                 self.set(row, cell.row as i64);
                 self.set(column, cell.column as i64);
+            }
+            Instruction::InWindow { ref coordinates, missing } => {
+                if self.engine.world.is_beyond_window(&self.get_all(coordinates)) {
+                    return Ok(Next::Jump(missing));
+                }
             }
             Instruction::PointOf { ref to, cell } => self.set_all(to, &self.engine.world.point_of(self.cell(cell))),
             Instruction::Extent { to } => {
@@ -253,8 +271,12 @@ impl Machine<'_, '_> {
                 let Some(layer) = self.layer(holder) else { return Ok(Next::Jump(missing)) };
                 self.set(to, layer.get(&self.engine.world.shape, self.cell(cell)));
             }
-            Instruction::InKind { to, value, kind } => self.set(to, self.engine.legend().kinds[kind].holds(self.get(value)).into()),
-            Instruction::Poke { ref coordinates, value } => self.engine.poke(&self.get_all(coordinates), self.get(value), span())?,
+            Instruction::InKind { to, value, kind } => {
+                self.set(to, self.engine.legend().kinds[kind].holds(self.get(value)).into())
+            }
+            Instruction::Poke { ref coordinates, value } => {
+                self.engine.poke(&self.get_all(coordinates), self.get(value), span())?
+            }
             Instruction::Direction { to, letter, missing } => match direction(self.get(letter)) {
                 Some(step) => self.set_all(&to, &step),
                 None => return Ok(Next::Jump(missing)),
@@ -281,12 +303,17 @@ impl Machine<'_, '_> {
             }
 
             Instruction::Take { search, ref state, cost, done } => {
-                let Operator::Explore(exploration) = &self.engine.plan.graph[search].operator else { unreachable!("it names a search") };
+                let Operator::Explore(exploration) = &self.engine.plan.graph[search].operator else {
+                    unreachable!("it names a search")
+                };
                 if !self.engine.take_state(exploration, span())? {
                     return Ok(Next::Jump(done));
                 }
                 let explorer = self.engine.explorer();
-                state.iter().zip(&explorer.state).for_each(|(register, &number)| self.registers[register.0 as usize] = number);
+                state
+                    .iter()
+                    .zip(&explorer.state)
+                    .for_each(|(register, &number)| self.registers[register.0 as usize] = number);
                 self.registers[cost.0 as usize] = explorer.frontier.cost() as i64;
             }
             Instruction::Offer { ref state, price } => {
@@ -316,7 +343,8 @@ impl Machine<'_, '_> {
     fn item(&mut self, to: &[Register], path: &Path, span: Span) -> Outcome {
         let (&index, outer) = path.indices.split_last().expect("an item has an index");
         let index = self.get(index);
-        let item = self.with_value(path.holder, outer, span, |list| Outcome::Ok(list.get(place(index, list.length(), span)?)))??;
+        let item = self
+            .with_value(path.holder, outer, span, |list| Outcome::Ok(list.get(place(index, list.length(), span)?)))??;
         self.set_all(to, item.parts());
         Ok(())
     }

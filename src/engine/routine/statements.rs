@@ -4,7 +4,9 @@ use smallvec::smallvec;
 
 use super::compiler::{Compiler, Exit};
 use super::instruction::{Holder, Instruction, Path, Registers, Service};
-use crate::ir::{Access, Effects, Exploration, NodeId, Operator, Slot, Statement, StatementKind, Type, VariableId, flatten};
+use crate::ir::{
+    Access, Effects, Exploration, NodeId, Operator, Slot, Statement, StatementKind, Type, VariableId, flatten,
+};
 use crate::number::{Comparison, INF};
 
 impl Compiler<'_> {
@@ -89,9 +91,16 @@ impl Compiler<'_> {
                 self.emit(Instruction::Poke { coordinates, value });
                 self.forget(|slot| slot == Slot::CONTENTS);
             }
-            StatementKind::Loop(_) | StatementKind::Read { .. } | StatementKind::Grid(_) | StatementKind::Require { .. }
-            | StatementKind::Solve { .. } | StatementKind::Print(_) | StatementKind::Step(_) | StatementKind::Write(_)
-            | StatementKind::Slide { .. } | StatementKind::Reshape(_) => self.execute(statement),
+            StatementKind::Loop(_)
+            | StatementKind::Read { .. }
+            | StatementKind::Grid(_)
+            | StatementKind::Require { .. }
+            | StatementKind::Solve { .. }
+            | StatementKind::Print(_)
+            | StatementKind::Step(_)
+            | StatementKind::Write(_)
+            | StatementKind::Slide { .. }
+            | StatementKind::Reshape(_) => self.execute(statement),
         }
         self.site.span = outer;
     }
@@ -132,7 +141,7 @@ impl Compiler<'_> {
             pushed = Some(item);
         }
         let written = pushed.unwrap_or(value);
-        if graph[written].value_type.width().is_none() {
+        if graph[written].value_type.width().is_none() || self.plan.sees_slack(statement) {
             return self.execute(statement);
         }
         let mut target = Path { holder: Holder::Variable(variable), indices: Registers::new() };
@@ -148,12 +157,19 @@ impl Compiler<'_> {
                             compiler.execute(statement);
                             compiler.jump(done);
                         });
+                        if compiler.plan.is_growing {
+                            compiler.emit(Instruction::InWindow { coordinates: coordinates.clone(), missing });
+                        }
                         cell = Some(compiler.locate(coordinates, missing));
                     }
                 }
             }
             let value = compiler.scalar(written);
-            compiler.emit(if pushed.is_some() { Instruction::Push { list: target, value } } else { Instruction::Store { target, cell, value } });
+            compiler.emit(if pushed.is_some() {
+                Instruction::Push { list: target, value }
+            } else {
+                Instruction::Store { target, cell, value }
+            });
         });
         self.place(done);
         self.forget_variable(variable);

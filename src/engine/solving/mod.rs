@@ -24,7 +24,9 @@ impl Engine<'_> {
         let value_type = self.plan.graph[id].value_type;
         let value = match recurrence::solve(recurrence, self.plan.optimized)? {
             Solution::Whole(numbers) => layer_of(&self.world.shape, numbers, value_type)?.into(),
-            Solution::Partial(unsolved) => Value::Spoilt(Rc::new(Spoilt::new(*unsolved, failures, value_type, span)?)),
+            Solution::Partial(unsolved) => {
+                Value::Spoilt(Rc::new(Spoilt::new(*unsolved, failures, value_type, span, self.world.frame().origin)?))
+            }
         };
         self.set(variable, value);
         Ok(())

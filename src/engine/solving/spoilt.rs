@@ -7,7 +7,7 @@ use crate::budget::{self, Exhausted};
 use crate::diagnostics::{Diagnostic, circular, needs_spoilt_cell};
 use crate::engine::value::Value;
 use crate::engine::{Engine, Outcome};
-use crate::grid::{Cell, Layer, Numbers, Width};
+use crate::grid::{Axes, Cell, Difference, Layer, Numbers, Shape, Width};
 use crate::ir::{NodeId, Type, VariableId};
 use crate::kernels::recurrence::{Blame, Unsolved};
 use crate::span::Span;
@@ -28,6 +28,8 @@ struct History {
     unsolved: Unsolved,
     failures: Vec<Diagnostic>,
     statement: Span,
+    /// The coordinates of the first cell when it was solved.
+    origin: Axes<i64>,
 }
 
 impl Spoilt {
@@ -36,6 +38,7 @@ impl Spoilt {
         failures: Vec<Diagnostic>,
         value_type: Type,
         statement: Span,
+        origin: Axes<i64>,
     ) -> Result<Self, Exhausted> {
         let shape = unsolved.shape();
         let mut numbers = Numbers::zeroed(Width::One, shape.cells())?;
@@ -48,7 +51,19 @@ impl Spoilt {
             }
         }
         let cells = layer_of(shape, numbers, value_type)?;
-        Ok(Self { cells, places: Layer::array(places), history: Rc::new(History { unsolved, failures, statement }) })
+        Ok(Self {
+            cells,
+            places: Layer::array(places),
+            history: Rc::new(History { unsolved, failures, statement, origin }),
+        })
+    }
+
+    /// Whether the two come from one `solve`, and their cells lie alike.
+    pub fn same(&self, other: &Self, shape: &Shape) -> bool {
+        let same_cells = |one, other| Difference::new(shape, one, other).next_from(0).is_none();
+        Rc::ptr_eq(&self.history, &other.history)
+            && same_cells(&self.cells, &other.cells)
+            && same_cells(&self.places, &other.places)
     }
 
     /// The same with its cells moved, as the grid's are by a reshaping. The move may leave every spoilt cell behind.
@@ -100,19 +115,19 @@ impl Engine<'_> {
 
     #[cold]
     fn why_spoilt(&self, spoilt: &Spoilt, cell: Cell, user: Span, subject: &str) -> Box<Diagnostic> {
-        let History { unsolved, failures, statement } = &*spoilt.history;
+        let History { unsolved, failures, statement, origin } = &*spoilt.history;
         let shape = unsolved.shape();
         let former = shape.cell(spoilt.places.get(&self.world.shape, cell) as usize - 1);
         let cause = match unsolved.blame(former) {
-            Ok(Blame::Cycle(cells)) => circular(*statement, cells.iter().map(|&cell| shape.coordinates(cell))),
+            Ok(Blame::Cycle(cells)) => circular(*statement, cells.iter().map(|&cell| shape.point(cell, origin))),
             Ok(Blame::Fault(failure)) => match self.fault_of(failure.cause, failures, shape) {
                 Ok(fault) => {
-                    fault.in_cell(self.plan.graph[NodeId(failure.origin)].span, &shape.coordinates(failure.cell))
+                    fault.in_cell(self.plan.graph[NodeId(failure.origin)].span, &shape.point(failure.cell, origin))
                 }
                 Err(diagnostic) => diagnostic,
             },
             Err(exhausted) => return exhausted.into(),
         };
-        needs_spoilt_cell(*cause, user, subject, &self.world.shape.coordinates(cell))
+        needs_spoilt_cell(*cause, user, subject, &self.world.point_of(cell))
     }
 }

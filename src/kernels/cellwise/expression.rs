@@ -85,6 +85,8 @@ pub struct Expression {
     pub(super) terms: Vec<Term>,
     pub(super) facts: Vec<Facts>,
     pub(super) inputs: Vec<Layer>,
+    /// A term that guards a stencil which may fault. Kernels cannot do that.
+    guarded_stencil: Option<TermId>,
     /// The tag that the next terms get.
     pub origin: u32,
 }
@@ -92,7 +94,7 @@ pub struct Expression {
 impl Expression {
     pub fn new(shape: Rc<Shape>, has_outside: bool) -> Self {
         let (terms, facts) = (Vec::with_capacity(12), Vec::with_capacity(12));
-        Self { shape, has_outside, terms, facts, inputs: Vec::new(), origin: 0 }
+        Self { shape, has_outside, terms, facts, inputs: Vec::new(), guarded_stencil: None, origin: 0 }
     }
 
     pub fn shape(&self) -> &Shape {
@@ -140,7 +142,9 @@ impl Expression {
     /// Whether the term is a sum of neighbours so large that a partial sum might overflow where the whole does not.
     /// Kernels add one neighbour at a time, so such a term is evaluated cell by cell.
     pub(super) fn needs_exact_sum(&self, id: TermId) -> bool {
-        matches!(self.term(id), Term::Neighbors { fold: Fold::Sum, .. }) && self.interval(id).magnitude() == LARGEST
+        self.guarded_stencil == Some(id)
+            || (matches!(self.term(id), Term::Neighbors { fold: Fold::Sum, .. })
+                && self.interval(id).magnitude() == LARGEST)
     }
 
     fn add(&mut self, term: Term, operands: &[TermId], interval: Interval, faults: bool) -> TermId {
@@ -181,9 +185,15 @@ impl Expression {
         self.next(cells)
     }
 
-    pub fn coordinate(&mut self, axis: usize) -> TermId {
+    /// `first` is that of the first cell.
+    pub fn coordinate(&mut self, axis: usize, first: i64) -> TermId {
         let last = self.shape.sizes()[axis].saturating_sub(1) as i64;
-        self.add(Term::Coordinate(axis), &[], Interval::between(0, last), false)
+        let place = self.add(Term::Coordinate(axis), &[], Interval::between(0, last), false);
+        if first == 0 {
+            return place;
+        }
+        let first = self.constant(first);
+        self.arithmetic(Arithmetic::Add, place, first)
     }
 
     pub fn input(&mut self, layer: Layer) -> TermId {
@@ -258,6 +268,31 @@ impl Expression {
             Some(_) => then,
             None => self.add(Term::If(condition, then, otherwise), &[condition, then, otherwise], interval, false),
         }
+    }
+
+    /// A root that is as this one in `window`, and has its outside value everywhere else. If it is a chain of rules
+    /// that ends in `unchanged`, it stays one where it can, since those may cost only the cells that they match.
+    pub fn confined(&mut self, root: TermId, window: TermId, unchanged: Option<TermId>) -> TermId {
+        let outside = self.outside(root);
+        let mut rules = Vec::new();
+        let mut rest = root;
+        while let Term::If(condition, then, otherwise) = *self.term(rest) {
+            rules.push((condition, then));
+            rest = otherwise;
+        }
+        if unchanged == Some(rest) && self.outside(rest) == outside {
+            for (condition, then) in rules.into_iter().rev() {
+                let condition = self.and(window, condition);
+                rest = self.choose(condition, then, rest);
+            }
+            return rest;
+        }
+        let elsewhere = self.constant(outside);
+        let confined = self.choose(window, root, elsewhere);
+        if matches!(self.term(root), Term::Neighbors { .. }) && (self.may_fault(root) || self.needs_exact_sum(root)) {
+            self.guarded_stencil = Some(confined);
+        }
+        confined
     }
 
     pub fn otherwise(&mut self, value: TermId, fallback: TermId) -> TermId {

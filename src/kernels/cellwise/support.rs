@@ -8,7 +8,7 @@ use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Body, Mover, Word};
 use crate::kernels::Fold;
 use crate::kernels::regions::{Extent, words_of};
-use crate::number::Comparison;
+use crate::number::{Arithmetic, Comparison};
 
 /// Everywhere but in its *support*, a term has this value and does not fault.
 #[derive(Clone, Copy, Debug)]
@@ -68,8 +68,14 @@ impl Expression {
     fn line(&self, term: &Term) -> Option<(usize, usize)> {
         let Term::Compare(Comparison::Equal, left, right) = *term else { return None };
         [(left, right), (right, left)].into_iter().find_map(|(coordinate, place)| {
+            let (coordinate, first) = match *self.term(coordinate) {
+                Term::Arithmetic(Arithmetic::Add, stored, first) if !self.may_fault(coordinate) => {
+                    (stored, self.as_constant(first)?)
+                }
+                _ => (coordinate, 0),
+            };
             let Term::Coordinate(axis) = *self.term(coordinate) else { return None };
-            let place = usize::try_from(self.as_constant(place)?).ok()?;
+            let place = usize::try_from(self.as_constant(place)?.checked_sub(first)?).ok()?;
             (place < self.shape.sizes()[axis]).then_some((axis, place))
         })
     }

@@ -71,6 +71,7 @@ fn describe((frame, differences): (&Frame, &[Vec<u8>; 3])) -> Value {
         .map(|key| json!({ "label": key.label, "paints": key.paints.iter().map(|paint| paint.0).collect::<Value>() }));
     json!({
         "sizes": frame.board.sizes,
+        "origin": frame.board.origin,
         "shown": frame.board.shown,
         "strides": frame.board.strides,
         "isVolume": frame.board.is_volume(),

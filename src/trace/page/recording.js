@@ -104,7 +104,7 @@ class Cursor {
 
   /** The grid's own coordinates of a shown cell. */
   coordinates(cell) {
-    const { sizes, shown, strides } = this.frame;
+    const { sizes, origin, shown, strides } = this.frame;
     const line = Math.floor(cell / shown[2]);
     const coordinates = [(line % shown[1]) * strides[1], (cell % shown[2]) * strides[2]];
     let rest = Math.floor(line / shown[1]) * strides[0];
@@ -112,7 +112,7 @@ class Cursor {
       coordinates.unshift(rest % size);
       rest = Math.floor(rest / size);
     }
-    return coordinates.slice(-sizes.length);
+    return coordinates.slice(-sizes.length).map((place, axis) => place + origin[axis]);
   }
 
   /** All that is known about a cell, a line for each fact. */

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::moments::{Moment, Moments, Subject};
+use super::moments::{Moment, Moments};
 use crate::engine::{Event, Inspector, Observer};
 
 pub struct Census<'a> {
@@ -28,9 +28,7 @@ impl Observer for Census<'_> {
                 self.order.push(moment);
                 0
             }) += 1;
-            if matches!(moment.subject, Subject::Grid { .. } | Subject::Tile) {
-                self.most_cells = self.most_cells.max(run.shape().cells());
-            }
+            self.most_cells = self.most_cells.max(run.shape().cells());
         }
         ControlFlow::Continue(())
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::engine::Event;
-use crate::ir::{NodeId, Operator, Schedule, Statement, StatementKind, VariableId};
+use crate::ir::{NodeId, Operator, Reshaping, Schedule, Statement, StatementKind, VariableId};
 use crate::plan::Plan;
 use crate::span::Span;
 
@@ -16,7 +16,8 @@ pub enum Subject {
     Change {
         may_end_loop: bool,
     },
-    Tile,
+    /// With the title of its frame.
+    Reshaped(&'static str),
     /// A region or field that has just been given its value.
     Variable(VariableId),
     /// A round in which nothing else was worth a frame.
@@ -166,7 +167,13 @@ impl<'a> Moments<'a> {
                 self.has_grid = true;
                 Subject::Grid { filled: grid.filled.is_some() }
             }
-            StatementKind::Reshape(_) => Subject::Tile,
+            StatementKind::Reshape(reshaping) => Subject::Reshaped(match reshaping {
+                Reshaping::Tile(_) => "The grid as tiled",
+                Reshaping::Stretch(_) => "The grid as stretched",
+                Reshaping::RotateLeft | Reshaping::RotateRight => "The grid as rotated",
+                Reshaping::Transpose => "The grid as transposed",
+                Reshaping::Flip(_) => "The grid as flipped",
+            }),
             StatementKind::Print(_) => Subject::Print,
             &StatementKind::Let { variable, value } | &StatementKind::Assign { variable, value } => {
                 let is_search = matches!(self.plan.graph[value].operator, Operator::Flood { .. } | Operator::Search(_));

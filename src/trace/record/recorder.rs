@@ -14,9 +14,9 @@ use super::scene::{Scene, counted};
 use super::transcript::visible;
 use super::wave::Wave;
 use super::{components, regions};
-use crate::budget::Buffer;
+use crate::budget::{Buffer, Exhausted};
 use crate::diagnostics::Diagnostic;
-use crate::engine::{Event, Findings, Inspector, Observer, Unknown};
+use crate::engine::{Event, Findings, Frame, Inspector, Observer, Unknown};
 use crate::grid::{Difference, Layer};
 use crate::ir::{NodeId, Operator, Statement, Type, VariableId};
 use crate::plan::Plan;
@@ -42,6 +42,26 @@ pub struct Script<'a> {
     pub failure: Option<&'a Diagnostic>,
 }
 
+/// The grid and the named regions as the running rule found them.
+struct Before {
+    frame: Frame,
+    cells: Layer,
+    regions: Vec<(String, Layer)>,
+}
+
+impl Before {
+    /// The cells that have changed since, and the regions, as they lie in a grid that may have grown.
+    fn compared_with(mut self, run: &Inspector<'_, '_>) -> Result<(Layer, Vec<(String, Layer)>), Exhausted> {
+        let now = run.frame();
+        let cells = self.frame.carry(&self.cells, &now)?;
+        for (_, region) in &mut self.regions {
+            *region = self.frame.carry(region, &now)?;
+        }
+        let changed = Buffer::collect(Difference::new(run.shape(), &cells, run.cells()).words())?;
+        Ok((Layer::sparse(changed), self.regions))
+    }
+}
+
 pub struct Recorder<'a> {
     script: &'a Script<'a>,
     economy: Economy,
@@ -50,8 +70,7 @@ pub struct Recorder<'a> {
     pub reel: Reel<'a>,
     /// Whether the last frame is of the last moment, so that a `print` can leave it up.
     is_up_to_date: bool,
-    /// The grid and the named regions as the running rule found them.
-    before: Option<(Layer, Vec<(String, Layer)>)>,
+    before: Option<Before>,
     levels: Option<(i64, i64)>,
     /// Nodes that took too long or too much memory to inspect, and are not tried again.
     pub abandoned: FxHashSet<NodeId>,
@@ -106,7 +125,7 @@ impl<'a> Recorder<'a> {
             let regions = regions::looked_at(self.script.plan, statement).into_iter();
             let regions = regions.filter_map(|(node, name)| Some((name, self.inspect(node, || run.layer(node))?)));
             let regions = regions.collect();
-            self.before = Some((run.cells().clone(), regions));
+            self.before = Some(Before { frame: run.frame(), cells: run.cells().clone(), regions });
         }
     }
 
@@ -120,7 +139,7 @@ impl<'a> Recorder<'a> {
     fn scene(&mut self, run: &Inspector<'_, '_>) -> Option<Scene> {
         let mut scene = Scene::default();
         if self.moments.has_grid {
-            let board = Board::new(run.shape(), self.economy.largest);
+            let board = Board::new(run.shape(), &run.frame().origin, self.economy.largest);
             if !self.reel.affords(board.cells() * SCENE_BYTES) {
                 return None;
             }
@@ -159,7 +178,7 @@ impl<'a> Recorder<'a> {
             |title: &str| (scene.frame.title, scene.frame.detail) = (title.into(), scene.frame.board.size_text());
         match moment.subject {
             Subject::Grid { filled } => announce(if filled { "The grid as made" } else { "The grid as read" }),
-            Subject::Tile => announce("The grid as tiled"),
+            Subject::Reshaped(title) => announce(title),
             Subject::Print => scene.frame.title = "Output".into(),
             Subject::Round => self.name_round(&mut scene),
             Subject::Variable(variable) => self.show_variable(&mut scene, variable, run),
@@ -199,9 +218,8 @@ impl<'a> Recorder<'a> {
 
     /// Gives the number of cells that changed.
     fn show_change(&mut self, scene: &mut Scene, run: &Inspector<'_, '_>) -> u64 {
-        let (shape, Some((before, regions))) = (run.shape(), self.before.take()) else { return 0 };
-        let Ok(changed) = Buffer::collect(Difference::new(shape, &before, run.cells()).words()).map(Layer::sparse)
-        else {
+        let (shape, Some(before)) = (run.shape(), self.before.take()) else { return 0 };
+        let Ok((changed, regions)) = before.compared_with(run) else {
             self.reel.lacks_memory = true;
             return 0;
         };

@@ -62,14 +62,14 @@ pub fn with_points(sort: &str, random: &mut Rng) -> Case {
 /// One program of a family under `templates/points`.
 pub fn of_point_family(family: &str, random: &mut Rng) -> Case {
     let shapes = match family {
-        "growing" => "1x1 1x2 2x2 3x4 5x5 4x7 2x61 2x62 2x63 1x64 65x1 2x2x3",
+        "growing" | "slack" => "1x1 1x2 2x2 3x4 5x5 4x7 2x61 2x62 2x63 1x64 65x1 2x2x3",
         "supposing" | "reshaping" | "solving" | "spoilt_cells" | "lookups" => {
             "0x3 2x0 1x1 1x2 2x1 2x2 5x5 7x9 3x63 2x64 4x65 65x3 64x2 9x130 3x4x5 2x2x65 2x3x2x3"
         }
         _ => "0x3 1x1 1x2 2x1 2x2 3x3 4x4 5x5 4x7 7x9 8x8 2x63 3x64 2x65 65x2",
     };
     let mut setting = Setting::landscape(shapes, random);
-    setting.is_growing = family == "growing";
+    setting.is_growing = matches!(family, "growing" | "slack");
     case(&WITH_POINTS, &setting, family, 1, random)
 }
 
