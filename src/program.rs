@@ -7,6 +7,7 @@ use crate::budget::{Budget, Cancellation, Exhausted, Timestamp, clock};
 use crate::diagnostics::{self, Diagnostic};
 use crate::engine::{self, Observer};
 use crate::input::{Reader, Source};
+use crate::number::LARGEST;
 use crate::options::Options;
 use crate::plan::Plan;
 use crate::{check, ir};
@@ -91,6 +92,9 @@ impl Program {
         options: &Options,
         observer: Option<&mut dyn Observer>,
     ) -> (Result<Vec<Diagnostic>, Box<Diagnostic>>, Option<String>) {
+        if let Err(error) = self.check_options(options) {
+            return (Err(error), None);
+        }
         let plan = self.planned(options.optimize);
         if options.timeout.is_some() && !clock::exists() {
             return (Err(diagnostics::no_clock()), None);
@@ -107,6 +111,21 @@ impl Program {
             Err(error) => Err(source.explain(error)),
         };
         (outcome, finished.profile.map(|profile| profile.table(&self.source).to_string()))
+    }
+
+    /// Refuses a value that no `param` of the program can take.
+    pub(crate) fn check_options(&self, options: &Options) -> Result<(), Box<Diagnostic>> {
+        let declared = &self.checked.parameters;
+        for (name, value) in &options.settings.parameters {
+            if declared.iter().all(|parameter| parameter.name != *name) {
+                let declared: Vec<_> = declared.iter().map(|parameter| (&*parameter.name, parameter.default)).collect();
+                return Err(diagnostics::unknown_parameter(name, &declared));
+            }
+            if !(-LARGEST..=LARGEST).contains(value) {
+                return Err(diagnostics::parameter_out_of_range(name, *value));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn describe(&self, optimized: bool) -> String {

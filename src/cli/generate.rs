@@ -40,7 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Outcome {
     arguments.generation.limits.impose();
     let file = arguments.program.load()?;
-    let program = file.compile(false)?;
+    let program = arguments.generation.limits.compile(&file, false)?;
     let (generator, seed) = (arguments.generation.generator(&program)?, arguments.generation.seed());
     let mut tally = Tally::default();
     let report = |error: Box<_>| file.report(&error, "generated");

@@ -5,9 +5,13 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
+use super::program_file::ProgramFile;
+use super::status::Outcome;
 use super::watchdog::Watchdog;
 use super::{allocator, memory, waiting};
-use crate::Options;
+use crate::input::parse_number;
+use crate::number::LARGEST;
+use crate::{Options, Program};
 
 /// A longer time is as good as none, and adding it to the clock could overflow.
 const LONGEST_SECONDS: f64 = 1e9;
@@ -16,6 +20,9 @@ const SPOOLED_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Limits {
+    /// Give a `param` of the program this value, such as size=7
+    #[arg(long, value_name = "NAME=N", value_parser = parse_setting)]
+    set: Vec<(String, i64)>,
     /// Use at most this many threads [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -53,6 +60,13 @@ impl Limits {
         self.max_memory.unwrap_or_else(memory::safe_share)
     }
 
+    /// Compiles the program, and refuses a `--set` that it has no `param` for before any input is asked for.
+    pub fn compile(&self, file: &ProgramFile, strict: bool) -> Outcome<Program> {
+        let program = file.compile(strict)?;
+        program.check_options(&self.options()).map_err(|error| file.report(&error, ""))?;
+        Ok(program)
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default().optimize(!self.no_optimize).max_memory(self.bytes());
         if let Some(threads) = self.threads {
@@ -61,8 +75,19 @@ impl Limits {
         if let Some(timeout) = self.timeout {
             options = options.timeout(timeout);
         }
+        for (name, value) in &self.set {
+            options = options.set(name, *value);
+        }
         options
     }
+}
+
+/// The number may be written as in a program, with `_` among its digits.
+fn parse_setting(text: &str) -> Result<(String, i64), String> {
+    let form = || format!("write a name and a whole number from -{LARGEST} to {LARGEST}, as in `size=7`");
+    let (name, number) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or_else(form)?;
+    let number = parse_number(number.trim().replace('_', "").as_bytes()).ok_or_else(form)?;
+    Ok((name.trim().to_owned(), number))
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

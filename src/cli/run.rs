@@ -38,7 +38,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     let is_program = |path: Option<&Path>| path.and_then(Path::extension).is_some_and(|extension| extension == "grid");
     let seems_swapped = is_program(input.path.as_deref()) && !is_program(source.program.as_deref());
     let file = source.load()?;
-    let program = file.compile(arguments.strict).inspect_err(|_| {
+    let program = arguments.limits.compile(&file, arguments.strict).inspect_err(|_| {
         if seems_swapped {
             console::say("The program comes first, and then its input: gridlang run PROGRAM INPUT");
         }

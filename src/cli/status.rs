@@ -20,7 +20,7 @@ impl Status {
     pub fn of(diagnostic: &Diagnostic) -> Self {
         match diagnostic.category() {
             Category::Program => Self::Program,
-            Category::Io => Self::Usage,
+            Category::Io | Category::Usage => Self::Usage,
             Category::Input => Self::Input,
             Category::Run => Self::Fault,
         }

@@ -56,7 +56,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { runs, time_limit, generation, judging, .. } = arguments;
     generation.limits.impose();
     let file = arguments.program.load()?;
-    let program = file.compile(false)?;
+    let program = generation.limits.compile(&file, false)?;
     let (generator, seed) = (generation.generator(&program)?, generation.seed());
     let solution = Solution { command: arguments.command, time_limit, comparison: judging.comparison() };
 

@@ -58,7 +58,7 @@ struct Verdict {
 pub fn run(arguments: Arguments) -> Outcome {
     arguments.limits.impose();
     let file = ProgramFile::open(&arguments.program)?;
-    let program = file.compile(arguments.strict)?;
+    let program = arguments.limits.compile(&file, arguments.strict)?;
     let Arguments { strict, judging, .. } = arguments;
     let comparison = judging.comparison();
     let tester = Tester { file, program, options: arguments.limits.options(), strict, judging, comparison };

@@ -104,7 +104,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     limits.impose();
     let (source, input) = arguments.files.split();
     let file = source.load()?;
-    let program = file.compile(arguments.strict)?;
+    let program = limits.compile(&file, arguments.strict)?;
     let mut stream = input.stream().map_err(|error| console::cannot("read", Path::new(&input.name), &error))?;
 
     // A page is handed round, so it does not say where its files were.

@@ -32,6 +32,8 @@ pub enum Category {
     Input,
     /// A fault or a limit stopped the run.
     Run,
+    /// The options ask for something that the program does not have.
+    Usage,
 }
 
 /// A place in a program or an input, as people count.

@@ -11,6 +11,10 @@ pub use explanation::Explanation;
 pub use keywords::keyword;
 pub use render::{Sources, printable, steers_terminal};
 
+// Problems in how a run is asked for.
+mod parameter;
+pub use parameter::{parameter_out_of_range, unknown_parameter};
+
 // Problems in a program.
 mod program;
 pub use program::{

@@ -5,6 +5,7 @@ mod generate;
 mod input_errors;
 mod run;
 mod saved_files;
+mod set;
 mod stress;
 mod support;
 mod test;
