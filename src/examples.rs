@@ -19,11 +19,12 @@ macro_rules! embedded {
 pub const EXAMPLES: &[Example] = embedded! {
     "programs": "asteroids" "cheese" "warming";
     "programs/gallery":
-        "apples" "basins" "break-a-wall" "bugs" "cabbages" "chitons" "coast" "crosswords" "cucumbers" "currents"
-        "droplet" "dungeon" "fences" "grasshopper" "grid-paths" "guard" "hex" "hill-climbing" "housing" "iceberg"
-        "icy-perimeter" "islands" "jumps" "labyrinth" "ladder" "large-island" "largest-square" "life" "maze"
-        "minesweeper" "monsters" "paper-rolls" "part-numbers" "rain-water" "reflector" "reindeer" "rooms"
-        "safe-zones" "seats" "swans" "tomatoes" "tree-house" "two-oceans" "word-search";
+        "ant" "apples" "basins" "break-a-wall" "bugs" "cabbages" "chitons" "coast" "crosswords" "crucible"
+        "cucumbers" "currents" "droplet" "dungeon" "eight-puzzle" "fabric" "fences" "grasshopper" "grid-paths"
+        "guard" "hex" "hill-climbing" "housing" "iceberg" "icy-perimeter" "islands" "jumps" "keys" "laboratory"
+        "labyrinth" "ladder" "large-island" "largest-square" "life" "marbles" "maze" "minesweeper" "monsters"
+        "paper-rolls" "part-numbers" "rain-water" "reflector" "reindeer" "rising-path" "rooms" "safe-zones" "seats"
+        "sunflowers" "swans" "tomatoes" "tree-house" "two-oceans" "vacuum" "word-search";
 };
 
 impl Example {
