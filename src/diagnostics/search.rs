@@ -3,6 +3,8 @@
 use super::Diagnostic;
 use crate::span::Span;
 
+const IN_STATE: &str = "in the state";
+
 /// How many distinct values one part of a state has.
 pub struct StateSpread<'a> {
     /// Its name and its declaration, or `None` for the grid.
@@ -15,7 +17,9 @@ pub struct StateSpread<'a> {
 /// The state that was being left and those before it, last first, each with its cost.
 pub fn in_state(error: &mut Diagnostic, states: &[(String, u64)]) {
     let [(present, cost), earlier @ ..] = states else { return };
-    error.notes.push(format!("in the state {present}, at cost {cost}"));
+    let is_outer = error.notes.iter().any(|note| note.starts_with(IN_STATE));
+    let lead = if is_outer { "the search around that one was " } else { "" };
+    error.notes.push(format!("{lead}{IN_STATE} {present}, at cost {cost}"));
     if !earlier.is_empty() {
         let moves: String = earlier.iter().rev().map(|(state, cost)| format!("\n  cost {cost}: {state}")).collect();
         error.notes.push(format!("the last moves there went through{moves}"));
@@ -31,10 +35,15 @@ pub fn too_many_states(error: &mut Diagnostic, taken: u64, widest: StateSpread<'
     if let Some((_, declared)) = variable {
         *error = error.clone().with_label(declared, "this has the most distinct values");
     }
-    error.help = format!(
-        "if {name} can grow for ever, bound it with `when`; if it only counts moves, leave it out and use `cost`\n\
-         `--timeout` and `--max-memory` set what a run may use"
-    );
+    let advice = match variable {
+        Some(_) => format!(
+            "if {name} can grow for ever, bound it with `when`; if it only counts moves, leave it out and use `cost`"
+        ),
+        None => "every write makes the grid part of the state: put each move in its own `suppose`, and write no marks \
+                 for visited cells, as no state is taken twice"
+            .to_owned(),
+    };
+    error.help = format!("{advice}\n`--timeout` and `--max-memory` set what a run may use");
 }
 
 impl Diagnostic {

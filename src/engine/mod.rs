@@ -57,6 +57,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::cache::Cache;
+pub use self::explore::{Stop, Survey};
 pub use self::frame::Frame;
 pub use self::observer::{Event, Findings, Inspector, Observer, Unknown, Ways};
 use self::output::Output;

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::cache::Cache;
+use super::explore::Survey;
 use super::frame::Frame;
 use super::statements::Flow;
 use super::value::Value;
@@ -34,7 +35,7 @@ pub enum Event<'a> {
     },
     /// A round that is left by `break` never ends.
     RoundEnded,
-    /// Components, a flood, a distance or a route has been worked out.
+    /// Components, a flood, a distance, a route or an `explore` has been worked out.
     Searched(NodeId),
 }
 
@@ -49,6 +50,7 @@ pub struct Inspector<'e, 'a>(&'e mut Engine<'a>);
 pub enum Findings {
     Components(components::Parts),
     Ways(Ways),
+    States(Survey),
 }
 
 pub struct Ways {
@@ -88,15 +90,25 @@ impl Inspector<'_, '_> {
         if let Value::Layer(layer) = &self.0.variables[variable.index()] { Some(layer) } else { None }
     }
 
+    /// The parts of a variable that is a point, and its cell if the grid has it.
+    pub fn point(&self, variable: VariableId) -> Option<(&[i64], Option<Cell>)> {
+        let Value::Point(parts) = &self.0.variables[variable.index()] else { return None };
+        let fits = parts.len() == self.shape().dimensions();
+        Some((parts, fits.then(|| self.0.world.locate(parts.iter().copied())).flatten()))
+    }
+
     /// The value now of a region or field that is no part of a link's clause or of a list builder's body.
     pub fn layer(&mut self, id: NodeId) -> Result<Layer, Unknown> {
         self.aside(id, |engine| engine.layer(id))
     }
 
-    /// For the node of an [`Event::Searched`].
-    pub fn findings(&mut self, id: NodeId) -> Result<Findings, Unknown> {
+    /// For the node of an [`Event::Searched`]. Of an `explore` whose state has the grid, it keeps at most `boards` grids.
+    pub fn findings(&mut self, id: NodeId, boards: usize) -> Result<Findings, Unknown> {
         let node = &self.0.plan.graph[id];
-        self.aside(id, |engine| engine.findings(node))
+        self.aside(id, |engine| match &node.operator {
+            Operator::Explore(exploration) => engine.survey(id, exploration, boards).map(Findings::States),
+            _ => engine.findings(node),
+        })
     }
 
     /// Evaluates with a cache and a budget that are not the run's.
@@ -142,7 +154,7 @@ impl Engine<'_> {
     #[cold]
     pub(super) fn observed_node(&mut self, id: NodeId) -> Result<(), Exhausted> {
         use Operator::*;
-        if matches!(self.plan.graph[id].operator, Components { .. } | CountComponents { .. } | Flood { .. } | Search(_))
+        if matches!(self.plan.graph[id].operator, Components { .. } | CountComponents { .. } | Flood { .. } | Search(_) | Explore(_))
         {
             self.tell_observer(Event::Searched(id))?;
         }

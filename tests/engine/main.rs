@@ -5,5 +5,6 @@ mod growth;
 mod limits;
 mod plans;
 mod recurrences;
+mod states;
 mod wide_rows;
 mod window;

@@ -8,6 +8,7 @@ mod page;
 mod pictures;
 #[cfg(unix)]
 mod player;
+mod states;
 mod support;
 #[cfg(unix)]
 mod terminal;

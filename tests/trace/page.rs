@@ -51,3 +51,12 @@ fn the_size_of_a_page_follows_the_changes_and_not_the_frames() {
     };
     assert!(stored(40) < stored(1) * 5 / 4);
 }
+
+#[test]
+fn the_page_has_a_walker_as_a_region_and_the_costs_of_an_explore() {
+    let frames = |program, input| parts(Puzzle::new(program, input).written("out.html", &[])).1["frames"].take();
+    assert_eq!(frames(crate::states::WALKER, "")[1]["regions"][0], "p = (0, 1)");
+    let searched = frames(crate::states::KEY_AND_DOOR, "k.SD.E\n")[9].take();
+    assert_eq!(searched["numberName"], "cost");
+    assert_eq!(searched["route"], serde_json::json!([[2, 1, 0, 1, 2, 3, 4, 5]]));
+}

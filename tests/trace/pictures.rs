@@ -99,3 +99,10 @@ fn a_picture_is_light_unless_dark_is_asked_for() {
     assert_eq!(Picture::of(&puzzle, &[]).pixels[0], [0xff; 3]);
     assert!(Picture::of(&puzzle, &["--dark"]).pixels[0].iter().all(|&channel| channel < 0x30));
 }
+
+#[test]
+fn the_path_of_an_explore_is_drawn_if_there_is_one() {
+    let red = |input| Picture::of(&Puzzle::new(crate::states::KEY_AND_DOOR, input), &[]).count(ROUTE_RED);
+    assert!(red("k.SD.E\n") > 100);
+    assert_eq!(red("..SDkE\n"), 0);
+}

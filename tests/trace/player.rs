@@ -141,3 +141,15 @@ fn a_fault_is_played_and_then_reported() {
     terminal.press(END).wait_for("Stopped").press("q").wait_until_restored().wait_for("program.grid:2");
     assert_eq!(terminal.status().code(), Some(4));
 }
+
+#[test]
+fn the_player_names_a_walker_in_its_legend() {
+    let puzzle = Puzzle::new(crate::states::WALKER, "");
+    started(&mut paused(&puzzle)).press(RIGHT).wait_for("Point p").wait_for("p = (0, 1)");
+}
+
+#[test]
+fn a_long_search_shows_how_far_it_has_come() {
+    let puzzle = Puzzle::new("let s = explore n = 0 until n < 0 { go n += 1 }\nprint s.cost", "");
+    Terminal::start(puzzle.gridlang().args(["run", "program.grid", "input.txt"]), None).wait_for("states up to cost");
+}

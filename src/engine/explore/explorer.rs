@@ -112,6 +112,11 @@ impl Explorer {
         Ok(self.takes_all || self.wants_best)
     }
 
+    /// Its number in the trail.
+    pub fn first_goal(&self) -> Option<u32> {
+        self.cheapest.first().copied()
+    }
+
     pub fn findings(&mut self, wanted: &[StateList], world: &World) -> Outcome<Findings> {
         let mut best = Buffer::new();
         if self.wants_best {

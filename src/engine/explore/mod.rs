@@ -3,10 +3,12 @@
 mod encoding;
 mod explorer;
 mod report;
+mod survey;
 
 use std::rc::Rc;
 
 pub use self::explorer::Explorer;
+pub use self::survey::{Stop, Survey};
 use super::value::Value;
 use super::{Engine, Outcome, placed};
 use crate::budget::{self, Exhausted};

@@ -5,6 +5,7 @@
 mod census;
 mod components;
 mod economy;
+mod exploration;
 mod kinds;
 mod moments;
 mod recorder;
@@ -13,6 +14,7 @@ mod regions;
 mod sampling;
 mod scene;
 mod transcript;
+mod walkers;
 mod wave;
 
 use std::io::{Read, Seek, Write};

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::walkers;
 use crate::engine::Event;
-use crate::ir::{NodeId, Operator, Reshaping, Schedule, Statement, StatementKind, VariableId};
+use crate::ir::{NodeId, Operator, Reshaping, Schedule, Statement, StatementKind, Type, VariableId};
 use crate::plan::Plan;
 use crate::span::Span;
 
@@ -16,9 +17,9 @@ pub enum Subject {
     Change {
         may_end_loop: bool,
     },
-    /// With the title of its frame.
-    Reshaped(&'static str),
-    /// A region or field that has just been given its value.
+    /// The whole grid has been replaced. With the title of its frame.
+    Replaced(&'static str),
+    /// A region, a field or a position that has just been given its value.
     Variable(VariableId),
     /// A round in which nothing else was worth a frame.
     Round,
@@ -60,6 +61,10 @@ pub struct Moments<'a> {
     running: Vec<Running>,
     /// The floods that rules have used in this case. Each later round shows them as regions instead.
     flooded: FxHashSet<NodeId>,
+    /// The point variables that are in scope, each with how many statements were running when it was declared.
+    points: Vec<(VariableId, usize)>,
+    /// The point variables that stand for places.
+    positions: FxHashSet<VariableId>,
     count: u64,
     pub events: u64,
     /// How many times the `grid` statement has started.
@@ -69,8 +74,7 @@ pub struct Moments<'a> {
 
 impl<'a> Moments<'a> {
     pub fn new(plan: &'a Plan, chosen: Option<u64>) -> Self {
-        let flooded = FxHashSet::default();
-        Self { plan, chosen, running: Vec::new(), flooded, count: 0, events: 0, case: 0, has_grid: false }
+        Self { plan, chosen, running: Vec::new(), flooded: FxHashSet::default(), points: Vec::new(), positions: walkers::positions(plan), count: 0, events: 0, case: 0, has_grid: false }
     }
 
     pub fn is_in_chosen_case(&self) -> bool {
@@ -89,6 +93,11 @@ impl<'a> Moments<'a> {
     /// The variable that the running statement sets to this very node.
     pub fn variable_for(&self, node: NodeId) -> Option<VariableId> {
         self.running.last().filter(|running| running.value == Some(node))?.variable
+    }
+
+    /// The point variables that are in scope, each with whether it is a position.
+    pub fn points(&self) -> impl Iterator<Item = (VariableId, bool)> {
+        self.points.iter().map(|&(variable, _)| (variable, self.positions.contains(&variable)))
     }
 
     /// The round of each loop that is running within the case, outermost first.
@@ -118,6 +127,8 @@ impl<'a> Moments<'a> {
                 let running = self.running.last_mut()?;
                 (running.round, running.moments_before_round) = (Some((round, count)), self.count);
                 let (variable, span) = (running.variable, running.span);
+                self.points.retain(|&(_, depth)| depth < self.running.len());
+                variable.inspect(|&variable| self.declare(variable));
                 variable.and_then(|variable| self.shown_variable(variable, span))
             }
             Event::RoundEnded => {
@@ -145,7 +156,7 @@ impl<'a> Moments<'a> {
                 self.flooded.clear();
                 self.running.iter_mut().for_each(|outer| outer.holds_grid = true);
             }
-            StatementKind::Write(_) | StatementKind::Slide { .. } => running.is_rule = true,
+            StatementKind::Write(_) | StatementKind::Poke { .. } | StatementKind::Slide { .. } => running.is_rule = true,
             StatementKind::Loop(inner) => {
                 running.ends_when_idle =
                     inner.body.len() == 1 && matches!(inner.schedule, Schedule::UntilStable | Schedule::Until(_));
@@ -162,31 +173,47 @@ impl<'a> Moments<'a> {
     fn end(&mut self, statement: &Statement) -> Option<Moment> {
         let change = self.coming_change();
         self.running.pop();
+        self.points.retain(|&(_, depth)| depth <= self.running.len());
+        if let StatementKind::Let { variable, .. } = statement.kind {
+            self.declare(variable);
+        }
         let subject = match &statement.kind {
             StatementKind::Grid(grid) => {
                 self.has_grid = true;
                 Subject::Grid { filled: grid.filled.is_some() }
             }
-            StatementKind::Reshape(reshaping) => Subject::Reshaped(match reshaping {
+            StatementKind::Reshape(reshaping) => Subject::Replaced(match reshaping {
                 Reshaping::Tile(_) => "The grid as tiled",
                 Reshaping::Stretch(_) => "The grid as stretched",
                 Reshaping::RotateLeft | Reshaping::RotateRight => "The grid as rotated",
                 Reshaping::Transpose => "The grid as transposed",
                 Reshaping::Flip(_) => "The grid as flipped",
             }),
+            StatementKind::Suppose(_) => Subject::Replaced("The grid as put back"),
             StatementKind::Print(_) => Subject::Print,
             &StatementKind::Let { variable, value } | &StatementKind::Assign { variable, value } => {
                 let is_search = matches!(self.plan.graph[value].operator, Operator::Flood { .. } | Operator::Search(_));
                 return self.shown_variable(variable, statement.span).filter(|_| !is_search);
             }
-            &StatementKind::Solve { variable, .. } => return self.shown_variable(variable, statement.span),
+            &StatementKind::Solve { variable, .. } | &StatementKind::SetItem { variable, .. } => {
+                return self.shown_variable(variable, statement.span);
+            }
             _ => return change,
         };
         Some(Moment { subject, span: statement.span })
     }
 
+    /// The variables that the checker adds, to hold a point while it is taken apart, have no names.
+    fn declare(&mut self, variable: VariableId) {
+        let declared = &self.plan.variables[variable.index()];
+        if matches!(declared.value_type, Type::Point(_)) && !declared.name.is_empty() {
+            self.points.push((variable, self.running.len()));
+        }
+    }
+
     fn shown_variable(&self, variable: VariableId, span: Span) -> Option<Moment> {
-        let is_shown = self.plan.variables[variable.index()].value_type.is_cellwise();
+        let is_walker = self.has_grid && self.points().any(|point| point == (variable, true));
+        let is_shown = is_walker || self.plan.variables[variable.index()].value_type.is_cellwise();
         is_shown.then_some(Moment { subject: Subject::Variable(variable), span })
     }
 }

@@ -13,7 +13,7 @@ use super::sampling::Sampler;
 use super::scene::{Scene, counted};
 use super::transcript::visible;
 use super::wave::Wave;
-use super::{components, regions};
+use super::{components, regions, walkers};
 use crate::budget::{Buffer, Exhausted};
 use crate::diagnostics::Diagnostic;
 use crate::engine::{Event, Findings, Frame, Inspector, Observer, Unknown};
@@ -63,13 +63,13 @@ impl Before {
 }
 
 pub struct Recorder<'a> {
-    script: &'a Script<'a>,
+    pub script: &'a Script<'a>,
     economy: Economy,
     moments: Moments<'a>,
     pub sampler: Sampler,
     pub reel: Reel<'a>,
     /// Whether the last frame is of the last moment, so that a `print` can leave it up.
-    is_up_to_date: bool,
+    pub is_up_to_date: bool,
     before: Option<Before>,
     levels: Option<(i64, i64)>,
     /// Nodes that took too long or too much memory to inspect, and are not tried again.
@@ -98,6 +98,7 @@ impl Observer for Recorder<'_> {
             && let Some(mut scene) = self.scene(run)
         {
             (scene.frame.title, scene.frame.detail) = (format!("Stopped: {}", failure.code), visible(&failure.message));
+            self.mark_walkers(&mut scene, run);
             let span = failure.labels.first().map_or(self.moments.span(), |label| label.span);
             self.add(scene, span, FAILURE_MILLISECONDS);
         }
@@ -137,13 +138,17 @@ impl<'a> Recorder<'a> {
 
     /// The grid as it is now, with nothing laid over it, unless there is no memory for that.
     fn scene(&mut self, run: &Inspector<'_, '_>) -> Option<Scene> {
+        self.scene_of(run.cells(), run)
+    }
+
+    pub fn scene_of(&mut self, cells: &Layer, run: &Inspector<'_, '_>) -> Option<Scene> {
         let mut scene = Scene::default();
         if self.moments.has_grid {
             let board = Board::new(run.shape(), &run.frame().origin, self.economy.largest);
             if !self.reel.affords(board.cells() * SCENE_BYTES) {
                 return None;
             }
-            scene = Scene::of_grid(self.script.kinds, (run.shape(), run.cells()), board, &mut self.levels);
+            scene = Scene::of_grid(self.script.kinds, (run.shape(), cells), board, &mut self.levels);
         }
         scene.frame.context = self.context(&self.moments.rounds());
         Some(scene)
@@ -162,7 +167,7 @@ impl<'a> Recorder<'a> {
         scene.frame.context = self.context(&rounds);
     }
 
-    fn add(&mut self, scene: Scene, span: Span, milliseconds: u32) {
+    pub fn add(&mut self, scene: Scene, span: Span, milliseconds: u32) {
         self.reel.add(&scene, span, milliseconds);
         self.is_up_to_date = true;
     }
@@ -178,7 +183,7 @@ impl<'a> Recorder<'a> {
             |title: &str| (scene.frame.title, scene.frame.detail) = (title.into(), scene.frame.board.size_text());
         match moment.subject {
             Subject::Grid { filled } => announce(if filled { "The grid as made" } else { "The grid as read" }),
-            Subject::Reshaped(title) => announce(title),
+            Subject::Replaced(title) => announce(title),
             Subject::Print => scene.frame.title = "Output".into(),
             Subject::Round => self.name_round(&mut scene),
             Subject::Variable(variable) => self.show_variable(&mut scene, variable, run),
@@ -189,17 +194,42 @@ impl<'a> Recorder<'a> {
                 }
             }
             Subject::Search { node, in_rule } => {
-                let Some(findings) = self.inspect(node, || run.findings(node)) else {
+                let frames = self.sampler.wave_frames(in_rule);
+                let Some(findings) = self.inspect(node, || run.findings(node, frames.div_ceil(2))) else {
                     return self.is_up_to_date = false;
                 };
-                return self.show_search(scene, (node, findings), self.sampler.wave_frames(in_rule), milliseconds, run);
+                return self.show_search(scene, (node, findings), frames, milliseconds, run);
             }
+        }
+        let others = self.mark_walkers(&mut scene, run);
+        if scene.frame.detail.is_empty() {
+            scene.frame.detail = others.join(", ");
         }
         self.add(scene, moment.span, milliseconds);
     }
 
+    /// Marks each position that is on the board. If there are any, it describes the point variables that got no mark.
+    fn mark_walkers(&self, scene: &mut Scene, run: &Inspector<'_, '_>) -> Vec<String> {
+        let mut others = Vec::new();
+        let has_walkers = self.moments.points().any(|(_, is_position)| is_position);
+        if !has_walkers || !self.moments.has_grid || scene.frame.number_name.is_some() {
+            return others;
+        }
+        for (variable, is_position) in self.moments.points() {
+            let Some((parts, cell)) = run.point(variable) else { continue };
+            let label = walkers::described(&self.script.plan.variables[variable.index()].name, parts);
+            match cell.filter(|_| is_position) {
+                Some(cell) => scene.mark(run.shape(), &label, cell),
+                None => others.push(label),
+            }
+        }
+        others
+    }
+
     fn show_variable(&mut self, scene: &mut Scene, variable: VariableId, run: &Inspector<'_, '_>) {
-        let (declared, Some(layer)) = (&self.script.plan.variables[variable.index()], run.variable(variable)) else {
+        let declared = &self.script.plan.variables[variable.index()];
+        let Some(layer) = run.variable(variable) else {
+            scene.frame.title = format!("Point {}", declared.name);
             return;
         };
         if !self.reel.affords(scene.looks.len() * FIELD_BYTES.max(REGION_BYTES)) {
@@ -249,34 +279,40 @@ impl<'a> Recorder<'a> {
         // Equal searches share a node, whose place is the first one's.
         let is_own_place = defined.is_some() || statement.to(node.span) == statement;
         let span = if is_own_place { node.span } else { statement };
-        let bytes = match &findings {
-            Findings::Components(_) => scene.looks.len() * COMPONENTS_BYTES,
-            Findings::Ways(ways) => (scene.looks.len() + ways.route.len()) * WAVE_BYTES,
-        };
-        if !self.reel.affords(bytes) {
-            return;
-        }
+        let name = self.moments.variable_for(id).map(|variable| &plan.variables[variable.index()].name).or(defined);
+        let suffix = name.map_or(String::new(), |name| format!(": {name}"));
         match findings {
-            Findings::Components(parts) => components::show(&mut scene, run.shape(), &parts),
-            Findings::Ways(ways) => {
+            Findings::Components(parts) if self.reel.affords(scene.looks.len() * COMPONENTS_BYTES) => {
+                components::show(&mut scene, run.shape(), &parts);
+                self.add(scene, span, milliseconds);
+            }
+            Findings::Ways(ways) if self.reel.affords((scene.looks.len() + ways.route.len()) * WAVE_BYTES) => {
                 let wave = Wave::new(&mut scene, run.shape(), &node.operator, &ways, frames);
-                let name =
-                    self.moments.variable_for(id).map(|variable| &plan.variables[variable.index()].name).or(defined);
-                name.inspect(|name| scene.frame.title += &format!(": {name}"));
+                scene.frame.title += &suffix;
                 if matches!(node.operator, Operator::Flood { .. }) {
                     scene.frame.regions.push(name.map_or("flood", String::as_str).into());
                 }
-                let pace = (milliseconds * 5 / wave.frames() as u32).clamp(30, 120);
-                for frame in 0..wave.frames() - 1 {
-                    wave.show(&mut scene, frame);
-                    self.reel.add(&scene, span, pace);
-                    if self.reel.lacks_memory {
-                        return;
-                    }
-                }
-                wave.show(&mut scene, wave.frames() - 1);
+                self.play(scene, &wave, span, milliseconds);
+            }
+            Findings::States(survey) => {
+                scene.frame.title = format!("Explore{suffix}");
+                self.show_exploration(scene, &survey, span, frames, milliseconds, run);
+            }
+            Findings::Components(_) | Findings::Ways(_) => {}
+        }
+    }
+
+    /// Adds every frame of a wave.
+    pub fn play(&mut self, mut scene: Scene, wave: &Wave, span: Span, milliseconds: u32) {
+        let pace = (milliseconds * 5 / wave.frames() as u32).clamp(30, 120);
+        for frame in 0..wave.frames() - 1 {
+            wave.show(&mut scene, frame);
+            self.reel.add(&scene, span, pace);
+            if self.reel.lacks_memory {
+                return;
             }
         }
+        wave.show(&mut scene, wave.frames() - 1);
         self.add(scene, span, milliseconds);
     }
 }

@@ -36,7 +36,7 @@ impl Sampler {
     pub fn new(census: &Census<'_>, plan: &Plan, frames: usize) -> Self {
         let is_wave = |moment: &Moment| match moment.subject {
             Subject::Search { node, .. } => {
-                matches!(plan.graph[node].operator, Operator::Flood { .. } | Operator::Search(_))
+                matches!(plan.graph[node].operator, Operator::Flood { .. } | Operator::Search(_) | Operator::Explore(_))
             }
             _ => false,
         };

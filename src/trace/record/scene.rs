@@ -1,10 +1,10 @@
 //! A frame being made: the grid in its kinds' colours, and the regions and changes laid over it.
 
 use super::kinds::Kinds;
-use crate::grid::{Layer, Shape};
+use crate::grid::{Cell, Layer, Shape};
 use crate::number::INF;
 use crate::trace::board::Board;
-use crate::trace::look::Look;
+use crate::trace::look::{Look, MAX_REGIONS};
 use crate::trace::palette::Paint;
 use crate::trace::recording::{Frame, Key, pack_number};
 
@@ -80,6 +80,19 @@ impl Scene {
         for key in self.frame.legend.iter_mut().filter(|key| covers_ground && key.paints[0].is_ground()) {
             key.label.insert_str(0, "other ");
         }
+    }
+
+    /// Shows one cell as one more region, on top of all else, unless the frame has no room for another.
+    pub fn mark(&mut self, shape: &Shape, label: &str, cell: Cell) {
+        let index = self.frame.regions.len();
+        if index == MAX_REGIONS {
+            return;
+        }
+        let paint = Paint::region(index, false);
+        let look = &mut self.looks[self.frame.board.place(shape, cell).0];
+        *look = look.repainted(paint).with(Look::region(index) | Look::SOLID);
+        self.frame.legend.push(Key::new(paint, label, char::from(b'a' + index as u8)));
+        self.frame.regions.push(label.into());
     }
 
     /// In a volume, leaves only the cells with this flag standing.

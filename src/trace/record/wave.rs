@@ -1,8 +1,8 @@
-//! Showing a flood, a distance or a route as a wavefront that spreads.
+//! Showing a flood, a distance, a route or the states of a search as a wavefront that spreads.
 
 use super::sampling::spread;
 use super::scene::{Scene, counted, ramp_key};
-use crate::engine::Ways;
+use crate::engine::{Survey, Ways};
 use crate::grid::{Cell, Shape};
 use crate::ir::{Measure, Operator, Way};
 use crate::number::INF;
@@ -29,6 +29,8 @@ pub struct Wave {
     farthest: i64,
     /// How far it has come in each frame before the last.
     stages: Vec<i64>,
+    /// For each stage, the cells that it comes to again, in another state.
+    returns: Vec<Vec<usize>>,
     starts: Vec<usize>,
     targets: Option<Vec<usize>>,
     route: Vec<Vec<usize>>,
@@ -84,10 +86,56 @@ impl Wave {
             distances,
             farthest: nearest.filter(|&nearest| nearest != INF).or(reached.last().copied()).unwrap_or(0),
             stages: spread(reached.len() as u64, frames - 1).map(|rank| reached[rank as usize]).collect(),
+            returns: Vec::new(),
             starts: if is_flood { Vec::new() } else { board.members(shape, &ways.starts) },
             targets,
             route: stretches(&board, shape, &ways.route),
             route_moves: (ways.route.len() as u64).checked_sub(1),
+            result,
+        }
+    }
+
+    /// Each cell shows the least cost of any state in it.
+    pub fn of_states(scene: &mut Scene, shape: &Shape, survey: &Survey, frames: usize, result: String) -> Self {
+        let board = scene.frame.board.clone();
+        let place = |cell| board.place(shape, cell).0;
+        let costs: Vec<i64> = survey.visits.chunk_by(|one, next| one.cost == next.cost).map(|run| run[0].cost).collect();
+        let stages: Vec<i64> = spread(costs.len() as u64, frames - 1).map(|rank| costs[rank as usize]).collect();
+        let mut distances = vec![INF; board.cells()];
+        let mut returns = vec![Vec::new(); stages.len()];
+        let mut latest_stages = vec![usize::MAX; board.cells()];
+        let mut starts = Vec::new();
+        for visit in survey.visits.iter() {
+            let cell = place(visit.cell);
+            let stage = stages.partition_point(|&front| front < visit.cost);
+            let is_new_to_stage = std::mem::replace(&mut latest_stages[cell], stage) != stage;
+            if distances[cell] == INF {
+                distances[cell] = visit.cost;
+            } else if let Some(returns) = returns.get_mut(stage).filter(|_| is_new_to_stage) {
+                returns.push(cell);
+            }
+            starts.extend(visit.is_start.then_some(cell));
+        }
+        scene.set_numbers("cost", &distances);
+        scene.recede(|paint| paint);
+
+        let mut route: Vec<Cell> = survey.path.iter().filter_map(|stop| stop.cell).collect();
+        route.dedup();
+        Self {
+            is_flood: false,
+            is_route: false,
+            is_cut_away: false,
+            unit: "cost",
+            backdrop: scene.looks.clone(),
+            kind_keys: scene.frame.legend.clone(),
+            farthest: distances.iter().copied().filter(|&cost| cost != INF).max().unwrap_or(0),
+            distances,
+            stages,
+            returns,
+            starts,
+            targets: survey.path.last().and_then(|goal| goal.cell).map(|cell| vec![place(cell)]),
+            route: stretches(&board, shape, &route),
+            route_moves: (survey.path.len() as u64).checked_sub(1),
             result,
         }
     }
@@ -114,6 +162,9 @@ impl Wave {
                 _ => Paint::DISTANCES.scaled(distance, (0, self.farthest)),
             };
             *look = Look::new(paint, flags | backdrop.0 & Look::SHOWS_VALUE);
+        }
+        for &cell in self.returns.get(frame).into_iter().flatten() {
+            scene.looks[cell] = scene.looks[cell].repainted(front_paint);
         }
         if self.is_cut_away {
             cut_away_flood(scene);
