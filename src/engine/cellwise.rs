@@ -113,6 +113,7 @@ impl Engine<'_> {
         }
         let mut binding = self.binding();
         let root = self.bind_root(&mut binding, id, Context::default())?;
+        self.watch_edges(id, &binding, root);
         self.write_bound(id, binding, root)
     }
 

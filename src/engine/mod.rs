@@ -20,6 +20,7 @@ mod suppose;
 mod texts;
 
 mod cycles;
+mod edges;
 mod evaluate;
 mod fields;
 mod frame;
@@ -115,6 +116,7 @@ struct Engine<'a> {
     /// The searches that are running, outermost first.
     explorers: Vec<explore::Explorer>,
     routines: routine::Routines,
+    edges: edges::EdgeWatch,
     rounds_run: u64,
     warnings: Vec<Diagnostic>,
     profile: Option<Profile>,
@@ -143,6 +145,7 @@ pub fn run(
         suppositions: FxHashMap::default(),
         explorers: Vec::new(),
         routines: routine::Routines::default(),
+        edges: edges::EdgeWatch::default(),
         rounds_run: 0,
         warnings: Vec::new(),
         profile: settings.profile.then(Profile::default),

@@ -154,8 +154,10 @@ impl Engine<'_> {
     #[cold]
     pub(super) fn observed_node(&mut self, id: NodeId) -> Result<(), Exhausted> {
         use Operator::*;
-        if matches!(self.plan.graph[id].operator, Components { .. } | CountComponents { .. } | Flood { .. } | Search(_) | Explore(_))
-        {
+        if matches!(
+            self.plan.graph[id].operator,
+            Components { .. } | CountComponents { .. } | Flood { .. } | Search(_) | Explore(_)
+        ) {
             self.tell_observer(Event::Searched(id))?;
         }
         Ok(())

@@ -68,6 +68,7 @@ impl Engine<'_> {
         drop((first, free));
 
         let mut last = Buffer::new();
+        let mut is_watched = self.has_padding_left();
         while !wave.front().is_empty() && count.is_none_or(|count| record.rounds < count) {
             record.rounds += 1;
             self.start_round(span, record.rounds, count)?;
@@ -80,6 +81,9 @@ impl Engine<'_> {
             if record.wanted.last.is_some() {
                 last.clear();
                 last.extend_from_slice(wave.front())?;
+            }
+            if is_watched && count.is_none_or(|count| record.rounds < count) {
+                is_watched = self.watch_front(wave.front_cells(), span);
             }
             wave.advance()?;
         }

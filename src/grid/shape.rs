@@ -201,18 +201,6 @@ impl Shape {
         cell.row / self.sizes[axis + 1..last].iter().product::<usize>() % self.sizes[axis]
     }
 
-    /// The cell at these coordinates, if the grid has it.
-    #[inline]
-    pub fn cell_at(&self, coordinates: &[i64]) -> Option<Cell> {
-        let (mut cell, mut index) = (Cell { row: 0, column: 0 }, 0);
-        for (&coordinate, &size) in coordinates.iter().zip(&self.sizes) {
-            cell =
-                Cell { row: index, column: usize::try_from(coordinate).ok().filter(|&coordinate| coordinate < size)? };
-            index = index * size + cell.column;
-        }
-        Some(cell)
-    }
-
     /// Where a move along one axis ends, if within the grid.
     #[inline]
     pub fn step(&self, axis: usize, from: usize, by: i64) -> Option<usize> {

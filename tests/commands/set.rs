@@ -35,7 +35,10 @@ fn gen_draws_inputs_for_the_value() {
 fn stress_expects_the_answer_for_the_value() {
     let program = crate::support::ASTEROIDS.replace("print ", "param extra = 0\nprint extra + ");
     let stress = |setting| {
-        gridlang(&["stress", "-e", &program, "--runs", "3", "--set", setting, "--", &SOLUTION, "asteroids", "right"], "")
+        gridlang(
+            &["stress", "-e", &program, "--runs", "3", "--set", setting, "--", &SOLUTION, "asteroids", "right"],
+            "",
+        )
     };
     assert_eq!(stress("extra=0").status, 0);
     stress("extra=1").assert_says(5, "Wrong answer");

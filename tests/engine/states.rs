@@ -51,7 +51,8 @@ fn each_type_of_variable_is_shown_as_it_is_written_and_cut_short() {
     let source = r#"grid 2 by 2 filled 0
         let s = explore ok = true, far = inf, word = "a\n", many = [n for n in 1 to 9], here = cells { go cost -1 }
         print s.cost"#;
-    let state = r#"ok = true, far = inf, word = "a\n", many = [1, 2, 3, 4, 5, 6, and 3 more], here = a region of 4 cells"#;
+    let state =
+        r#"ok = true, far = inf, word = "a\n", many = [1, 2, 3, 4, 5, 6, and 3 more], here = a region of 4 cells"#;
     assert_says(source, Options::default(), &[state]);
 }
 
@@ -60,7 +61,8 @@ fn a_fault_in_an_inner_search_shows_both_states() {
     let source = "def inner(k) = explore n = k until n == 9 { go n += 1 cost 4 - n }
         let outer = explore a = 6 until a == 0 { go a -= 1 when inner(a).found }
         print outer.cost";
-    let states = "note: in the state n = 6, at cost 0\nnote: the search around that one was in the state a = 6, at cost 0";
+    let states =
+        "note: in the state n = 6, at cost 0\nnote: the search around that one was in the state a = 6, at cost 0";
     assert_says(source, Options::default(), &[states]);
 }
 

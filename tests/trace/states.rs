@@ -80,9 +80,15 @@ fn a_search_with_no_place_gets_one_frame() {
 #[test]
 fn any_number_of_frames_is_kept_to_and_the_answers_are_a_runs() {
     let programs = [
-        (include_str!("../../programs/gallery/eight-puzzle.grid"), include_str!("../../programs/gallery/eight-puzzle.in")),
+        (
+            include_str!("../../programs/gallery/eight-puzzle.grid"),
+            include_str!("../../programs/gallery/eight-puzzle.in"),
+        ),
         (include_str!("../../programs/gallery/crucible.grid"), include_str!("../../programs/gallery/crucible.in")),
-        ("grid 1 by 9 filled 0\nlet s = explore p = (0, 0) until p.col == 8 { value[p] = 1; go p += right }\nprint s.cost", ""),
+        (
+            "grid 1 by 9 filled 0\nlet s = explore p = (0, 0) until p.col == 8 { value[p] = 1; go p += right }\nprint s.cost",
+            "",
+        ),
     ];
     for (program, input) in programs {
         let puzzle = Puzzle::new(program, input);

@@ -38,7 +38,12 @@ pub struct Stop {
 
 impl Engine<'_> {
     /// Keeps the grids of at most `boards` states, evenly spaced along the path. Its end is always among them.
-    pub(in crate::engine) fn survey(&mut self, id: NodeId, exploration: &Exploration, boards: usize) -> Outcome<Survey> {
+    pub(in crate::engine) fn survey(
+        &mut self,
+        id: NodeId,
+        exploration: &Exploration,
+        boards: usize,
+    ) -> Outcome<Survey> {
         let keeping = explorations::keeping(exploration).max(Keeping::Makers);
         let (explorer, outcome) = self.search_states(id, exploration, keeping)?;
         outcome?;

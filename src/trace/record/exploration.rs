@@ -1,8 +1,8 @@
 //! Showing an `explore`: a front that spreads over the cells of its states, and the grids along its path.
 
+use super::Recorder;
 use super::scene::{Scene, counted};
 use super::wave::Wave;
-use super::Recorder;
 use crate::budget::Buffer;
 use crate::engine::{Inspector, Stop, Survey};
 use crate::grid::{Difference, Layer};
@@ -50,7 +50,13 @@ impl Recorder<'_> {
     }
 
     /// The grid of one state, with what differs from the one shown before it.
-    fn board(&mut self, survey: &Survey, stop: &Stop, before: Option<&Layer>, run: &Inspector<'_, '_>) -> Option<Scene> {
+    fn board(
+        &mut self,
+        survey: &Survey,
+        stop: &Stop,
+        before: Option<&Layer>,
+        run: &Inspector<'_, '_>,
+    ) -> Option<Scene> {
         let shape = run.shape();
         let cells = stop.cells.as_ref()?;
         let mut scene = self.scene_of(cells, run)?;

@@ -74,7 +74,18 @@ pub struct Moments<'a> {
 
 impl<'a> Moments<'a> {
     pub fn new(plan: &'a Plan, chosen: Option<u64>) -> Self {
-        Self { plan, chosen, running: Vec::new(), flooded: FxHashSet::default(), points: Vec::new(), positions: walkers::positions(plan), count: 0, events: 0, case: 0, has_grid: false }
+        Self {
+            plan,
+            chosen,
+            running: Vec::new(),
+            flooded: FxHashSet::default(),
+            points: Vec::new(),
+            positions: walkers::positions(plan),
+            count: 0,
+            events: 0,
+            case: 0,
+            has_grid: false,
+        }
     }
 
     pub fn is_in_chosen_case(&self) -> bool {
@@ -156,7 +167,9 @@ impl<'a> Moments<'a> {
                 self.flooded.clear();
                 self.running.iter_mut().for_each(|outer| outer.holds_grid = true);
             }
-            StatementKind::Write(_) | StatementKind::Poke { .. } | StatementKind::Slide { .. } => running.is_rule = true,
+            StatementKind::Write(_) | StatementKind::Poke { .. } | StatementKind::Slide { .. } => {
+                running.is_rule = true
+            }
             StatementKind::Loop(inner) => {
                 running.ends_when_idle =
                     inner.body.len() == 1 && matches!(inner.schedule, Schedule::UntilStable | Schedule::Until(_));

@@ -99,7 +99,8 @@ impl Wave {
     pub fn of_states(scene: &mut Scene, shape: &Shape, survey: &Survey, frames: usize, result: String) -> Self {
         let board = scene.frame.board.clone();
         let place = |cell| board.place(shape, cell).0;
-        let costs: Vec<i64> = survey.visits.chunk_by(|one, next| one.cost == next.cost).map(|run| run[0].cost).collect();
+        let costs: Vec<i64> =
+            survey.visits.chunk_by(|one, next| one.cost == next.cost).map(|run| run[0].cost).collect();
         let stages: Vec<i64> = spread(costs.len() as u64, frames - 1).map(|rank| costs[rank as usize]).collect();
         let mut distances = vec![INF; board.cells()];
         let mut returns = vec![Vec::new(); stages.len()];
