@@ -36,6 +36,7 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `host` | threads and the system's clock |
+//! | `machine-code` | Cranelift, which compiles the loops and searches that run long |
 //! | `cli` | the `gridlang` command, which a library's user does not need |
 
 #![warn(missing_docs)]

@@ -67,6 +67,13 @@ impl Options {
         self
     }
 
+    /// For tests: whether to make machine code of every loop and search as it starts, and again at every chance.
+    #[doc(hidden)]
+    pub fn eager_machine_code(mut self, is_eager: bool) -> Self {
+        self.settings.eager_machine_code = is_eager;
+        self
+    }
+
     pub(crate) fn interactive(mut self, interactive: bool) -> Self {
         self.settings.interactive = interactive;
         self

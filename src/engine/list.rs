@@ -96,6 +96,20 @@ impl List {
         if let Items::Flat { numbers, .. } = &self.items { Some(numbers) } else { None }
     }
 
+    /// The numbers, or the items, to change without its knowing. `None` if its changes are being recorded.
+    #[cfg(feature = "machine-code")]
+    pub fn lend(&mut self) -> Option<(Option<&mut Numbers>, &mut [Value])> {
+        if !self.journal.is_dormant() {
+            return None;
+        }
+        self.index.get_mut().forget();
+        match &mut self.items {
+            Items::Flat { numbers, .. } => Some((Some(numbers), &mut [])),
+            Items::Values(values) => Some((None, values)),
+            Items::Components(_) => None,
+        }
+    }
+
     pub fn flat_numbers(&self) -> impl Iterator<Item = i64> {
         self.numbers().into_iter().flat_map(|numbers| (0..numbers.len()).map(|place| numbers.get(place)))
     }

@@ -87,6 +87,7 @@ pub struct Settings {
     /// A limit on time that is the same on every machine: the rounds of all loops together.
     pub max_rounds: Option<u64>,
     pub progress: Option<Arc<Progress>>,
+    pub eager_machine_code: bool,
     /// Values for the program's `param`s, by name. A later one replaces an earlier.
     pub parameters: Vec<(String, i64)>,
 }

@@ -85,6 +85,21 @@ impl Array {
         array.journal.record(words, shape.words())
     }
 
+    /// Its bounds are rounded outwards to powers of two, so that numbers which keep rising seldom pass them.
+    #[cfg(feature = "machine-code")]
+    pub(super) fn lend(&mut self, may_forget: bool) -> Option<(&mut Numbers, Interval)> {
+        if !self.journal.is_dormant() || self.sum.get().is_some() && !may_forget {
+            return None;
+        }
+        self.sum.set(None);
+        let rounded = |bound: i64| (u64::MAX.checked_shr(bound.max(0).leading_zeros()).unwrap_or(0)) as i64;
+        let room = self.numbers.width().finite_numbers();
+        let low = (-rounded(-self.interval.low)).max(room.low);
+        let bounds = Interval::between(low, rounded(self.interval.high).min(room.high));
+        self.interval = self.interval.union(bounds);
+        Some((&mut self.numbers, bounds))
+    }
+
     #[inline]
     fn unshared<'a>(array: &'a mut Rc<Self>, shape: &Shape) -> Result<&'a mut Self, Exhausted> {
         if Rc::get_mut(array).is_none() {

@@ -7,6 +7,8 @@ mod interval;
 mod journal;
 mod layer;
 mod legend;
+#[cfg(feature = "machine-code")]
+mod lending;
 mod mover;
 mod numbers;
 mod offsets;
@@ -25,6 +27,8 @@ pub use interval::Interval;
 pub use journal::{Journal, Stamp, Version};
 pub use layer::{Body, Coded, Layer, Spots};
 pub use legend::{Format, Kind, Legend, Palette};
+#[cfg(feature = "machine-code")]
+pub use lending::Loan;
 pub use mover::{Arrival, Mover};
 pub(crate) use numbers::with_numbers;
 pub use numbers::{Narrow, Numbers, Width};

@@ -62,6 +62,12 @@ impl Width {
             _ => Self::Eight,
         }
     }
+
+    #[cfg(feature = "machine-code")]
+    pub fn finite_numbers(self) -> super::Interval {
+        let high = (i64::MAX >> (64 - (8 << self as u32))) - 1;
+        super::Interval::between(-high, high)
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]

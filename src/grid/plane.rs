@@ -103,6 +103,16 @@ impl Plane {
         plane.journal.record(&[cell], plane.bits.len())
     }
 
+    #[cfg(feature = "machine-code")]
+    pub(super) fn lend(&mut self, may_forget: bool) -> Option<&mut [u64]> {
+        if !self.journal.is_dormant() || (self.count.get().is_some() || self.clear_until.get() > 0) && !may_forget {
+            return None;
+        }
+        self.count.set(None);
+        self.clear_until.set(0);
+        Some(&mut self.bits)
+    }
+
     fn note(&mut self, flipped: &[Word]) -> Result<(), Exhausted> {
         if flipped.is_empty() {
             return Ok(());

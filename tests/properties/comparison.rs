@@ -1,4 +1,4 @@
-//! Runs one program three ways and compares what happens.
+//! Runs one program four ways and compares what happens.
 
 use std::time::Duration;
 
@@ -29,16 +29,22 @@ pub fn compare(text: &str, input: &str, fuel: u64) -> Verdict {
         Err(Stop::Fault | Stop::Endless) => Some(Category::Run),
         Err(Stop::Unspecified | Stop::OutOfFuel) => return Verdict::Undecided,
     };
-    for optimize in [false, true] {
+    let mut interpreted = None;
+    for (optimize, is_eager) in [(false, false), (true, false), (true, true)] {
         let mut output = Vec::new();
-        let options = Options::default().optimize(optimize).timeout(PATIENCE);
+        let options = Options::default().optimize(optimize).eager_machine_code(is_eager).timeout(PATIENCE);
         let error = program.run(input.as_bytes(), &mut output, &options).err();
         let output = String::from_utf8_lossy(&output);
         let timed_out = error.as_ref().is_some_and(|error| error.code() == "E0802");
         let same_end = error.as_ref().map(|error| error.category()) == category && !timed_out;
+        let message = error.as_ref().map(|error| error.render(&sources));
+        if is_eager && same_end && message != interpreted {
+            return Verdict::Differ(format!("machine code said {message:?}\nand the interpreter {interpreted:?}"));
+        }
+        interpreted = message;
         if !same_end || output != expected.output && expected.end != Err(Stop::Endless) {
             return Verdict::Differ(format!(
-                "with optimize({optimize}), expected {:?} and got {}\n{}",
+                "with optimize({optimize}) and eager_machine_code({is_eager}), expected {:?} and got {}\n{}",
                 expected.end,
                 error.map_or("Ok(())".into(), |error| error.render(&sources)),
                 first_difference(&expected.output, &output),

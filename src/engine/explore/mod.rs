@@ -30,7 +30,7 @@ impl Engine<'_> {
             return Ok(Value::Findings(Rc::new(explorer.findings(&exploration.wanted, &self.world)?)));
         };
         let mut error = placed(error, span);
-        if explorer.frontier.taken == 0 {
+        if explorer.frontier.taken() == 0 {
             return Err(error);
         }
         if error.is_limit() {
@@ -64,6 +64,7 @@ impl Engine<'_> {
         // A trace shows what a search found, and not each statement that it runs on the way.
         let observer = self.observer.take();
         let outcome = self.block(&exploration.start).and_then(|_| self.expand_states(id, exploration));
+        self.explorer().frontier.stop();
         self.observer = observer;
         self.world.undo = undo;
         if let Some(grid) = grid {
@@ -113,28 +114,29 @@ impl Engine<'_> {
     /// Takes the next state, if there is one. It sets the grid, and those of its variables that are not a few numbers.
     #[inline(always)]
     pub(super) fn take_state(&mut self, exploration: &Exploration, span: Span) -> Outcome<bool> {
-        let explorer = self.explorer();
-        if !explorer.frontier.take(&mut explorer.state, explorer.dearest)? {
+        if self.explorer().frontier.is_tray_empty() && !self.refill_tray()? {
             return Ok(false);
         }
+        let explorer = self.explorer();
+        explorer.frontier.take(&mut explorer.state);
         if explorer.frontier.cost() >= INF as u64 {
             return Err(Fault::TotalOverflow("the cost of a state").at(span));
         }
-        let is_due = explorer.frontier.taken.is_multiple_of(STATES_BETWEEN_REPORTS);
         if explorer.has_tables {
             self.load_tabled(exploration)?;
         }
-        if is_due || self.settings.max_rounds.is_some() {
-            self.report_states()?;
+        if self.settings.max_rounds.is_some() {
+            self.count_round()?;
         }
         Ok(true)
     }
 
-    fn report_states(&mut self) -> Result<(), Exhausted> {
+    fn refill_tray(&mut self) -> Result<bool, Exhausted> {
         let outermost = &self.explorers[0].frontier;
-        self.settings.progress.as_ref().inspect(|progress| progress.take_states(outermost.taken, outermost.cost()));
-        self.count_round()?;
-        budget::spend(16 * STATES_BETWEEN_REPORTS as usize)
+        self.settings.progress.as_ref().inspect(|progress| progress.take_states(outermost.taken(), outermost.cost()));
+        let explorer = self.explorer();
+        budget::spend(16 * explorer.frontier.tray.ready)?;
+        explorer.frontier.refill(explorer.dearest)
     }
 
     fn load_tabled(&mut self, exploration: &Exploration) -> Outcome {
@@ -183,8 +185,6 @@ impl Engine<'_> {
         self.explorers.last_mut().expect("a search is running").number_of_grid(&self.world)
     }
 }
-
-const STATES_BETWEEN_REPORTS: u64 = 1 << 8;
 
 pub fn refuse_negative_price(price: i64, span: Span) -> Outcome {
     if price < 0 { Err(Fault::NegativeCost { what: "cost", value: price }.at(span)) } else { Ok(()) }

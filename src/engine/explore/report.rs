@@ -73,7 +73,7 @@ impl Engine<'_> {
             });
         }
         if let Some(widest) = spreads.into_iter().rev().max_by_key(|spread| spread.values) {
-            diagnostics::too_many_states(error, explorer.frontier.taken, widest);
+            diagnostics::too_many_states(error, explorer.frontier.taken(), widest);
         }
     }
 }

@@ -19,6 +19,14 @@ impl Compiler<'_> {
         cell
     }
 
+    /// As `locate`, but the slack around a growing grid is missing too.
+    pub fn locate_visible(&mut self, coordinates: Registers, missing: Label) -> [Register; 2] {
+        if self.plan.is_growing {
+            self.emit(Instruction::InWindow { coordinates: coordinates.clone(), missing });
+        }
+        self.locate(coordinates, missing)
+    }
+
     /// Whether a layer can be worked out in one cell. Without `may_fault`, no other cell may be able to fault.
     fn is_local(&self, layer: NodeId, may_fault: bool) -> bool {
         let mut pending = vec![layer];
@@ -125,7 +133,7 @@ impl Compiler<'_> {
         }
         let coordinates = self.numbers(coordinates);
         let to = self.with_fallback(id, 1, |compiler, to, missing| {
-            let cell = compiler.locate(coordinates, missing);
+            let cell = compiler.locate_visible(coordinates, missing);
             let value = compiler.within_cell(cell, missing, |compiler| compiler.number(layer));
             compiler.copy(to, &[value]);
         });

@@ -100,7 +100,7 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    pub fn finish(mut self) -> Routine {
+    pub fn finish(mut self, is_statement: bool) -> Routine {
         self.emit(Instruction::Finish);
         let outputs = std::mem::take(&mut self.outputs);
         let outputs = self.homes_of(outputs);
@@ -111,6 +111,8 @@ impl<'p> Compiler<'p> {
             sites: Vec::new(),
             targets: vec![0; self.labels as usize],
             loops: self.loops,
+            is_statement,
+            first_cold: self.code.iter().filter(|piece| matches!(piece, Piece::Instruction(..))).count(),
             registers: self.registers,
             temporaries: self.temporaries,
             cursors: self.cursors,
@@ -118,6 +120,9 @@ impl<'p> Compiler<'p> {
             inputs,
             outputs,
             result: self.result,
+            #[cfg(feature = "machine-code")]
+            native: Default::default(),
+            heat: Default::default(),
         };
         for piece in self.code.into_iter().chain(self.cold) {
             match piece {

@@ -78,7 +78,7 @@ impl Compiler<'_> {
                 self.arithmetic(operator, left, right)
             }
             Operator::Compare { left, .. } if !is_scalar(left) => return self.by_engine(id),
-            Operator::Inside(_) if self.plan.is_growing => return self.by_engine(id),
+
             Operator::Compare { .. }
             | Operator::Not(_)
             | Operator::And { .. }
@@ -179,8 +179,7 @@ impl Compiler<'_> {
                 let compared = self.plan.graph[left].value_type;
                 compared.width().is_some() || compared.is_cellwise()
             }
-            Operator::Not(_) | Operator::And { .. } | Operator::Or { .. } => true,
-            Operator::Inside(_) => !self.plan.is_growing,
+            Operator::Not(_) | Operator::And { .. } | Operator::Or { .. } | Operator::Inside(_) => true,
             _ => false,
         };
         // A shared truth is given a register, or sharing within sharing would multiply the code.
@@ -222,7 +221,7 @@ impl Compiler<'_> {
             }
             Operator::Inside(ref coordinates) => {
                 let coordinates = self.numbers(coordinates);
-                self.locate(coordinates, if truth { onward } else { target });
+                self.locate_visible(coordinates, if truth { onward } else { target });
                 if truth {
                     self.jump(target);
                 }

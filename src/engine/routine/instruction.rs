@@ -41,7 +41,6 @@ pub enum Destination {
     Holder(Holder),
 }
 
-#[derive(Debug)]
 pub struct Routine {
     pub code: Vec<Instruction>,
     /// For each instruction.
@@ -49,6 +48,10 @@ pub struct Routine {
     /// For each label, the position of its instruction.
     pub targets: Vec<u32>,
     pub loops: Vec<LoopSite>,
+    /// The instructions from here on are rarely reached.
+    pub first_cold: usize,
+    /// Whether it is a loop, whose row in a profile tells how it ran.
+    pub is_statement: bool,
     /// What the registers hold at the start.
     pub registers: Vec<i64>,
     pub temporaries: u32,
@@ -59,6 +62,10 @@ pub struct Routine {
     /// Given back to them at the end.
     pub outputs: Vec<Home>,
     pub result: Register,
+    #[cfg(feature = "machine-code")]
+    pub native: std::cell::OnceCell<super::native::Native>,
+    /// How many of its instructions have been interpreted since it was last compiled.
+    pub heat: std::cell::Cell<u64>,
 }
 
 /// Where in the program an instruction comes from, for placing an error.

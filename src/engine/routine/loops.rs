@@ -8,7 +8,7 @@ use super::instruction::{
 };
 use crate::engine::cycles::ROUNDS_BEFORE_SNAPSHOT;
 
-use crate::ir::{Effects, Loop, NodeId, Operator, Reduction, Schedule, Statement, VariableId};
+use crate::ir::{Effects, Loop, NodeId, Operator, Reduction, Schedule, Slot, Statement, VariableId};
 use crate::number::{Arithmetic, Comparison, INF};
 use crate::plan::{ScalarTotal, built_in};
 
@@ -152,6 +152,8 @@ impl<'p> Compiler<'p> {
         let graph = &self.plan.graph;
         effects.declare([variable]);
         let Some(home) = self.home(variable) else { return self.by_cursor(variable, items, effects, body) };
+        // The neighbours are those in the window as the loop starts.
+        let may_grow = self.plan.is_growing && effects.changes_grid();
         let may_unroll =
             |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(64 * size * count);
         match graph[items].operator {
@@ -166,9 +168,8 @@ impl<'p> Compiler<'p> {
                 });
             }
             Operator::Around { ref coordinates, offsets }
-                if let Some(offsets) = self
-                    .written_points(offsets)
-                    .filter(|offsets| may_unroll(offsets.len()) && !self.plan.is_growing) =>
+                if let Some(offsets) =
+                    self.written_points(offsets).filter(|offsets| may_unroll(offsets.len()) && !may_grow) =>
             {
                 let centre = self.numbers(coordinates);
                 let centre = self.copied(&centre);
@@ -178,7 +179,7 @@ impl<'p> Compiler<'p> {
                         let by = compiler.constant(by);
                         *coordinate = compiler.arithmetic(Arithmetic::Add, *coordinate, by);
                     }
-                    let cell = compiler.locate(moved.clone(), skip);
+                    let cell = compiler.locate_visible(moved.clone(), skip);
                     if compiler.plan.wraps() {
                         moved = compiler.point_of(cell);
                     }
@@ -205,8 +206,12 @@ impl<'p> Compiler<'p> {
             _ => {
                 // The loop goes through the list as it is now, whatever its body does to a variable.
                 let from = self.path(graph.without_code_points(items));
-                let holder = self.temporary();
-                self.serve(Service::Hold { to: holder, from });
+                let may_change = matches!(from.holder, Holder::Variable(list) if effects.writes(Slot::of(list)));
+                let is_copied = may_change || !from.indices.is_empty();
+                let holder = if is_copied { self.temporary() } else { from.holder };
+                if is_copied {
+                    self.serve(Service::Hold { to: holder, from });
+                }
                 let count = self.register();
                 self.emit(Instruction::Length { to: count, list: Path { holder, indices: Registers::new() } });
                 self.counted(count, effects, body, |compiler, rounds| {
@@ -215,7 +220,9 @@ impl<'p> Compiler<'p> {
                         item: Path { holder, indices: [rounds][..].into() },
                     });
                 });
-                self.serve(Service::Release(holder));
+                if is_copied {
+                    self.serve(Service::Release(holder));
+                }
             }
         }
     }

@@ -22,7 +22,7 @@ use crate::number::Arithmetic;
 use crate::span::Span;
 
 /// The rounds between two looks at the deadline.
-const FUEL: u32 = 1 << 10;
+pub const FUEL: u32 = 1 << 10;
 
 pub type Numbers = SmallVec<[i64; 8]>;
 
@@ -53,7 +53,7 @@ impl<'e> Engine<'e> {
         routine: &Routine,
         consume: Option<Consumer<'_, 'e>>,
     ) -> Outcome<i64> {
-        if consume.is_none() && self.profile.is_some() {
+        if routine.is_statement && self.profile.is_some() {
             choice::note("compiled");
         }
         let base = self.variables.len();
@@ -82,7 +82,16 @@ impl Machine<'_, '_> {
     fn interpret(&mut self) -> Outcome {
         let routine = self.routine;
         let mut position = 0;
+        let mut steps = 0;
         loop {
+            steps += 1;
+            if matches!(routine.code[position], Instruction::Tick | Instruction::Take { .. }) {
+                routine.heat.set(routine.heat.get() + std::mem::take(&mut steps));
+                #[cfg(feature = "machine-code")]
+                if self.is_hot() {
+                    position = self.run_natively(position)?;
+                }
+            }
             match self.step(position) {
                 Ok(Next::Onward) => position += 1,
                 Ok(Next::Jump(label)) => position = routine.targets[label.0 as usize] as usize,

@@ -11,6 +11,8 @@ mod expressions;
 mod instruction;
 mod loops;
 mod machine;
+#[cfg(feature = "machine-code")]
+mod native;
 mod statements;
 
 use std::rc::Rc;
@@ -43,7 +45,8 @@ impl<'e> Engine<'e> {
         }
         let known = self.routines.0.entry(subject).or_insert_with(|| {
             let mut compiler = Compiler::new(self.plan, self.settings.max_rounds.is_some());
-            lower(&mut compiler).then(|| Rc::new(compiler.finish()))
+            lower(&mut compiler)
+                .then(|| Rc::new(compiler.finish(matches!(subject, Subject::Loop(_) | Subject::For(_)))))
         });
         known.clone()
     }

@@ -157,10 +157,7 @@ impl Compiler<'_> {
                             compiler.execute(statement);
                             compiler.jump(done);
                         });
-                        if compiler.plan.is_growing {
-                            compiler.emit(Instruction::InWindow { coordinates: coordinates.clone(), missing });
-                        }
-                        cell = Some(compiler.locate(coordinates, missing));
+                        cell = Some(compiler.locate_visible(coordinates, missing));
                     }
                 }
             }

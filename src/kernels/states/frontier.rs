@@ -7,6 +7,7 @@ use super::marks::Marks;
 use super::packing::{Lane, Packing};
 use super::queue::Queue;
 use super::trail::{Keeping, NOBODY, Trail};
+use super::tray::{MOST_OFFERS, MOST_READY, Offer, Tray};
 use crate::budget::{self, Buffer, Exhausted};
 
 /// Up to this many offers may wait before any that are bound to lose are weeded out.
@@ -29,10 +30,9 @@ pub struct Frontier {
     queue: Queue,
     keeping: Keeping,
     pub trail: Trail,
-    /// How many states have been taken.
-    pub taken: u64,
-    /// The key of the last of them.
-    present: u64,
+    pub tray: Box<Tray>,
+    /// How many states were taken before those on the tray.
+    taken_earlier: u64,
     /// States that the caller wants to read later, each with its cost.
     pinned: Buffer<(u64, u64)>,
     /// The offers that may still be made before the queue is measured, and the length at which it is weeded.
@@ -51,8 +51,8 @@ impl Frontier {
             queue: Queue::new(uniform, keeping >= Keeping::Makers),
             keeping,
             trail: Trail::default(),
-            taken: 0,
-            present: 0,
+            tray: Tray::new(),
+            taken_earlier: 0,
             pinned: Buffer::new(),
             offers_to_go: PATIENCE,
             longest_queue: PATIENCE,
@@ -66,7 +66,12 @@ impl Frontier {
     /// The cost of the last state taken.
     #[inline]
     pub fn cost(&self) -> u64 {
-        self.queue.level
+        self.tray.cost
+    }
+
+    /// How many states have been taken.
+    pub fn taken(&self) -> u64 {
+        self.taken_earlier + self.tray.taken as u64
     }
 
     /// Offers a state at `price` more than the last one taken.
@@ -80,28 +85,72 @@ impl Frontier {
             Some(key) => key,
             None => self.widen_for(state)?,
         };
-        if self.marks_offers {
-            if !self.marks.insert(key)? {
-                return Ok(());
-            }
-        } else {
-            let may_tie = price == 0 && self.keeping == Keeping::AllMakers;
-            if self.marks.contains(key) && !may_tie {
-                return Ok(());
-            }
-            self.offers_to_go -= 1;
-            if self.offers_to_go == 0 {
-                self.weed()?;
-            }
+        if self.tray.offered == MOST_OFFERS {
+            self.file_offers()?;
         }
-        self.queue.push(key, self.taken.wrapping_sub(1), price)
+        let tray = &mut *self.tray;
+        tray.offers[tray.offered] = Offer { key, price, taken: tray.taken };
+        tray.offered += 1;
+        Ok(())
     }
 
-    /// Writes the next state, unless none is left that costs at most `dearest`.
+    /// Moves the offers that may win from the tray to the queue.
+    fn file_offers(&mut self) -> Result<(), Exhausted> {
+        let count = std::mem::take(&mut self.tray.offered);
+        let offers = &mut self.tray.offers[..count];
+        let mut kept = 0;
+        if let (Marks::Bitmap(words), true) = (&mut self.marks, self.marks_offers) {
+            // Whether an offer is new cannot be predicted, so nothing here branches on it.
+            for place in 0..count {
+                let offer = offers[place];
+                let word = &mut words[(offer.key / 64) as usize];
+                offers[kept] = offer;
+                kept += (!*word >> (offer.key % 64) & 1) as usize;
+                *word |= 1 << (offer.key % 64);
+            }
+        } else {
+            for place in 0..count {
+                let offer = offers[place];
+                let may_win = if self.marks_offers {
+                    self.marks.insert(offer.key)?
+                } else {
+                    !self.marks.contains(offer.key) || (offer.price == 0 && self.keeping == Keeping::AllMakers)
+                };
+                offers[kept] = offer;
+                kept += usize::from(may_win);
+            }
+        }
+        for offer in &offers[..kept] {
+            self.queue.push(offer.key, (self.taken_earlier + offer.taken as u64).wrapping_sub(1), offer.price)?;
+        }
+        self.offers_to_go = self.offers_to_go.saturating_sub(kept);
+        if self.offers_to_go == 0 && !self.marks_offers {
+            self.weed()?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    pub fn take(&mut self, state: &mut [i64], dearest: u64) -> Result<bool, Exhausted> {
-        loop {
+    pub fn is_tray_empty(&self) -> bool {
+        self.tray.taken == self.tray.ready
+    }
+
+    /// Writes the next state on the tray, which must have one.
+    #[inline(always)]
+    pub fn take(&mut self, state: &mut [i64]) {
+        self.tray.taken += 1;
+        self.unpack(self.present(), state);
+    }
+
+    /// Puts the next states on an empty tray, unless none is left that costs at most `dearest`.
+    pub fn refill(&mut self, dearest: u64) -> Result<bool, Exhausted> {
+        self.file_offers()?;
+        let mut ready = 0;
+        while ready < MOST_READY {
             let Some((key, maker)) = self.queue.pop() else {
+                if ready > 0 {
+                    break;
+                }
                 if self.queue.advance()? && self.queue.level <= dearest {
                     continue;
                 }
@@ -116,11 +165,26 @@ impl Frontier {
             if self.keeping != Keeping::Nothing {
                 self.trail.add(self.keeping, key, maker as u32, self.queue.level)?;
             }
-            self.taken += 1;
-            self.present = key;
-            self.unpack(key, state);
-            return Ok(true);
+            self.tray.keys[ready] = key;
+            ready += 1;
         }
+        self.taken_earlier = self.taken();
+        self.tray.taken = 0;
+        self.tray.ready = ready;
+        self.tray.cost = self.queue.level;
+        Ok(true)
+    }
+
+    /// Once the search has ended, cuts from the trail the states that were left on the tray.
+    pub fn stop(&mut self) {
+        let taken = self.taken() as usize;
+        self.trail.keys.truncate(taken);
+    }
+
+    /// How a state becomes its key, if that is by lanes.
+    #[cfg(feature = "machine-code")]
+    pub fn lanes(&self) -> Option<&[Lane]> {
+        if let Some(Packing::Lanes(lanes)) = &self.packing { Some(lanes) } else { None }
     }
 
     #[inline(always)]
@@ -131,13 +195,14 @@ impl Frontier {
     }
 
     /// The key of the last state taken.
+    #[inline(always)]
     pub fn present(&self) -> u64 {
-        self.present
+        self.tray.keys[self.tray.taken.saturating_sub(1)]
     }
 
     /// Remembers the last state taken.
     pub fn pin(&mut self) -> Result<(), Exhausted> {
-        self.pinned.push((self.present, self.queue.level))
+        self.pinned.push((self.present(), self.cost()))
     }
 
     /// The keys and costs of the states pinned.
@@ -147,18 +212,19 @@ impl Frontier {
 
     /// The number in the trail of the last state taken.
     pub fn latest(&self) -> u32 {
-        u32::try_from(self.taken.wrapping_sub(1)).unwrap_or(NOBODY)
+        u32::try_from(self.taken().wrapping_sub(1)).unwrap_or(NOBODY)
     }
 
     /// The keys of up to about `most` of the states met, evenly spread.
     pub fn sample(&self, most: u64) -> impl Iterator<Item = u64> {
         // An odd stride does not fall in step with a lane, whose range is a power of two.
-        self.marks.keys().step_by((self.taken / most) as usize | 1).take(2 * most as usize)
+        self.marks.keys().step_by((self.taken() / most) as usize | 1).take(2 * most as usize)
     }
 
     /// Makes room for a state that does not fit, gives every state that is held its new key, and gives this one's.
     #[cold]
     fn widen_for(&mut self, state: &[i64]) -> Result<u64, Exhausted> {
+        self.file_offers()?;
         let Some(Packing::Lanes(old)) = &self.packing else {
             self.packing = Some(Packing::of(state.iter().map(|&low| Lane { low, ..Lane::default() }).collect()));
             return Ok(0);
@@ -193,9 +259,7 @@ impl Frontier {
         self.queue.for_each_key(&mut rekey)?;
         self.trail.keys.iter_mut().chain(self.pinned.iter_mut().map(|(key, _)| key)).try_for_each(&mut rekey)?;
         self.trail.index_peers();
-        if self.taken > 0 {
-            rekey(&mut self.present)?;
-        }
+        self.tray.keys[..self.tray.ready].iter_mut().try_for_each(&mut rekey)?;
         let key = packing.pack(state)?.expect("the lanes were widened for it");
         self.marks = marks;
         self.packing = Some(packing);

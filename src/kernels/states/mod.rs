@@ -6,8 +6,11 @@ mod marks;
 mod packing;
 mod queue;
 mod trail;
+pub mod tray;
 
 pub use frontier::{Frontier, Method};
 pub use interner::{Interner, read_number, write_number};
+#[cfg(feature = "machine-code")]
+pub use packing::Lane;
 pub use queue::BUCKETS;
 pub use trail::Keeping;

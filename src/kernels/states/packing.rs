@@ -5,11 +5,12 @@ use crate::budget::{Buffer, Exhausted};
 
 /// The bits of a key that hold one number, less `low`.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Lane {
     pub low: i64,
     /// All its bits set.
     pub mask: u64,
-    pub shift: u32,
+    pub shift: u64,
 }
 
 pub enum Packing {
@@ -51,7 +52,7 @@ impl Packing {
         let mut shift = 0;
         for lane in lanes.iter_mut().rev() {
             lane.shift = shift;
-            shift += lane.mask.count_ones();
+            shift += u64::from(lane.mask.count_ones());
         }
         if shift < 64 { Self::Lanes(lanes) } else { Self::Table(Interner::default(), Buffer::new()) }
     }

@@ -1,0 +1,379 @@
+//! Where layers, lists and the search lie in memory, in a form that machine code can read.
+
+use std::ptr::{null, null_mut};
+use std::rc::Rc;
+
+use crate::engine::routine::instruction::{Destination, Holder, Instruction, Path, Register, Routine, Service};
+use crate::engine::routine::machine::Machine;
+use crate::engine::value::Value;
+use crate::engine::world::World;
+use crate::grid::{Body, Layer, Loan, Numbers, with_numbers};
+use crate::ir::Slot;
+use crate::kernels::states::Lane;
+use crate::kernels::states::tray::Tray;
+use crate::limits::MAX_DIMENSIONS;
+
+/// How a source is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
+pub enum Form {
+    /// In no way that machine code reaches.
+    Other,
+    /// Numbers of each [`Width`](crate::grid::Width).
+    Bytes1,
+    Bytes2,
+    Bytes4,
+    Bytes8,
+    Text,
+    /// A list of which only the length can be read.
+    Values,
+    Region,
+    /// Codes in so many planes.
+    Planes1,
+    Planes2,
+    Planes3,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct View {
+    pub form: Form,
+    /// For a source within a list, its position there.
+    pub key: i64,
+    /// The items of a list, the cells of an array, or the words of a plane.
+    pub length: usize,
+    pub data: [*mut u8; 3],
+    pub palette: *const i64,
+    /// Numbers from this one up to so many more may be written.
+    pub low: i64,
+    pub span: u64,
+}
+
+/// Something that instructions read, or that they write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Source {
+    holder: Holder,
+    /// For an item of the holder, the register with its position.
+    pub key: Option<Register>,
+    is_written: bool,
+}
+
+pub struct Sources {
+    pub all: Vec<Source>,
+    /// For each instruction.
+    pub used_at: Vec<Option<usize>>,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Stretch {
+    pub first: i64,
+    pub length: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Axis {
+    pub stored: Stretch,
+    pub window: Stretch,
+    /// Where a write does not make the grid grow.
+    pub used: Stretch,
+}
+
+#[repr(C)]
+pub struct Layout {
+    pub rows: usize,
+    pub width: usize,
+    pub stride: usize,
+    pub tray: *mut Tray,
+    /// Null unless a search packs its states by lanes.
+    pub lanes: *const Lane,
+    pub axes: [Axis; MAX_DIMENSIONS],
+}
+
+pub struct Views<'r> {
+    sources: &'r Sources,
+    views: Vec<View>,
+    layout: Box<Layout>,
+    /// The writes that have been interpreted since the engine last had the chance to ask for a count or a sum.
+    unseen_writes: usize,
+}
+
+impl Sources {
+    pub fn of(routine: &Routine) -> Self {
+        let mut all = Vec::new();
+        let mut number = |source: Source| {
+            all.iter().position(|&known| known == source).unwrap_or_else(|| {
+                all.push(source);
+                all.len() - 1
+            })
+        };
+        let used_at = routine.code.iter().map(|instruction| Source::of(instruction).map(&mut number)).collect();
+        Self { all, used_at }
+    }
+}
+
+impl Source {
+    fn of(instruction: &Instruction) -> Option<Self> {
+        // `own` is how many of the indices the instruction applies to the source.
+        let along = |path: &Path, own: usize, is_written| match path.indices[..path.indices.len() - own] {
+            [] => Some(Self { holder: path.holder, key: None, is_written }),
+            [key] => Some(Self { holder: path.holder, key: Some(key), is_written }),
+            _ => None,
+        };
+        #[expect(clippy::wildcard_enum_match_arm, reason = "no other is compiled to reach into a holder")]
+        match *instruction {
+            Instruction::ReadCell { holder, .. } => Some(Self { holder, key: None, is_written: false }),
+            Instruction::Poke { .. } => Some(Self { holder: Holder::Grid, key: None, is_written: true }),
+            Instruction::Length { ref list, .. } => along(list, 0, false),
+            Instruction::Item { ref item, .. } => along(item, 1, false),
+            Instruction::Store { ref target, cell, .. } => along(target, usize::from(cell.is_none()), true),
+            _ => None,
+        }
+    }
+}
+
+impl View {
+    const CLOSED: Self =
+        Self { form: Form::Other, key: 0, length: 0, data: [null_mut(); 3], palette: null(), low: 0, span: 0 };
+
+    fn at<T>(form: Form, data: *const T, length: usize) -> Self {
+        Self { form, length, data: [data.cast_mut().cast(), null_mut(), null_mut()], ..Self::CLOSED }
+    }
+
+    fn of_numbers(numbers: &Numbers, length: usize) -> Self {
+        let form = [Form::Bytes1, Form::Bytes2, Form::Bytes4, Form::Bytes8][numbers.width() as usize];
+        with_numbers!(numbers, items => Self::at(form, items.as_ptr(), length))
+    }
+
+    fn of_layer(layer: &Layer) -> Self {
+        match &layer.body {
+            Body::Array(array) => Self::of_numbers(array.numbers(), array.numbers().len()),
+            Body::Plane(plane) => Self::at(Form::Region, plane.bits().as_ptr(), plane.bits().len()),
+            Body::Coded(coded) => {
+                let form = [Form::Planes1, Form::Planes2, Form::Planes3][coded.planes.len() - 1];
+                let length = coded.planes[0].bits().len();
+                let mut view = Self { form, length, palette: coded.palette.0.as_ptr(), ..Self::CLOSED };
+                for (data, plane) in view.data.iter_mut().zip(&coded.planes) {
+                    *data = plane.bits().as_ptr().cast_mut().cast();
+                }
+                view
+            }
+            Body::Words(_) | Body::Spots(_) => Self::CLOSED,
+        }
+    }
+
+    fn of(value: &Value) -> Self {
+        if let Value::Layer(layer) = value {
+            return Self::of_layer(layer);
+        }
+        if let Value::Text(text) = value {
+            return Self::at(Form::Text, text.as_ptr(), text.len());
+        }
+        let Value::List(list) = value else { return Self::CLOSED };
+        match list.numbers() {
+            Some(numbers) => Self::of_numbers(numbers, list.len()),
+            None => Self { form: Form::Values, length: list.len(), ..Self::CLOSED },
+        }
+    }
+
+    fn writable_layer(layer: &mut Layer, may_forget: bool) -> Option<Self> {
+        let mut view = Self::of_layer(layer);
+        match layer.lend(may_forget)? {
+            Loan::Planes(planes) => {
+                view.data.iter_mut().zip(planes).for_each(|(data, bits)| *data = bits.as_mut_ptr().cast());
+            }
+            Loan::Numbers(numbers, bounds) => {
+                view.data[0] = with_numbers!(numbers, items => items.as_mut_ptr().cast());
+                view.low = bounds.low;
+                view.span = bounds.high.abs_diff(bounds.low);
+            }
+        }
+        Some(view)
+    }
+
+    fn writable(value: &mut Value, key: Option<i64>, may_forget: bool) -> Option<Self> {
+        if let Value::Layer(layer) = value {
+            return Self::writable_layer(layer, may_forget);
+        }
+        let Value::List(list) = value else { return None };
+        let length = list.len();
+        let (numbers, items) = Rc::get_mut(list)?.lend()?;
+        if let Some(key) = key {
+            return Self::writable(items.get_mut(key as usize)?, None, may_forget);
+        }
+        let numbers = numbers?;
+        let bounds = numbers.width().finite_numbers();
+        let mut view = Self::of_numbers(numbers, length);
+        view.data[0] = with_numbers!(numbers, items => items.as_mut_ptr().cast());
+        Some(Self { low: bounds.low, span: bounds.high.abs_diff(bounds.low), ..view })
+    }
+}
+
+impl Layout {
+    fn measure(&mut self, world: &World) {
+        let shape = &*world.shape;
+        self.rows = shape.rows();
+        self.width = shape.width();
+        self.stride = shape.stride();
+        for (number, (axis, &size)) in self.axes.iter_mut().zip(shape.sizes()).enumerate() {
+            let stored = Stretch { first: world.origin[number], length: size as u64 };
+            *axis = Axis { stored, window: stored, used: stored };
+            if let Some(window) = world.window.as_ref().filter(|_| !shape.wraps(number)) {
+                let stretch = |range: &std::ops::Range<i64>| Stretch {
+                    first: range.start,
+                    length: range.end.abs_diff(range.start),
+                };
+                axis.window = stretch(&window.bounds[number]);
+                axis.used = stretch(&window.used[number]);
+            }
+        }
+    }
+}
+
+impl<'r> Views<'r> {
+    pub fn new(sources: &'r Sources, machine: &mut Machine<'_, '_>) -> Self {
+        let axes = [Axis::default(); MAX_DIMENSIONS];
+        let layout = Box::new(Layout { rows: 0, width: 0, stride: 0, tray: null_mut(), lanes: null(), axes });
+        let mut views = Self { sources, views: vec![View::CLOSED; sources.all.len()], layout, unseen_writes: 0 };
+        views.layout.measure(&machine.engine.world);
+        views.renew(machine, |_| true);
+        views.find_search(machine);
+        views
+    }
+
+    pub fn addresses(&mut self) -> (*const View, *const Layout) {
+        (self.views.as_mut_ptr(), &raw mut *self.layout)
+    }
+
+    pub fn form(&self, source: usize) -> Option<Form> {
+        Some(self.views[source].form).filter(|&form| form != Form::Other)
+    }
+
+    /// Catches up with an instruction that has just been interpreted.
+    #[inline(always)]
+    pub fn follow(&mut self, machine: &mut Machine<'_, '_>, position: usize) {
+        use Instruction::*;
+        match machine.routine.code[position] {
+            Call(ref call) => self.follow_service(machine, &call.service),
+            Yield(_) => self.follow_engine(machine),
+            Take { .. } if machine.engine.explorer().has_tables => self.follow_engine(machine),
+            Offer { .. } => self.find_search(machine),
+            Poke { .. } if machine.engine.plan.is_growing => {
+                self.layout.measure(&machine.engine.world);
+                self.renew(machine, |_| true);
+                self.open(machine, position);
+            }
+            Poke { .. } => {
+                self.renew(machine, |source| source.holder == Holder::Grid);
+                self.open(machine, position);
+            }
+            Store { target: ref path, .. } | Push { list: ref path, .. } => {
+                self.renew_within(machine, path);
+                self.open(machine, position);
+            }
+            Item { .. } | Length { .. } => self.open(machine, position),
+            Copy { .. } | Arithmetic { .. } | Advance { .. } | TryAdd { .. } | Abs { .. } | Jump(_) | Branch { .. } => {
+            }
+            Tick | Finish | Locate { .. } | PointOf { .. } | InWindow { .. } | Extent { .. } | OnlyCell { .. } => {}
+            ReadCell { .. } | InKind { .. } | Direction { .. } | Take { .. } => {}
+        }
+    }
+
+    fn follow_service(&mut self, machine: &mut Machine<'_, '_>, service: &Service) {
+        #[expect(clippy::wildcard_enum_match_arm, reason = "the last arm is right for any service")]
+        match *service {
+            Service::CountRound | Service::RangeLength { .. } | Service::Goal { .. } | Service::NumberGrid { .. } => {}
+            // An index would not learn of the writes that follow.
+            Service::Find { ref list, .. } => {
+                self.renew(machine, |source| source.holder == list.holder && source.is_written)
+            }
+            Service::Release(holder) => self.renew(machine, |source| source.holder == holder),
+            Service::Hold { to, ref from } => {
+                self.renew(machine, |source| source.holder == to || source.holder == from.holder)
+            }
+            Service::StartLog { .. } | Service::Undo { .. } => {
+                self.renew(machine, |source| source.holder == Holder::Grid)
+            }
+            Service::Next { to: Destination::Holder(holder), .. } => {
+                self.renew(machine, |source| source.holder == holder)
+            }
+            _ => self.follow_engine(machine),
+        }
+    }
+
+    /// The engine may have changed, shared or started to watch anything.
+    fn follow_engine(&mut self, machine: &Machine<'_, '_>) {
+        self.unseen_writes = 0;
+        if machine.engine.plan.is_growing {
+            self.layout.measure(&machine.engine.world);
+        }
+        self.renew(machine, |_| true);
+    }
+
+    fn find_search(&mut self, machine: &mut Machine<'_, '_>) {
+        if let Some(explorer) = machine.engine.explorers.last_mut() {
+            self.layout.lanes = explorer.frontier.lanes().map_or(null(), <[Lane]>::as_ptr);
+            self.layout.tray = &raw mut *explorer.frontier.tray;
+        }
+    }
+
+    /// A whole holder is looked at again for reading. Any other view stays closed until it is next needed.
+    #[inline]
+    fn renew(&mut self, machine: &Machine<'_, '_>, is_affected: impl Fn(&Source) -> bool) {
+        for (view, source) in self.views.iter_mut().zip(&self.sources.all).filter(|(_, source)| is_affected(source)) {
+            if source.is_written || source.key.is_some() {
+                view.form = Form::Other;
+            } else if source.holder == Holder::Grid {
+                *view = View::of_layer(&machine.engine.world.cells);
+            } else {
+                *view = View::of(&machine.engine.variables[machine.index_of(source.holder)]);
+            }
+        }
+    }
+
+    /// After a write along a path, which leaves the holder's other items where they were.
+    fn renew_within(&mut self, machine: &Machine<'_, '_>, path: &Path) {
+        self.renew(machine, |source| source.holder == path.holder && source.key.is_none());
+        let key = path.indices.first().map(|&index| machine.get(index));
+        for (view, source) in self.views.iter_mut().zip(&self.sources.all) {
+            if source.holder == path.holder && source.key.is_some() && key == Some(view.key) {
+                view.form = Form::Other;
+            }
+        }
+    }
+
+    /// Makes the view that would have spared an instruction its call.
+    fn open(&mut self, machine: &mut Machine<'_, '_>, position: usize) {
+        let Some(number) = self.sources.used_at[position] else { return };
+        let Source { holder, key, is_written } = self.sources.all[number];
+        let key = key.map(|key| machine.get(key));
+        let view = if is_written {
+            self.lend(machine, holder, key)
+        } else if let Some(key) = key {
+            let Value::List(list) = &machine.engine.variables[machine.index_of(holder)] else { return };
+            list.values().and_then(|items| items.get(key as usize)).map(View::of)
+        } else {
+            return;
+        };
+        self.views[number] = view.map_or(View::CLOSED, |view| View { key: key.unwrap_or(0), ..view });
+    }
+
+    /// The write that was just interpreted has made stale all that was computed from the holder, and the view is closed
+    /// before anything more is.
+    fn lend(&mut self, machine: &mut Machine<'_, '_>, holder: Holder, key: Option<i64>) -> Option<View> {
+        self.unseen_writes += 1;
+        // By now, keeping a count up to date has cost what counting again would.
+        let may_forget = self.unseen_writes > machine.engine.world.shape.cells() / 64;
+        let engine = &mut *machine.engine;
+        if let Holder::Variable(variable) = holder {
+            engine.cache.touch(Slot::of(variable));
+            return View::writable(&mut engine.variables[variable.index()], key, may_forget);
+        }
+        if engine.world.undo.depth > 0 {
+            return None;
+        }
+        engine.cache.touch(Slot::CONTENTS);
+        View::writable_layer(&mut engine.world.cells, may_forget)
+    }
+}
