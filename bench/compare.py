@@ -29,17 +29,17 @@ class Workload(NamedTuple):
 
 
 WORKLOADS = {
-    "asteroids_100": Workload("asteroids", "asteroids_stream", 1.5, "cc3d-multilabel"),
-    "cheese_100": Workload("cheese", "cheese_plain", 1.0, "fill_voids"),
-    "warming_10": Workload("warming", "warming_plain", 1.5, "numpy"),
-    "asteroids_512": Workload("asteroids", "asteroids_stream", 1.5, "cc3d-multilabel"),
-    "blobs_512": Workload("asteroids", "asteroids_stream", 1.5, "cc3d-multilabel"),
-    "cheese_4096": Workload("cheese", "cheese_tuned", 1.5, "dijkstra3d"),
-    "warming_8192": Workload("warming", "warming_tuned", 1.5, "numpy"),
-    "maze_4096": Workload("maze", "maze_tuned", 1.5, "dijkstra3d"),
-    "serpentine_4096": Workload("maze", "maze_tuned", 2.0, "dijkstra3d"),
-    "life_2048": Workload("life", "life_tuned", 2.0, "opencv"),
-    "peel_4096": Workload("peel", "peel_tuned", 1.5, "opencv"),
+    "asteroids_100": Workload("asteroids", "asteroids_stream", 1.25, "cc3d-multilabel"),
+    "cheese_100": Workload("cheese", "cheese_plain", 0.8, "fill_voids"),
+    "warming_10": Workload("warming", "warming_plain", 1.25, "numpy"),
+    "asteroids_512": Workload("asteroids", "asteroids_stream", 0.6, "cc3d-multilabel"),
+    "blobs_512": Workload("asteroids", "asteroids_stream", 0.75, "cc3d-multilabel"),
+    "cheese_4096": Workload("cheese", "cheese_tuned", 0.9, "dijkstra3d"),
+    "warming_8192": Workload("warming", "warming_tuned", 1.1, "numpy"),
+    "maze_4096": Workload("maze", "maze_tuned", 0.3, "dijkstra3d"),
+    "serpentine_4096": Workload("maze", "maze_tuned", 0.35, "dijkstra3d"),
+    "life_2048": Workload("life", "life_tuned", 1.0, "opencv"),
+    "peel_4096": Workload("peel", "peel_tuned", 0.75, "opencv"),
 }
 TOO_SLOW_FOR_PLAIN = {"cheese_4096"}  # minutes
 

@@ -122,11 +122,12 @@ fn a_file_that_is_shortened_during_the_run_is_a_diagnostic() {
 }
 
 /// The same bytes for ever.
-struct Endless(&'static [u8]);
+struct Endless(std::iter::Cycle<std::str::Bytes<'static>>);
 
 impl Read for Endless {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.repeat(buffer.len() / self.0.len()).as_slice().read(buffer)
+        buffer.fill_with(|| self.0.next().unwrap());
+        Ok(buffer.len())
     }
 }
 
@@ -150,7 +151,7 @@ fn every_way_of_reading_stops_at_its_limit() {
         ("read line s", "", "a", &Options::default(), "E0810"),
         ("grid ? by ? as image", "P5", " ", &Options::default(), "E0810"),
     ] {
-        let input = start.as_bytes().chain(Endless(repeated.as_bytes()));
+        let input = start.as_bytes().chain(Endless(repeated.bytes().cycle()));
         let error = Program::compile(program).unwrap().run(input, io::sink(), options).unwrap_err();
         assert_eq!(error.code(), code, "{program}");
     }

@@ -54,7 +54,7 @@ fn a_threshold_may_depend_on_the_value() {
 #[test]
 fn any_dimension_and_neighbourhood_will_do() {
     for (sizes, world) in
-        [("n by 3 by 5", ""), ("n by 2 by 2 by 2", "neighbors surrounding"), ("n by 9", "neighbors knight\nwrap col")]
+        [("n by 3 by 5", ""), ("n by 2 by 2 by 2", "neighbors surrounding"), ("n by 17", "neighbors knight\nwrap col")]
     {
         assert_linear(&format!(
             "grid {sizes} {{ air: '.', rock: '#' }} filled rock\n{world}\nstep {{ axis(0) == 0 -> air }}
@@ -169,7 +169,8 @@ fn a_region_that_grows_from_one_cell_costs_what_it_gains() {
 
 #[test]
 fn idle_rounds_are_skipped_long_before_they_cost_the_grid() {
-    let program = "read n\ngrid n by 3 { air: '.', rock: '#' } filled air\nstep 10 ** 15 times { at(0, 0) -> rock }";
+    let program =
+        "read n\ngrid n by 3 { air: '.', rock: '#' } filled air\nstep 10 ** 15 times { box(0, 0, 0, 1) -> rock }";
     let program = Program::compile(program).unwrap();
     let report = program.run(&b"64000"[..], std::io::sink(), &Options::default().profile(true)).unwrap();
     let step = report.profile().unwrap().lines().find(|line| line.split_whitespace().nth(1) == Some("step")).unwrap();

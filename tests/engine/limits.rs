@@ -27,7 +27,7 @@ fn memory_is_limited_wherever_it_grows() {
         "let n = 0\nrepeat until repeated { n = n + 1 }",
         "print count(sort(\"{n}\" for n in 1 to 1000000))",
         "print count(reverse(join([], \"{n}\") for n in 1 to 60000))",
-        "grid 2 by 2 by 2 by 2 by 2 by 2 by 2 by 2 filled 0\nprint sum(neighbors(value via surrounding))",
+        "grid 2 by 2 by 2 by 2 by 2 by 2 by 2 by 2 filled 0\nprint sum(neighbors(value via surrounding where next(value) == value))",
     ] {
         assert_eq!(stop(program, &Options::default().max_memory(4 << 20)), "E0801", "{program}");
     }

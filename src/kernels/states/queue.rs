@@ -22,6 +22,8 @@ pub struct Queue {
     /// By cost, modulo their number.
     buckets: Vec<Buffer<u64>>,
     occupied: [u64; BUCKETS / 64],
+    /// The room of the last level, for the next bucket that is filled. An empty bucket has none of its own.
+    spare: Buffer<u64>,
     /// Cost, order of arrival, key and maker.
     heap: BinaryHeap<Reverse<[u64; 4]>>,
     arrivals: u64,
@@ -39,6 +41,7 @@ impl Queue {
             next: Buffer::new(),
             buckets: Vec::new(),
             occupied: [0; BUCKETS / 64],
+            spare: Buffer::new(),
             heap: BinaryHeap::new(),
             arrivals: 0,
             heap_claim: Claim::default(),
@@ -67,7 +70,10 @@ impl Queue {
                 self.buckets.resize_with(BUCKETS, Buffer::new);
             }
             let bucket = (self.level + price) as usize % BUCKETS;
-            self.occupied[bucket / 64] |= 1 << (bucket % 64);
+            if self.buckets[bucket].is_empty() {
+                self.occupied[bucket / 64] |= 1 << (bucket % 64);
+                self.buckets[bucket] = std::mem::take(&mut self.spare);
+            }
             &mut self.buckets[bucket]
         } else {
             return self.push_far(key, maker, price);
@@ -117,11 +123,11 @@ impl Queue {
         if near == Some(level) {
             let bucket = level as usize % BUCKETS;
             self.occupied[bucket / 64] &= !(1 << (bucket % 64));
+            let offers = std::mem::take(&mut self.buckets[bucket]);
             if self.current.is_empty() {
-                std::mem::swap(&mut self.current, &mut self.buckets[bucket]);
+                self.spare = std::mem::replace(&mut self.current, offers);
             } else {
-                self.current.extend_from_slice(&self.buckets[bucket])?;
-                self.buckets[bucket].clear();
+                self.current.extend_from_slice(&offers)?;
             }
         }
         Ok(true)
