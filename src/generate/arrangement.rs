@@ -61,6 +61,8 @@ pub struct Series {
     spent: FxHashMap<Vec<i64>, FxHashSet<i64>>,
     /// How many numbers it last had to choose from.
     choices: u64,
+    /// For rising or falling numbers, whether they are to be close together.
+    is_crowded: bool,
 }
 
 impl Inventor<'_> {
@@ -89,8 +91,11 @@ impl Inventor<'_> {
         let drawn = self.series[site.index].entries.len() as i64;
         let to_come = (self.series_length(site, request) - drawn - 1).max(0);
         let previous = self.latest_number(site.index);
-        // Some inputs have their numbers close together.
-        let longest_step = if self.plan.reach % 3 == 1 { 2 } else { i64::MAX };
+        if drawn == 0 {
+            self.series[site.index].is_crowded = self.random.chance(25);
+        }
+        let is_crowded = self.series[site.index].is_crowded && drawn > 0;
+        let longest_step = if is_crowded { self.random.between(0, 2) } else { i64::MAX };
         let mut rise = |previous: Option<i64>, (least, most): Limits, gap: i64| {
             let low = previous.map_or(least, |previous| previous.saturating_add(gap).clamp(least, most));
             let room = most.saturating_sub(low).saturating_sub(gap * to_come).clamp(0, i64::MAX / 4);
