@@ -17,8 +17,9 @@ const STREAM: u64 = u64::MAX;
 /// The variations that are tried for one run, and the bytes of input that they may have together.
 const MOST_TRIES: usize = 12;
 const MOST_BYTES: usize = 1 << 13;
-/// Once this many variations in a row have shown no new kind of answer, the first that changes the answer is taken.
+/// Once this many variations in a row have shown no new kind of answer, fewer are tried.
 const PATIENCE: usize = 600;
+const FEWER_TRIES: usize = 4;
 /// The part of an answer that is looked at.
 const LINES: usize = 8;
 const TOKENS: usize = 4;
@@ -66,27 +67,28 @@ impl<'a> Steering<'a> {
         }
     }
 
-    /// A new input, at best with a new kind of answer, and else with another answer than the one that it was made from.
+    /// A new input, at best with a new kind of answer, and else with the answer furthest from that of the one that it was
+    /// made from. A small change that makes the answer leap has crossed a limit.
     pub fn variation(&mut self) -> Option<Rc<Example>> {
         let mut parent = self.parent()?;
-        let mut best: Option<(u8, Rc<Example>)> = None;
-        for _ in 0..(MOST_BYTES / parent.input.len().max(1)).clamp(1, MOST_TRIES) {
+        let mut best: Option<(u64, Rc<Example>)> = None;
+        let most_tries = if self.tries_without_news > PATIENCE { FEWER_TRIES } else { MOST_TRIES };
+        for _ in 0..(MOST_BYTES / parent.input.len().max(1)).clamp(1, most_tries) {
             let Some(child) = self.generator.vary(&parent, &mut self.random).map(Rc::new) else { continue };
             if self.tried.contains(&FxBuildHasher.hash_one(&child.input)) {
                 continue;
             }
             self.tries_without_news += 1;
             let is_news = self.file(&child);
-            let has_changed = child.answer != parent.answer;
-            if !has_changed {
+            let interest = if is_news { u64::MAX } else { leap(&parent.answer, &child.answer) };
+            if interest == 0 {
                 // Changes that do nothing alone may add up.
                 parent = child.clone();
             }
-            let interest = u8::from(has_changed) + u8::from(is_news);
             if best.as_ref().is_none_or(|(known, _)| interest >= *known) {
                 best = Some((interest, child));
             }
-            if is_news || has_changed && self.tries_without_news > PATIENCE {
+            if is_news {
                 break;
             }
         }
@@ -135,6 +137,13 @@ impl<'a> Steering<'a> {
         }
         is_news
     }
+}
+
+/// How far apart two answers are where they first differ: 0 if nowhere, and 1 if not in a number.
+fn leap(before: &[u8], after: &[u8]) -> u64 {
+    let mut pairs = before.split(u8::is_ascii_whitespace).zip(after.split(u8::is_ascii_whitespace));
+    let Some((old, new)) = pairs.find(|(old, new)| old != new) else { return u64::from(before != after) };
+    parse_number(old).zip(parse_number(new)).map_or(1, |(old, new)| old.abs_diff(new))
 }
 
 /// Where there are many cases, one line is taken to mean what another does.
