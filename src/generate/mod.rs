@@ -10,6 +10,7 @@ mod alphabet;
 mod arrangement;
 mod capped;
 mod construction;
+mod coordinates;
 mod demand;
 mod endings;
 mod evaluate;

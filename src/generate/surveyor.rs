@@ -1,12 +1,8 @@
 //! Makes a survey by looking at a program, without running it.
 
-use super::demand::{Demand, Test};
 use super::survey::{Role, Sentinel, Site, Sources, Survey, parts};
 use super::wording::{Wording, survey_wordings};
-use crate::ir::{
-    Access, GridStatement, NodeId, Operator, Program, Records, Reduction, Schedule, Statement, StatementKind, Type,
-    Unit,
-};
+use crate::ir::{GridStatement, NodeId, Operator, Program, Records, Schedule, Statement, StatementKind, Unit};
 use crate::number::INF;
 
 pub fn survey(program: &Program) -> Survey {
@@ -87,9 +83,9 @@ struct Context {
     is_open_ended: bool,
 }
 
-struct Surveyor<'a> {
-    program: &'a Program,
-    survey: Survey,
+pub struct Surveyor<'a> {
+    pub(super) program: &'a Program,
+    pub(super) survey: Survey,
     /// The sites before the grid, once that has been met.
     before_grid: Option<usize>,
     /// Whether the grid may no longer be as it was read.
@@ -248,91 +244,19 @@ impl Surveyor<'_> {
         }
     }
 
-    fn find_single_cells(&mut self) {
-        let nodes = &self.program.graph.nodes;
-        for node in nodes {
-            let (region, most) = match node.operator {
-                Operator::AtCell { cell, .. } | Operator::PointOf(cell) => (cell, 1),
-                Operator::First(region) => (region, i64::MAX),
-                _ => continue,
-            };
-            let operator = &self.program.graph[region].operator;
-            // A program that counts the cells is ready for any number of them.
-            let is_counted = nodes.iter().any(|node| match node.operator {
-                Operator::ReduceCells { reduction: Reduction::Count | Reduction::Any, operand, within: None } => {
-                    self.program.graph[operand].operator == *operator
-                }
-                _ => false,
-            });
-            let is_plain = matches!(operator, Operator::Kind(_) | Operator::Compare { .. } | Operator::Or { .. });
-            if is_plain && !is_counted && self.sources(region).sees_cells {
-                let test = Test::Is { region, truth: true, within: None };
-                self.survey.single_cells.push(Demand { test, limits: (1, most) });
-            }
-        }
-    }
-
-    fn find_coordinates(&mut self) {
-        let Some(dimensions) = self.program.legend.as_ref().map(|legend| legend.dimensions) else { return };
-        let is_position = |node: NodeId| self.program.graph[node].value_type == Type::Point(dimensions as u8);
-        for node in &self.program.graph.nodes {
-            match &node.operator {
-                Operator::At(cell) | Operator::Around { coordinates: cell, .. } => self.cell(cell),
-                Operator::Box { one, other } => {
-                    self.cell(one);
-                    self.cell(other);
-                }
-                &Operator::AtPoints(points) => self.position(points, dimensions),
-                // As a goal is.
-                &Operator::Compare { left, right, .. } if is_position(left) => {
-                    self.position(left, dimensions);
-                    self.position(right, dimensions);
-                }
-                _ => {}
-            }
-        }
-        for statement in self.program.statements() {
-            if let StatementKind::SetItem { path, .. } = &statement.kind
-                && let Some(Access::Cell(cell)) = path.last()
-            {
-                self.cell(cell);
-            }
-        }
-    }
-
-    /// A point, or a list of points.
-    fn position(&mut self, point: NodeId, dimensions: usize) {
-        for axis in 0..dimensions {
-            if let Some((site, shift)) = self.survey.number_source(self.program, point, Some(axis)) {
-                self.raise(site, Role::Coordinate { axis, origin: shift.saturating_neg() });
-            }
-        }
-    }
-
-    fn cell(&mut self, coordinates: &[NodeId]) {
-        for (axis, &operand) in coordinates.iter().enumerate() {
-            let source = self.survey.number_source(self.program, operand, None);
-            let origin = source.map_or(0, |(_, shift)| shift.saturating_neg());
-            self.assign(operand, Role::NearCoordinate { axis, origin });
-            if let Some((site, _)) = source {
-                self.raise(site, Role::Coordinate { axis, origin });
-            }
-        }
-    }
-
-    fn raise(&mut self, site: usize, role: Role) {
+    pub(super) fn raise(&mut self, site: usize, role: Role) {
         let site = &mut self.survey.sites[site];
         site.role = site.role.max(role);
     }
 
     /// Gives the role to the sites that a node depends on, and lists them.
-    fn assign(&mut self, node: NodeId, role: Role) -> Vec<usize> {
+    pub(super) fn assign(&mut self, node: NodeId, role: Role) -> Vec<usize> {
         let sites = self.sources(node).sites;
         sites.iter().for_each(|&site| self.raise(site, role));
         sites
     }
 
-    fn sources(&self, root: NodeId) -> Sources {
+    pub(super) fn sources(&self, root: NodeId) -> Sources {
         self.survey.sources(self.program, root)
     }
 }
