@@ -170,6 +170,37 @@ fn everything_that_can_be_read_is_written() {
 }
 
 #[test]
+fn a_text_follows_its_use() {
+    let only = |program: &str, letters: &str| {
+        let inputs = cases(program).concat();
+        assert!(inputs.chars().all(|letter| letters.contains(letter)), "{inputs}");
+        assert!(letters.chars().all(|letter| inputs.contains(letter)), "{inputs}");
+    };
+    only("read line moves; print sum(direction(m) for m in moves)", "UDLR\n");
+    only("read line moves; require all(has(\"^v\", m) for m in moves); print sum(direction(m) for m in moves)", "^v\n");
+    only("read \"{text verb}!\"; print find([\"go on\", \"no\"], verb)", "gon !\n");
+    only(
+        "read line map[?]; grid count(map) by count(map[0]) { a: '.', b: '#' } filled [c for c in join(map, \"\")]",
+        ".#\n",
+    );
+}
+
+#[test]
+fn points_and_parameters_are_understood() {
+    let plot = "param size = 2\nread r[300], c[300]\ngrid size by size + 1 filled 0\n";
+    for marking in ["for p in zip(r, c) { value[p - (1, 1)] = 1 }", "step { at([p - (1, 1) for p in zip(r, c)]) -> 1 }"]
+    {
+        let program = format!("{plot}{marking}\nprint sum(value)");
+        for (option, cells) in [("size=2", "6\n"), ("size=4", "20\n")] {
+            let input = generated(&program, &format!("--seed 1 --set {option}"));
+            assert_eq!(gridlang(&["run", "-e", &program, "--set", option], input).quiet(), cells);
+        }
+    }
+    let walker = "grid 30 by 30 { open: '.', wall: '#', start: 'S' }; print point(start)";
+    assert_eq!(generated(walker, "--seed 1 --shape noise").matches('S').count(), 1);
+}
+
+#[test]
 fn coordinates_lie_on_the_grid() {
     let program = "read w, h, n\ngrid h by w { a: 0, b: 1 } filled a\n\
                    repeat n times { read x, y; step { at(y - 1, x - 1) -> b } }\nprint count(b)";
