@@ -14,6 +14,7 @@ const PROBLEMS: [(&str, &str); 4] =
 const SOLUTIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/solutions");
 
 pub static SOLUTION: LazyLock<String> = LazyLock::new(|| compiled("solution"));
+static SUBTLE: LazyLock<String> = LazyLock::new(|| compiled("subtle"));
 
 fn compiled(name: &str) -> String {
     let path = format!("{}/{name}{}", env!("CARGO_TARGET_TMPDIR"), std::env::consts::EXE_SUFFIX);
@@ -60,6 +61,41 @@ fn classic_bugs_are_shrunk_to_a_glance() {
         found += &format!("# {problem}: {bug}\n{}", inputs[0]);
     }
     insta::assert_snapshot!(found);
+}
+
+/// A run on one of the problems that `solutions/subtle.rs` solves.
+fn subtle(problem: &str, bug: &str, runs: &str) -> Ran {
+    let program = format!("{SOLUTIONS}/{problem}.grid");
+    let checker = format!("'{}' check", *SUBTLE);
+    let mut arguments = vec!["stress", &program, "--seed", "1", "--runs", runs, "--time-limit", "60"];
+    if problem == "labyrinth" {
+        arguments.extend(["--checker", &checker]);
+    }
+    gridlang(&[&arguments[..], &["--shrink-limit", "1", "--", &SUBTLE, problem, bug]].concat(), "")
+}
+
+#[test]
+fn subtle_bugs_are_caught_and_their_right_twins_pass() {
+    for (problem, bugs) in [
+        ("walls", &["seen-by-cell"][..]),
+        ("reindeer", &["seen-by-cell"]),
+        ("keys", &["seen-by-key-count"]),
+        ("crucible", &["seen-without-run"]),
+        ("portals", &["used-once"]),
+        ("guard", &["turns-once", "block-met-twice"]),
+        ("snake", &["tail-moves-first"]),
+        ("labyrinth", &["stack-for-queue", "backwards"]),
+    ] {
+        subtle(problem, "right", "25").assert_says(0, "25 inputs agreed");
+        for bug in bugs {
+            subtle(problem, bug, "2000").assert_says(5, "Wrong answer");
+        }
+    }
+}
+
+#[test]
+fn a_bug_just_past_the_greatest_answer_is_caught() {
+    subtle("marbles", "eleventh-tilt", "500").assert_says(5, "Expected:\n-1\n\nGot:\n11\n");
 }
 
 #[test]
