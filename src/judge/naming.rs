@@ -53,14 +53,22 @@ fn answer_names(name: &Path) -> Vec<PathBuf> {
         return vec![name.with_extension("a")];
     }
     // Without a number, `input.txt` and `output.txt` are more likely a solution's scratch files than a case.
-    let Some((word, rest)) = text.find(|letter: char| !letter.is_ascii_alphabetic()).map(|end| text.split_at(end))
-    else {
-        return Vec::new();
-    };
-    if !rest.trim_start_matches(['.', '_', '-']).starts_with(|digit: char| digit.is_ascii_digit()) {
-        return Vec::new();
+    let pieces: Vec<&[u8]> =
+        text.as_bytes().chunk_by(|left, right| left.is_ascii_alphabetic() == right.is_ascii_alphabetic()).collect();
+    let is_number = |piece: &&[u8]| piece.iter().any(u8::is_ascii_digit);
+    let mut names = Vec::new();
+    let mut end = 0;
+    for (place, piece) in pieces.iter().enumerate() {
+        let before = &text[..end];
+        end += piece.len();
+        let (word, after) = (&text[before.len()..end], &text[end..]);
+        // A name such as `1.in.bak` is no case.
+        let follows_number = matches!(after, "" | ".txt") && pieces[..place].last().is_some_and(is_number);
+        if follows_number || pieces.get(place + 1).is_some_and(is_number) {
+            names.extend(counterparts(word).iter().map(|word| PathBuf::from([before, word, after].concat())));
+        }
     }
-    counterparts(word).into_iter().map(|word| PathBuf::from(word + rest)).collect()
+    names
 }
 
 /// `out` beside `in`, and the like.

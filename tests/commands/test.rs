@@ -76,6 +76,9 @@ fn every_judges_naming_is_known() {
         ("input/input0.txt", "output/output0.txt"),
         ("Input_7.txt", "Output_7.txt"),
         ("1.in", "1.sol"),
+        ("sample_input_1.txt", "sample_output_1.txt"),
+        ("1.input", "1.output"),
+        ("1.in.txt", "1.out.txt"),
     ] {
         let input = format!("data/{input}");
         let folder = counting().with(&input, "1").with(&format!("data/{answer}"), "1 3").with("data/notes.txt", "");
@@ -91,7 +94,7 @@ fn every_judges_naming_is_known() {
 #[test]
 fn what_a_solution_printed_is_not_the_answer() {
     let folder = counting().with("1.in", "1").with("1.ans", "1 3").with("1.out", "7");
-    let folder = folder.with("input.txt", "1").with("output.txt", "7");
+    let folder = folder.with("input.txt", "1").with("output.txt", "7").with("1.in.bak", "1").with("1.out.bak", "7");
     assert!(folder.run(&["test", "p.grid", "."], "").quiet().ends_with("\n1 passed, 0 failed\n"));
 }
 
