@@ -128,7 +128,8 @@ impl<'a> Steering<'a> {
             let niche = column.entry(kind).or_insert_with(|| Niche { example: example.clone(), visits: 0 });
             is_news |= niche.visits == 0;
             niche.visits += 1;
-            if self.random.chance(50) {
+            // A small input has few variations, and they are small too.
+            if self.random.chance(if example.input.len() < niche.example.input.len() { 10 } else { 50 }) {
                 niche.example = example.clone();
             }
         }

@@ -34,7 +34,7 @@ impl<'a> Supply<'a> {
             self.census.add(&example, self.generator);
             return Ok(example);
         }
-        let reach = reach(run, self.runs);
+        let reach = reach(run, self.runs, self.generator.survey.grid.is_some());
         let example = Rc::new(self.generator.generate_next(&mut self.seeds, reach, &mut self.census.tally)?);
         self.steering.learn(&example);
         self.census.add(&example, self.generator);
@@ -43,11 +43,13 @@ impl<'a> Supply<'a> {
 }
 
 /// Inputs grow through the runs, and only the last tenth ranges freely.
-fn reach(run: u64, runs: u64) -> Reach {
+fn reach(run: u64, runs: u64, has_grid: bool) -> Reach {
     if run >= runs - runs / 10 {
         return Reach::Moderate;
     }
     // However many runs there are, the first few hundred cover the small sizes.
     let progress = run.saturating_mul(100) / runs.min(500);
-    Reach::Within((1 + progress / 2).min(8 + progress / 8).min(40) as i64)
+    let side = (1 + progress / 2).min(8 + progress / 8).min(40) as i64;
+    // A list has far less in it than a grid of that side.
+    Reach::Within(if has_grid { side } else { side + side * side / 3 })
 }
