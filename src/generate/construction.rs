@@ -68,7 +68,7 @@ impl<'a> Construction<'a> {
         Self { generator, arrangements: Vec::new(), weight: 0 }
     }
 
-    pub fn build(mut self, seed: u64, mut plan: Plan, tally: &mut Tally) -> Option<Example> {
+    pub fn build(mut self, seed: u64, mut plan: Plan, tally: &mut Tally) -> Option<(Example, Richness)> {
         let mut largest = 0;
         let mut exhausted = 0;
         for attempt in 0..MOST_ATTEMPTS {
@@ -76,8 +76,9 @@ impl<'a> Construction<'a> {
             let varied = vary(plan, attempt, largest, &mut random);
             let mut mended = Vec::new();
             let draft = self.attempt(varied, random, &mut mended);
+            let richness = Richness::of(&draft.inventor);
             if attempt < FAITHFUL_ATTEMPTS {
-                largest = largest.max(Richness::of(&draft.inventor).size());
+                largest = largest.max(richness.size());
             }
             tally.draws += 1;
             if let Some(unmet) = &draft.unmet {
@@ -86,10 +87,10 @@ impl<'a> Construction<'a> {
                 match draft.outcome.and_then(|rounds| self.generator.verify(draft.inventor.tape, rounds)) {
                     Ok(example) => {
                         tally.mend(mended.iter().map(|&index| self.generator.trial().requirements[index].span));
-                        return Some(example);
+                        return Some((example, richness));
                     }
                     Err(error) => {
-                        tally.reject(&error);
+                        tally.reject(&error, self.generator.requirement_of(draft.inventor.obstacle));
                         plan.places_single_cells |= error.is_fault();
                         exhausted += u32::from(error.code().starts_with("E08"));
                     }

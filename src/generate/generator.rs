@@ -9,7 +9,7 @@ use super::construction::Construction;
 use super::demand::cell_limits;
 use super::evaluate::Facts;
 use super::inventor::{Inventor, Plan};
-use super::luck::{FEW_ATTEMPTS, MOST_ATTEMPTS};
+use super::luck::{FEW_ATTEMPTS, Luck, MOST_ATTEMPTS};
 use super::patience::Patience;
 use super::random::Random;
 use super::richness::Losses;
@@ -22,6 +22,8 @@ use super::tape::Tape;
 use super::trial::Trial;
 use crate::diagnostics::{self, Diagnostic};
 use crate::input::{Reader, Source};
+use crate::ir::NodeId;
+use crate::span::Span;
 use crate::{Options, Program};
 
 const OUT_OF_TIME: &str = "E0802";
@@ -75,7 +77,12 @@ impl<'a> Generator<'a> {
         let checked = program.checked();
         let survey = survey(checked);
         settings.check(&survey, checked.legend.as_ref())?;
-        let parameters: Vec<i64> = checked.parameters.iter().map(|parameter| parameter.default).collect();
+        let given = |name: &str| options.settings.parameters.iter().rfind(|(known, _)| known == name);
+        let parameters: Vec<i64> = checked
+            .parameters
+            .iter()
+            .map(|parameter| given(&parameter.name).map_or(parameter.default, |&(_, value)| value))
+            .collect();
         let mut generator = Self {
             program,
             settings,
@@ -114,6 +121,13 @@ impl<'a> Generator<'a> {
         self.trial.get_or_init(|| Trial::new(self.program.checked(), &self.survey))
     }
 
+    /// The `require` that a condition is part of.
+    pub(super) fn requirement_of(&self, condition: Option<NodeId>) -> Option<Span> {
+        let condition = condition?;
+        let requirement = self.trial().requirements.iter().find(|requirement| requirement.condition == condition)?;
+        Some(requirement.span)
+    }
+
     /// An input from the next seed that gives one. An error means that too many have given none.
     pub fn generate_next(
         &self,
@@ -147,10 +161,12 @@ impl<'a> Generator<'a> {
         let attempts = if is_pinned { MOST_ATTEMPTS } else { FEW_ATTEMPTS };
         let luck = if skips_luck { None } else { Some(self.try_luck(seed, plan, attempts, tally)) };
         if luck.as_ref().is_none_or(|luck| self.has_collapsed(luck, plan))
-            && let Some(example) = Construction::new(self).build(seed, plan, tally)
+            && let Some((example, richness)) = Construction::new(self).build(seed, plan, tally)
         {
             self.has_constructed.set(true);
-            return Ok(example);
+            // What a seed has always given is replaced only by something better.
+            let is_no_better = |luck: &Luck| luck.outcome.is_ok() && !richness.exceeds_in_any_way(luck.kept);
+            return luck.filter(is_no_better).map_or(Ok(example), |luck| luck.outcome);
         }
         match luck {
             Some(luck) if is_pinned || luck.outcome.is_ok() => luck.outcome,

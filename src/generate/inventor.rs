@@ -17,6 +17,7 @@ use crate::budget::Buffer;
 use crate::diagnostics::{self, Diagnostic};
 use crate::grid::{Axes, Contents, Shape};
 use crate::input::{GridRequest, Pattern, Record, RecordRequest, Request, Source};
+use crate::ir::NodeId;
 use crate::span::Span;
 
 /// The numbers, letters and cells of one input. Only a range's lower end or an endless loop leads past it.
@@ -74,6 +75,8 @@ pub struct Inventor<'a> {
     pub(super) hearing: Hearing,
     /// For the holes still to come in the pattern being read.
     pub(super) holes: VecDeque<Layout>,
+    /// The condition that left no number to draw, which ended the run.
+    pub(super) obstacle: Option<NodeId>,
     pub(super) weight: usize,
     pub(super) tape: Tape,
 }
@@ -99,6 +102,7 @@ impl<'a> Inventor<'a> {
             script: Script::default(),
             hearing: Hearing::default(),
             holes: VecDeque::new(),
+            obstacle: None,
             weight: 0,
             tape: Tape::default(),
         }

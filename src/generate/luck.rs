@@ -26,7 +26,7 @@ pub struct Luck {
     pub outcome: Result<Example, Box<Diagnostic>>,
     /// Of the first draw and of the last.
     drawn: Richness,
-    kept: Richness,
+    pub kept: Richness,
     attempts: u64,
     /// Whether large draws ran into a limit, as a constructed input would too.
     was_exhausted: bool,
@@ -52,7 +52,7 @@ impl Generator<'_> {
                 Ok(example) => break (Ok(example), richness),
                 Err(error) => error,
             };
-            tally.reject(&error);
+            tally.reject(&error, self.requirement_of(inventor.obstacle));
             weight += inventor.weight;
             if error.code().starts_with("E08") {
                 exhausted += 1;

@@ -8,7 +8,7 @@ use super::survey::{Role, Site};
 use super::tape::{Entry, Item};
 use crate::diagnostics::{self, Diagnostic};
 use crate::input::Request;
-use crate::ir::{Node, Operator};
+use crate::ir::{Node, NodeId, Operator};
 use crate::number::LARGEST;
 
 /// However much room there is, a list has no more records than this unless its range demands it.
@@ -51,6 +51,7 @@ impl Inventor<'_> {
             (_, cue) => {
                 let (limits, simplest) = self.limits(site, request, declared);
                 if limits.0 > limits.1 {
+                    self.obstacle = self.tightest_condition(site, limits);
                     return Err(diagnostics::nothing_to_draw(request.name, request.span));
                 }
                 let number = self.choose_number(site, request, cue, limits);
@@ -90,10 +91,21 @@ impl Inventor<'_> {
         }
     }
 
+    /// Each condition that bounds the site's number, with those bounds.
+    fn required_limits(&self, site: &Site) -> impl Iterator<Item = (NodeId, Limits)> {
+        let is_subject = |node: &Node| node.operator == Operator::Variable(site.variable);
+        site.conditions.iter().filter_map(move |&part| Some((part, limits_on(&self.facts(), part, is_subject)?.1)))
+    }
+
+    /// A condition that sets one of these limits.
+    fn tightest_condition(&self, site: &Site, limits: Limits) -> Option<NodeId> {
+        let mut required = self.required_limits(site);
+        required.find(|&(_, (least, most))| least == limits.0 || most == limits.1).map(|(condition, _)| condition)
+    }
+
     /// What the program and the options allow, and the number nearest to zero that the options and defaults allow.
     fn limits(&mut self, site: &Site, request: &Request<'_>, declared: Option<Limits>) -> (Limits, i64) {
-        let is_subject = |node: &Node| node.operator == Operator::Variable(site.variable);
-        let required = site.conditions.iter().filter_map(|&part| Some(limits_on(&self.facts(), part, is_subject)?.1));
+        let required = self.required_limits(site).map(|(_, limits)| limits);
         let option = self.generator.settings.range(&site.name).map(|bounds| (bounds.least, bounds.most));
         let stated = required.chain(declared).fold(ANY, overlap);
         let mut usual = self.usual_limits(site.role);

@@ -46,6 +46,10 @@ impl Richness {
         Self([length, side, marked.isqrt() as i64, variety as i64])
     }
 
+    pub fn exceeds_in_any_way(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).any(|(&ours, theirs)| ours > theirs)
+    }
+
     pub fn size(self) -> i64 {
         self.0[0].max(self.0[1])
     }

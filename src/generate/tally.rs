@@ -24,10 +24,12 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn reject(&mut self, error: &Diagnostic) {
-        match error.labels.first().map(|label| label.span) {
-            Some(span) if diagnostics::is_unmet_requirement(error) => self.reject_for(span),
-            span => *self.rejected.entry(Rejection::Error(span, error.code)).or_default() += 1,
+    /// `obstacle` is the `require` that left no number to draw, if that was the error.
+    pub(super) fn reject(&mut self, error: &Diagnostic, obstacle: Option<Span>) {
+        let place = error.labels.first().map(|label| label.span);
+        match obstacle.or(place.filter(|_| diagnostics::is_unmet_requirement(error))) {
+            Some(requirement) => self.reject_for(requirement),
+            None => *self.rejected.entry(Rejection::Error(place, error.code)).or_default() += 1,
         }
     }
 

@@ -252,3 +252,10 @@ fn options_that_do_not_fit_are_refused() {
     assert_eq!(folder.read("cases/02.out"), "mine");
     gridlang(&["gen", "-e", "read n", "--density", "a=1"], "").assert_says(2, "has no legend");
 }
+
+#[test]
+fn a_seed_keeps_its_input_unless_a_richer_one_is_made() {
+    let rising = "read n in 1 to 100; read t[n] in 1 to 10000; require all(t[i - 1] < t[i] for i in 1 to n - 1); print sum(t) % 97";
+    assert_eq!(generated(rising, "--seed 3"), "2\n7 7792\n");
+    assert!(generated(rising, "--seed 2").split(' ').count() > 20);
+}

@@ -259,3 +259,10 @@ fn no_process_is_left_behind() {
     assert!(!interrupted.wait().unwrap().success());
     wait_until(false);
 }
+
+#[test]
+fn a_require_that_leaves_no_number_is_named() {
+    let program = "read a, b in 1 to 3\nrequire a < b\nprint 7";
+    let ran = stress(&Folder::new(), program, "--seed 1 --runs 20 --time-limit 60", &["misbehave", "says", "7"]);
+    ran.assert_says(0, "rejected by line 2, `require a < b`");
+}
