@@ -112,3 +112,19 @@ fn a_fixed_outside_warns_only_where_an_endless_plane_might_differ() {
         }
     }
 }
+
+#[test]
+fn the_cookbook_runs_its_pattern_until_it_settles() {
+    let cookbook = include_str!("../../docs/cookbook.md");
+    let program =
+        cookbook.split("```").find_map(|block| block.strip_prefix("grid\n").filter(|text| text.contains("as rle")));
+    let pattern = include_bytes!("../../docs/pentomino.rle");
+    assert_eq!(gridlang(&["run", "-e", program.unwrap(), "--set", "rounds=1103"], pattern).quiet(), "116\n");
+}
+
+#[test]
+fn an_array_that_is_all_header_is_refused_before_its_items_are_looked_at() {
+    let header = "{'descr': '<f8', 'fortran_order': False, 'shape': (9000, 9000)}\n";
+    let file = [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), &0.5f64.to_le_bytes()].concat();
+    gridlang(&["run", "-e", "grid ? by ? as npy; print width"], file).assert_says(3, "ends after 1 of the array's");
+}

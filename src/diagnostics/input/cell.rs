@@ -2,7 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::token::{is_invisible, misplaced_separator, not_a_number, plain_twin, quoted, stray_character_help};
+use super::token::{
+    BY_PATTERN, is_invisible, misplaced_separator, not_a_number, plain_twin, quoted, stray_character_help,
+};
 use super::{GridReading, LastRead, input_error, input_is_not_text};
 use crate::diagnostics::{Diagnostic, Excerpt};
 use crate::grid::{Format, Legend};
@@ -89,6 +91,14 @@ impl GridReading<'_> {
             letters.dedup();
             letters.len() >= 3
         });
+        let is_named_number = |word: &str| {
+            let (name, number) = word.split_once('=').unwrap_or_default();
+            name.ends_with(is_foreign)
+                && number.trim_start_matches(['<', '(', '-']).starts_with(|first: char| first.is_ascii_digit())
+        };
+        if words().any(is_named_number) {
+            return Some(BY_PATTERN);
+        }
         let is_row_of_numbers = 2 * words().filter(|word| word.parse::<f64>().is_ok()).count() > words().count();
         if is_row_of_numbers && self.legend.format != Format::Chars && is_prose {
             return Some("the rest of this line looks like a row: remove the text, or put a number in its place");

@@ -19,6 +19,9 @@ pub enum Doubt {
     GroupedThousands,
     NumbersAsDigits,
     JoinedCharacters,
+    Invisible,
+    Fence,
+    PaddedFields,
 }
 
 struct Wording {
@@ -120,6 +123,24 @@ impl Doubt {
                 message: "numbers of several figures were read a digit a cell",
                 label: "this is more than one cell",
                 help: "under `of digits` each digit is a cell: for a number a cell, write `of numbers`",
+            },
+            Self::Invisible => Wording {
+                code: "W0611",
+                message: "a character that cannot be seen was read as a cell",
+                label: "this is a cell of its own",
+                help: "remove it: web pages leave zero-width characters, and terminals the escapes of their colours",
+            },
+            Self::PaddedFields => Wording {
+                code: "W0603",
+                message: "the spaces beside the commas or semicolons were read as cells",
+                label: "this field is more than one cell",
+                help: "the legend makes each space a cell: remove those that only pad a field",
+            },
+            Self::Fence => Wording {
+                code: "W0604",
+                message: "Markdown's fence around code was read as a row",
+                label: "these are cells",
+                help: "this line is Markdown's fence around code: remove it, and the one at the end",
             },
             Self::JoinedCharacters => Wording {
                 code: "W0611",

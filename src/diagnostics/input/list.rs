@@ -21,6 +21,11 @@ pub enum ListProblem {
     EmptyItem,
     /// The `...` of numpy.
     Elision,
+    /// The `np.int64(` that numpy prints around each item of a plain list.
+    Wrapped,
+    Comment,
+    /// A JSON object or a Python dictionary.
+    Keyed,
     /// A cell where the list for this axis should be.
     Shallow {
         axis: usize,
@@ -80,6 +85,17 @@ impl FormReading<'_> {
                 "a part of the array was left out when it was printed",
                 "this stands for the missing items",
                 "print all of it with `print(array.tolist())`, or use `numpy.save` and `as npy`",
+            ),
+            ListProblem::Wrapped => malformed(
+                "an item of the list is written with its numpy type",
+                "this is no cell",
+                "print plain items with `print(numpy.array(rows).tolist())`",
+            ),
+            ListProblem::Comment => malformed("the list has a comment in it", "this is no item", "remove the comment"),
+            ListProblem::Keyed => malformed(
+                "the input is an object with keys, not a list",
+                "this is a key",
+                "keep only the list that holds the grid, as `jq .KEY` would",
             ),
             ListProblem::Shallow { axis } => malformed(
                 &format!("the list is {axis} deep here, but the grid has {axes} dimensions"),

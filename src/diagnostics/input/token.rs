@@ -72,6 +72,7 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
     let help = stray_character_help(text).unwrap_or_else(|| {
         let two_numbers =
             |joints: &[char]| digits.split_once(joints).is_some_and(|(a, b)| is_digits(a) && is_digits(b));
+        let in_parentheses = text.strip_prefix('(').and_then(|inside| inside.strip_suffix(')'));
         match text {
             _ if text.parse::<f64>().is_ok_and(|number| number.is_finite() && number.fract() != 0.0) => {
                 "numbers are whole: round it, or scale all of them, say by 100"
@@ -87,6 +88,9 @@ pub fn not_a_number(token: &[u8], excerpt: Option<Excerpt>, wanted: &str, otherw
                 "part the numbers with a space or a comma, or use a pattern, as in `read \"{w}x{h}\"`"
             }
             _ if two_numbers(&['_', '\'']) => "write the number without marks between its digits",
+            _ if text.strip_suffix('-').or(in_parentheses).is_some_and(is_digits) => {
+                "if this is a negative number as accountants write it, put a `-` before its digits instead"
+            }
             _ if text.starts_with(['[', '(', '{']) || text.ends_with([']', ')', '}']) => {
                 "brackets are read only as a whole grid's nested list, or by a pattern, as in `read \"({x}, {y})\"`"
             }

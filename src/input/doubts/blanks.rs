@@ -1,6 +1,6 @@
 //! Blanks that were skipped although they hold places.
 
-use super::Finding;
+use super::{Finding, place_in};
 use crate::diagnostics::Doubt;
 use crate::grid::Format;
 use crate::input::row::RowRules;
@@ -52,6 +52,24 @@ pub fn uneven_spaces(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
     [0, other].into_iter().find_map(|row| {
         let (at, space) = rows[row].trim_end().match_indices([' ', '\u{A0}']).next()?;
         Some(Finding { doubt: Doubt::DroppedSpaces, row, mark: at..at + space.len() })
+    })
+}
+
+/// Where spaces are cells, a CSV of single cells with spaces to set them apart.
+pub fn padded_fields(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
+    if !rules.spaces {
+        return None;
+    }
+    let is_separator = |character: char| matches!(character, ',' | ';') && rules.parts_cells(character as u8);
+    let is_table = |row: &&str| {
+        row.contains(is_separator) && row.split(is_separator).all(|field| columns_of_cells(field).len() <= 1)
+    };
+    if !rows.iter().all(is_table) {
+        return None;
+    }
+    rows.iter().enumerate().find_map(|(row, text)| {
+        let field = text.trim_end().split(is_separator).find(|field| field.len() > 1 && field.contains(' '))?;
+        Some(Finding { doubt: Doubt::PaddedFields, row, mark: place_in(text, field) })
     })
 }
 

@@ -31,11 +31,12 @@ pub fn brackets(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
         });
     }
     let at = rows[0].len() - rows[0].trim_start().len();
+    let quote = rows[0][at..].chars().next().filter(|first| matches!(first, '"' | '\''))?;
     let is_quoted = |row: &&str| {
         let row = row.trim().trim_end_matches(',');
-        row.len() > 2 && row.starts_with('"') && row.ends_with('"') && row.matches('"').count() == 2
+        row.len() > 2 && row.starts_with(quote) && row.ends_with(quote) && row.matches(quote).count() == 2
     };
-    let is_doubtful = is_unexpected_cell('"', rules) && rows.iter().all(is_quoted);
+    let is_doubtful = is_unexpected_cell(quote, rules) && rows.iter().all(is_quoted);
     is_doubtful.then_some(Finding { doubt: Doubt::Quotes, row: 0, mark: at..at + 1 })
 }
 
@@ -123,6 +124,27 @@ pub fn joined_characters(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding>
         let joiner = text.matches(joins).next()?;
         Some(Finding { doubt: Doubt::JoinedCharacters, row, mark: place_in(text, joiner) })
     })
+}
+
+/// A zero-width character, a byte-order mark left by joining files, or the escape that starts a terminal's colour.
+pub fn invisible_characters(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
+    let is_invisible = |character: char| {
+        matches!(
+            character,
+            '\u{1B}' | '\u{AD}' | '\u{200B}' | '\u{200C}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}'
+        ) && is_unexpected_cell(character, rules)
+    };
+    rows.iter().enumerate().find_map(|(row, text)| {
+        let found = text.matches(is_invisible).next()?;
+        Some(Finding { doubt: Doubt::Invisible, row, mark: place_in(text, found) })
+    })
+}
+
+/// The line that opens a block of code in Markdown, above rows that have no such character.
+pub fn fence(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
+    let language = rows[0].trim_end().strip_prefix("```")?;
+    let is_fence = language.chars().all(char::is_alphanumeric) && !rows.get(1)?.contains('`');
+    (is_fence && is_unexpected_cell('`', rules)).then_some(Finding { doubt: Doubt::Fence, row: 0, mark: 0..3 })
 }
 
 /// A table drawn with bars, if that is why the last row failed.

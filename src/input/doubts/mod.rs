@@ -121,16 +121,17 @@ impl Sample {
         if let Some(excerpt) = self.after_gap.take() {
             warnings.push(Doubt::MergedGrids.warning(excerpt, grid));
         }
-        if !self.rows.is_empty() && !self.is_plain() {
+        if !self.rows.is_empty() && !self.is_plain(rules) {
             warnings.extend(self.warning_about_style(rules, grid));
         }
         warnings
     }
 
     /// Whether the rows lack all the characters that a doubt starts from, as a judge's do.
-    fn is_plain(&self) -> bool {
+    fn is_plain(&self, rules: &RowRules<'_>) -> bool {
         let has_any = |[first, second, third]: [u8; 3]| memchr::memchr3(first, second, third, &self.bytes).is_some();
-        self.bytes.is_ascii() && ![*b" \t,", *b";:|", *b"\"[{"].into_iter().any(has_any)
+        let may_be_numbered = !rules.legend.closed && matches!(self.bytes[0], b'0' | b'1');
+        self.bytes.is_ascii() && !may_be_numbered && ![*b" \t,", *b";:|", *b"\"[{", *b"'`\x1B"].into_iter().any(has_any)
     }
 
     fn warning_about_style(&self, rules: &RowRules<'_>, grid: Span) -> Option<Diagnostic> {
@@ -162,15 +163,19 @@ impl Sample {
 
 /// The likeliest way in which the rows are misread. Once a row has failed, less evidence is enough.
 fn misread(rows: &[&str], rules: &RowRules<'_>, has_failed: bool) -> Option<Finding> {
-    marks::brackets(rows, rules)
+    marks::invisible_characters(rows, rules)
+        .or_else(|| marks::fence(rows, rules))
+        .or_else(|| marks::brackets(rows, rules))
         .or_else(|| marks::separators_as_cells(rows, rules))
         .or_else(|| marks::commas_in_numbers(rows, rules))
         .or_else(|| marks::grouped_thousands(rows, rules))
         .or_else(|| rulers::margin(rows, rules, has_failed))
+        .or_else(|| rulers::touching_margin(rows, rules))
         .or_else(|| rulers::column_numbers(rows, rules))
         .or_else(|| marks::numbers_as_digits(rows, rules))
         .or_else(|| blanks::uneven_tabs(rows, rules))
         .or_else(|| blanks::uneven_spaces(rows, rules))
+        .or_else(|| blanks::padded_fields(rows, rules))
         .or_else(|| marks::joined_characters(rows, rules))
 }
 

@@ -59,6 +59,26 @@ pub fn margin(rows: &[&str], rules: &RowRules<'_>, has_failed: bool) -> Option<F
     })
 }
 
+/// A number before each row with nothing after it but cells, of which none is a digit.
+pub fn touching_margin(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
+    if rules.legend.format != Format::Chars || rules.legend.closed || rules.legend.names(b'1'.into()) {
+        return None;
+    }
+    let is_digit = |character: char| character.is_ascii_digit();
+    let mut labels = Vec::new();
+    for row in rows {
+        let row = row.trim_start();
+        let cells = row.trim_start_matches(is_digit);
+        if cells.is_empty() || cells.contains(is_digit) {
+            return None;
+        }
+        labels.push(&row[..row.len() - cells.len()]);
+    }
+    let numbers: Vec<i64> = labels.iter().map(|label| label.parse().ok()).collect::<Option<_>>()?;
+    let is_margin = numbers.len() >= SHORT_COUNT && counts(&numbers, false);
+    is_margin.then(|| Finding { doubt: Doubt::Margin, row: 0, mark: place_in(rows[0], labels[0]) })
+}
+
 /// A first row of 0, 1, 2 and so on, as pandas writes above a table of numbers.
 pub fn column_numbers(rows: &[&str], rules: &RowRules<'_>) -> Option<Finding> {
     if rules.legend.format == Format::Chars || words(rows[0]).next()? != "0" {

@@ -123,14 +123,16 @@ impl ListReader<'_, '_> {
             }
             None if is_row && is_quote(first) => {
                 let length = self.quoted_length()?;
+                if self.text.peek(length)? == Some(b':') {
+                    return Err(self.refuse(ListProblem::Keyed, length));
+                }
                 self.quoted_row(length)?;
                 self.check_length(axis, self.row.len(), length)?;
                 length
             }
             None => {
                 let length = self.bare_length()?;
-                let problem =
-                    if self.is_elision(length) { ListProblem::Elision } else { ListProblem::Shallow { axis } };
+                let problem = self.foreign_item(length).unwrap_or(ListProblem::Shallow { axis });
                 return Err(self.refuse(problem, length));
             }
         };
@@ -194,8 +196,11 @@ impl ListReader<'_, '_> {
         match value {
             Some(value) if self.rules.legend.allows(value) => self.row.push(value)?,
             Some(value) => return Err(self.refuse(ListProblem::Unnamed(value), length)),
-            None if self.is_elision(length) => return Err(self.refuse(ListProblem::Elision, length)),
-            None => return Err(self.refuse(ListProblem::NotCell(item[..item.len().min(256)].to_vec()), length)),
+            None => {
+                let not_cell = || ListProblem::NotCell(item[..item.len().min(256)].to_vec());
+                let problem = self.foreign_item(length).unwrap_or_else(not_cell);
+                return Err(self.refuse(problem, length));
+            }
         }
         self.text.take(length);
         Ok(())
@@ -279,9 +284,15 @@ impl ListReader<'_, '_> {
         Ok(length)
     }
 
-    /// Whether the item at the cursor is what numpy prints for the middle of a large array.
-    fn is_elision(&self, length: usize) -> bool {
-        self.text.ahead()[..length] == *b"..."
+    /// What the item at the cursor is, if it is something that programs write among the cells.
+    fn foreign_item(&self, length: usize) -> Option<ListProblem> {
+        match &self.text.ahead()[..length] {
+            b"..." => Some(ListProblem::Elision),
+            [b'n', b'p', b'.', ..] => Some(ListProblem::Wrapped),
+            b"#" if self.rules.legend.format != Format::Chars => Some(ListProblem::Comment),
+            [b'/', b'/' | b'*', ..] => Some(ListProblem::Comment),
+            _ => None,
+        }
     }
 
     #[inline]

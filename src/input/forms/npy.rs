@@ -12,6 +12,7 @@ use crate::limits::MAX_NPY_HEADER_BYTES;
 use crate::number::LARGEST;
 
 const MAGIC: &[u8] = b"\x93NUMPY";
+const EARNEST_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct ItemType {
@@ -32,6 +33,11 @@ pub fn read_npy(text: &mut Text<'_>, request: &GridRequest<'_>) -> Result<(Shape
     let shape = request.shape_of_file(&sizes)?;
 
     let mut sheet = Sheet::new(request, &shape, request.palette.map_or(0, |palette| palette.0[0]))?;
+    // One wide item makes every cell wide, so a huge header must show some data before it costs that much.
+    if !text.has_bytes(shape.cells().saturating_mul(item_type.bytes).min(EARNEST_BYTES))? {
+        let found = text.ahead().len() / item_type.bytes;
+        return Err(refuse(FileProblem::ShortArray { found, expected: shape.cells() }));
+    }
     let is_fortran = header.order() == Order::Fortran;
     let mut done = 0;
     while done < shape.cells() {

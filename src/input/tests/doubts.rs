@@ -31,10 +31,10 @@ fn punctuation_as_cells() {
     assert_warns(
         chars,
         "W0604",
-        &["[[1,0],[0,1]]", "g = ['ab']", "\"ab\",\n\"cd\","],
-        &["[(<>)]\n{[()]}", "#[]#\n#1,#"],
+        &["[[1,0],[0,1]]", "g = ['ab']", "\"ab\",\n\"cd\",", "'ab'\n'cd'", "```\n#..\n```"],
+        &["[(<>)]\n{[()]}", "#[]#\n#1,#", "'..'\n.''.", "```\n`.`"],
     );
-    assert_warns(chars, "W0611", &["👍🏽.", "e\u{301}"], &["é👍"]);
+    assert_warns(chars, "W0611", &["👍🏽.", "e\u{301}", "#\u{200B}.", "\x1B[31m#\x1B[0m."], &["é👍"]);
     assert_warns(&legend(Format::Chars, false, [44..=44]), "", &[], &["p,p,q\nr,q,q"]);
 }
 
@@ -51,12 +51,17 @@ fn blanks_that_hold_places() {
 }
 
 #[test]
+fn spaces_that_only_pad_a_field() {
+    assert_warns(&characters("# "), "W0603", &["#, #\n#, #", "# ;#"], &["#, ,#\n,#,", "#,# \n#,#", "# #\n # "]);
+}
+
+#[test]
 fn labels_as_cells() {
     assert_warns(
         &open(Format::Chars),
         "W0607",
-        &["1 .#\n2 #.", "8 r n\n7 p p", "0|ab\n1|cd"],
-        &["1.#\n2#.", "1 . .\n1 . ."],
+        &["1 .#\n2 #.", "8 r n\n7 p p", "0|ab\n1|cd", "1.#\n2#.\n3..\n4##"],
+        &["1.#\n2#.", "1 . .\n1 . .", "1.#\n2#.\n3.7\n4##", "01\n10\n21\n30"],
     );
     assert_warns(&open(Format::Digits), "W0607", &["1 011\n2 100\n3 111"], &["0123\n1234\n8765\n9876"]);
     let doubtful = ["0,1,0\n1,0,0\n2,1,1\n3,0,1", "0,1,2,3\n1,0,0,1\n0,1,1,0"];
