@@ -79,6 +79,20 @@ impl<T> Buffer<T> {
         self.0.pop()
     }
 
+    /// Where its items start, and how many fit there.
+    #[cfg(feature = "machine-code")]
+    pub fn room(&mut self) -> (*mut T, usize) {
+        (self.0.as_mut_ptr(), self.0.capacity())
+    }
+
+    /// # Safety
+    /// So many items must have been written to its room.
+    #[cfg(feature = "machine-code")]
+    pub unsafe fn set_length(&mut self, length: usize) {
+        // SAFETY: the caller has written them.
+        unsafe { self.0.set_len(length) };
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

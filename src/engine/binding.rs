@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lookups::nothing;
+use super::tallies::unless_fault;
 use super::{Engine, Outcome};
 use crate::diagnostics::Diagnostic;
 use crate::grid::{Interval, Kind, Offsets};
@@ -24,6 +25,8 @@ pub struct Binding {
     pub places: Vec<(NodeId, TermId)>,
     /// Whether the slack around a window may get anything but the outside value.
     pub spills: bool,
+    /// For a step that has swept the grid before: when. A region that has stood since then is stored, not fused.
+    pub swept: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,6 +79,7 @@ impl Engine<'_> {
             target: None,
             places: Vec::new(),
             spills: false,
+            swept: None,
         }
     }
 
@@ -109,6 +113,15 @@ impl Engine<'_> {
     fn bind_operand(&mut self, binding: &mut Binding, id: NodeId, node: &Node, context: Context) -> Outcome<TermId> {
         if !node.value_type.is_cellwise() {
             return Ok(binding.expression.constant(self.number(id)?));
+        }
+        if let Some(swept) = binding.swept
+            && node.value_type == Type::Region
+            && context.link.is_none()
+            && !matches!(node.operator, Operator::Cells | Operator::Spread(_))
+            && self.cache.is_unwritten_since(swept, &self.plan.usage[id.index()].reads)
+            && let Some(region) = unless_fault(self.layer(id))?
+        {
+            return Ok(binding.expression.input(region));
         }
         let is_stencil = is_stencil(&node.operator);
         if is_fused(self.plan, id) && !(is_stencil && context.shifted) {

@@ -102,6 +102,17 @@ impl<'e> Engine<'e> {
     /// The list of a node's items.
     pub(super) fn collect(&mut self, id: NodeId) -> Outcome<Value> {
         self.refuse_long_range(id)?;
+        if let Some(routine) = self.list_routine(id) {
+            let mut list = None;
+            self.run_routine(
+                &routine,
+                Some(&mut |_, whole| {
+                    list = Some(whole);
+                    Ok(())
+                }),
+            )?;
+            return Ok(list.expect("the routine hands over its list"));
+        }
         let mut list = List::new();
         self.each_item(id, &mut |_, item| list.push(item))?;
         Ok(list.into())

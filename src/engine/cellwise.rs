@@ -7,7 +7,7 @@ use crate::diagnostics::{Diagnostic, Fault};
 use crate::grid::{Body, Cell, Encoding, Layer, Shape};
 use crate::ir::Slot;
 use crate::ir::{NodeId, Operator, Type, VariableId};
-use crate::kernels::cellwise::{Cause, Evaluator, TermId, Update};
+use crate::kernels::cellwise::{Cause, Coverage, Evaluator, TermId, Update};
 use crate::kernels::kinds::KindPlane;
 use crate::kernels::{Stop, choice};
 use crate::plan::{last_resort, operator_name};
@@ -112,6 +112,7 @@ impl Engine<'_> {
             return Ok(());
         }
         let mut binding = self.binding();
+        binding.swept = self.cache.remembered(id).swept;
         let root = self.bind_root(&mut binding, id, Context::default())?;
         self.watch_edges(id, &binding, root);
         self.write_bound(id, binding, root)
@@ -143,6 +144,9 @@ impl Engine<'_> {
         let (Binding { expression, failures, .. }, setting) = (binding, self.setting());
         let outcome = self.with_evaluator(id, |evaluator| evaluator.update(expression, update, target, setting));
         let coverage = outcome.map_err(|stop| self.explain(stop, &failures, self.plan.graph[id].span))?;
+        if matches!(coverage, Coverage::Sweep) && update.repeats && self.plan.optimized {
+            self.cache.remembered(id).swept = Some(self.cache.now());
+        }
         // One that has no row of its own would give its name to its user's.
         if self.profile.is_some() && operator_name(self.plan, id).is_some() {
             choice::note(coverage.name());

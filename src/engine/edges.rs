@@ -6,7 +6,7 @@ use super::binding::{Binding, Context};
 use super::{Engine, Outcome};
 use crate::diagnostics::{Diagnostic, outside_would_change, padding_reached};
 use crate::grid::{Cell, Layer, Shape};
-use crate::ir::{NodeId, Operator, Statement, StatementKind};
+use crate::ir::{NodeId, Operator};
 use crate::kernels::cellwise::TermId;
 use crate::number::INF;
 use crate::plan::{Plan, is_stencil};
@@ -48,7 +48,7 @@ impl Engine<'_> {
 
     /// Whether a pattern on this grid has padding left on every side.
     pub(super) fn has_padding_left(&self) -> bool {
-        is_padded(self.plan) && edge_is_clear(&self.world.shape, &self.world.cells)
+        self.plan.is_padded() && edge_is_clear(&self.world.shape, &self.world.cells)
     }
 
     /// For steps that run as a wave, when another round follows the one that changes these cells. Tells whether the
@@ -74,7 +74,7 @@ impl Engine<'_> {
         let is_watched = looks_around && repeats && self.has_padding_left();
         self.edges.steps.insert(step, is_watched.then_some(FIRST_CREDIT));
 
-        let is_padded = is_padded(plan);
+        let is_padded = plan.is_padded();
         if !looks_around || !(repeats || is_padded) {
             return;
         }
@@ -97,25 +97,11 @@ impl Engine<'_> {
     }
 
     fn warn_of_edge(&mut self, word: fn(Span, Span) -> Diagnostic, step: Span) {
-        let warning = word(step, grid_statement(&self.plan.body).map_or(step, |grid| grid.span));
+        let warning = word(step, self.plan.grid_statement().map_or(step, |grid| grid.span));
         if self.warnings.iter().all(|earlier| earlier.code != warning.code) {
             self.warnings.push(warning);
         }
     }
-}
-
-fn grid_statement(block: &[Statement]) -> Option<&Statement> {
-    block.iter().find_map(|statement| {
-        if matches!(statement.kind, StatementKind::Grid(_)) {
-            return Some(statement);
-        }
-        statement.blocks().find_map(|inner| grid_statement(inner))
-    })
-}
-
-fn is_padded(plan: &Plan) -> bool {
-    let Some(Statement { kind: StatementKind::Grid(grid), .. }) = grid_statement(&plan.body) else { return false };
-    grid.outside.is_some_and(|outside| outside.padding.is_some())
 }
 
 fn nodes_under(plan: &Plan, root: NodeId) -> FxHashSet<NodeId> {

@@ -65,7 +65,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn numbers(&mut self, ids: &[NodeId]) -> Outcome<Axes<i64>> {
-        ids.iter().map(|&id| self.number(id)).collect()
+        let mut numbers = Axes::new();
+        for &id in ids {
+            numbers.push(self.number(id)?);
+        }
+        Ok(numbers)
     }
 
     /// A number that must be finite and, if `least` is given, no less than that. `what` names it in a fault.

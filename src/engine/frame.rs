@@ -82,6 +82,15 @@ impl Frame {
 pub type Carrier<'a> = &'a dyn Fn(&Layer) -> Result<Layer, Exhausted>;
 
 impl Value {
+    pub fn has_layers(&self) -> bool {
+        match self {
+            Self::Layer(_) | Self::Spoilt(_) | Self::Route(_) => true,
+            Self::List(list) => list.numbers().is_none() && list.iter().any(|item| item.has_layers()),
+            Self::Findings(findings) => findings.lists.iter().any(|(_, list)| list.has_layers()),
+            Self::Number(_) | Self::Point(_) | Self::Text(_) | Self::Picture(_) | Self::Links(_) => false,
+        }
+    }
+
     /// The value with each layer in it replaced, or `None` if it holds none.
     pub fn with_layers(&self, carry: Carrier<'_>) -> Outcome<Option<Self>> {
         Ok(match self {

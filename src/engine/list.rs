@@ -7,7 +7,7 @@ use super::finding::ListIndex;
 use super::value::Value;
 use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::diagnostics::TooLong;
-use crate::grid::{Body, Journal, Layer, Numbers, Word};
+use crate::grid::{Body, Journal, Layer, Numbers, Word, with_numbers};
 use crate::kernels::components::Parts;
 use crate::limits::MAX_LIST_LENGTH;
 
@@ -45,7 +45,21 @@ impl List {
     }
 
     pub fn of_numbers(numbers: Numbers) -> Self {
-        Self::of(Items::Flat { width: 1, length: numbers.len(), numbers })
+        Self::of_parts(numbers, 1)
+    }
+
+    /// Of points, each of so many of the numbers.
+    pub fn of_parts(numbers: Numbers, width: usize) -> Self {
+        Self::of(Items::Flat { width, length: numbers.len() / width, numbers })
+    }
+
+    /// Empties a list of numbers or points that nobody else has seen, and keeps its room.
+    pub fn clear(&mut self) {
+        if let Items::Flat { length, numbers, .. } = &mut self.items {
+            *length = 0;
+            with_numbers!(numbers, items => items.clear());
+            self.index.get_mut().forget();
+        }
     }
 
     pub fn of_components(parts: Parts) -> Self {
@@ -107,6 +121,29 @@ impl List {
             Items::Flat { numbers, .. } => Some((Some(numbers), &mut [])),
             Items::Values(values) => Some((None, values)),
             Items::Components(_) => None,
+        }
+    }
+
+    /// The start of its numbers, and how many items they have room for. `None` if its changes are being recorded.
+    #[cfg(feature = "machine-code")]
+    pub fn lend_room(&mut self) -> Option<(*mut u8, usize)> {
+        let (Items::Flat { width, numbers, .. }, true) = (&mut self.items, self.journal.is_dormant()) else {
+            return None;
+        };
+        let (start, room) = with_numbers!(numbers, items => { let (start, room) = items.room(); (start.cast(), room) });
+        Some((start, (room / *width).min(MAX_LIST_LENGTH)))
+    }
+
+    /// Takes in the items that have been written to its room.
+    ///
+    /// # Safety
+    /// All the numbers of so many items must have been written, within the room that was lent.
+    #[cfg(feature = "machine-code")]
+    pub unsafe fn take_in(&mut self, items: usize) {
+        if let Items::Flat { width, length, numbers } = &mut self.items {
+            *length = items;
+            // SAFETY: the caller has written them.
+            unsafe { with_numbers!(numbers, numbers => numbers.set_length(items * *width)) };
         }
     }
 

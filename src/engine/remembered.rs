@@ -10,6 +10,7 @@ use crate::kernels::components::GrowingCount;
 use crate::kernels::flood::RepeatedFlood;
 use crate::kernels::kinds::KindPlane;
 use crate::kernels::search::Trail;
+use crate::kernels::states::Lane;
 
 /// Each operator uses the parts that are its own. All of it goes when the grid changes its shape.
 #[derive(Default)]
@@ -24,6 +25,10 @@ pub struct Remembered {
     pub written: Buffer<Word>,
     /// Of a sum that takes one pass an axis.
     pub passes: Vec<(Evaluator, Layer)>,
+    /// How a search last packed its states.
+    pub lanes: Vec<Lane>,
+    /// When a step last swept the whole grid.
+    pub swept: Option<u64>,
 }
 
 /// What doing without some whole-grid preparation has cost since its operands last changed. Preparing only once that

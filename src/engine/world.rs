@@ -149,11 +149,10 @@ impl<'a> Engine<'a> {
         self.cache.forget_grid(self.plan);
         self.trackers.clear();
         for (index, value) in self.variables.iter_mut().enumerate() {
-            let holds_cells = match self.plan.variables.get(index) {
-                Some(variable) => variable.value_type.holds_cells(),
-                None => !matches!(value.with_layers(&|layer| Ok(layer.clone())), Ok(None)),
-            };
-            if holds_cells {
+            // A search that ran before the grid was made has none, whatever its type allows.
+            let may_hold_cells =
+                self.plan.variables.get(index).is_none_or(|variable| variable.value_type.holds_cells());
+            if may_hold_cells && value.has_layers() {
                 *value = Value::Number(0);
             }
         }

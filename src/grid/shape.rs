@@ -189,6 +189,9 @@ impl Shape {
 
     /// A cell's coordinates, where the first cell has those of `origin`.
     pub fn point(&self, cell: Cell, origin: &[i64]) -> Axes<i64> {
+        if self.sizes.len() == 2 {
+            return Axes::from_buf_and_len([cell.row as i64 + origin[0], cell.column as i64 + origin[1], 0, 0], 2);
+        }
         self.coordinates(cell).iter().zip(origin).map(|(&place, first)| place as i64 + first).collect()
     }
 

@@ -101,11 +101,33 @@ impl Plan {
     }
 
     pub fn wraps(&self) -> bool {
-        fn wraps(statement: &Statement) -> bool {
-            matches!(&statement.kind, ir::StatementKind::Grid(grid) if !grid.wrap.is_empty())
-                || statement.blocks().flatten().any(wraps)
+        self.grid().is_some_and(|grid| !grid.wrap.is_empty())
+    }
+
+    pub fn has_outside(&self) -> bool {
+        self.grid().is_some_and(|grid| grid.outside.is_some())
+    }
+
+    fn grid(&self) -> Option<&ir::GridStatement> {
+        let ir::StatementKind::Grid(grid) = &self.grid_statement()?.kind else { unreachable!("it is the grid's") };
+        Some(grid)
+    }
+
+    /// A program has at most one.
+    pub fn grid_statement(&self) -> Option<&Statement> {
+        fn within(block: &[Statement]) -> Option<&Statement> {
+            block.iter().find_map(|statement| {
+                if matches!(statement.kind, ir::StatementKind::Grid(_)) {
+                    return Some(statement);
+                }
+                statement.blocks().find_map(within)
+            })
         }
-        self.body.iter().any(wraps)
+        within(&self.body)
+    }
+
+    pub fn is_padded(&self) -> bool {
+        self.grid().and_then(|grid| grid.outside).is_some_and(|outside| outside.padding.is_some())
     }
 
     /// The number or truth that a node is everywhere, if it is written as a literal.

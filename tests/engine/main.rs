@@ -3,6 +3,7 @@
 mod embedding;
 mod growth;
 mod limits;
+mod machine_code;
 mod plans;
 mod recurrences;
 mod states;

@@ -109,3 +109,12 @@ fn small_states_take_no_more_than_their_share_of_256_mib() {
         assert_eq!(String::from_utf8(output).unwrap(), cost);
     }
 }
+
+/// Its numbers spread both ways, which must not cost a bit at each step. Keys that were too wide would need a table.
+#[test]
+fn a_search_on_an_endless_plane_stays_packed() {
+    let source = "let s = explore p = (0, 0) until cost == 220 { for d in orthogonal { go p += d } }\nprint s.cost";
+    let mut output = Vec::new();
+    Program::compile(source).unwrap().run(io::empty(), &mut output, &Options::default().max_memory(1 << 20)).unwrap();
+    assert_eq!(output, b"220\n");
+}

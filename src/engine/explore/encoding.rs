@@ -5,7 +5,7 @@ use crate::engine::Outcome;
 use crate::engine::list::List;
 use crate::engine::value::Value;
 use crate::engine::world::World;
-use crate::grid::{Axes, Body, Canvas, Encoding, Layer, Narrow, Patch, Word, with_numbers};
+use crate::grid::{Axes, Body, Canvas, Encoding, Layer, Narrow, Numbers, Patch, Width, Word, with_numbers};
 use crate::ir::Type;
 use crate::kernels::regions::Union;
 use crate::kernels::states::{read_number, write_number};
@@ -27,13 +27,23 @@ pub fn encode(value: &Value, value_type: Type, world: &World, bytes: &mut Buffer
         return write_number(bytes, -1);
     }
     write_number(bytes, value.length() as i64)?;
+    if let Value::List(list) = value
+        && let Some(numbers) = list.numbers()
+    {
+        budget::spend(numbers.len())?;
+        return write_all(numbers, bytes);
+    }
     let item_type = value_type.item().unwrap_or(Type::Number);
     (0..value.length()).try_for_each(|place| encode(&value.get(place), item_type, world, bytes))
 }
 
+fn write_all(numbers: &Numbers, bytes: &mut Buffer<u8>) -> Result<(), Exhausted> {
+    with_numbers!(numbers, numbers => numbers.iter().try_for_each(|number| write_number(bytes, number.widen())))
+}
+
 fn encode_numbers(field: &Layer, world: &World, bytes: &mut Buffer<u8>) -> Result<(), Exhausted> {
     if let Body::Array(array) = &field.body {
-        return with_numbers!(array.numbers(), numbers => numbers.iter().try_for_each(|number| write_number(bytes, number.widen())));
+        return write_all(array.numbers(), bytes);
     }
     world.shape.all_cells().try_for_each(|cell| write_number(bytes, field.get(&world.shape, cell)))
 }
@@ -57,6 +67,11 @@ pub fn decode(bytes: &mut &[u8], value_type: Type, world: &World) -> Outcome<Val
         let letters = (0..first).filter_map(|_| char::from_u32(read_number(bytes) as u32));
         return Value::new_text(Buffer::collect(letters)?);
     };
+    if let Some(width) = item_type.width() {
+        let mut numbers = Numbers::zeroed(Width::One, first as usize * width)?;
+        (0..numbers.len()).try_for_each(|place| numbers.set(place, read_number(bytes)))?;
+        return Ok(List::of_parts(numbers, width).into());
+    }
     let mut list = List::new();
     for _ in 0..first {
         list.push(decode(bytes, item_type, world)?)?;

@@ -58,7 +58,12 @@ impl Engine<'_> {
         exploration: &Exploration,
         keeping: Keeping,
     ) -> Outcome<(Explorer, Outcome)> {
-        self.explorers.push(Explorer::new(self.plan, exploration, keeping, &self.world)?);
+        let mut explorer = Explorer::new(self.plan, exploration, keeping, &self.world)?;
+        let lanes = &self.cache.remembered(id).lanes;
+        if !lanes.is_empty() {
+            explorer.frontier.start_with(lanes)?;
+        }
+        self.explorers.push(explorer);
         let grid = exploration.holds_grid.then(|| self.world.cells.clone());
         let undo = std::mem::take(&mut self.world.undo);
         // A trace shows what a search found, and not each statement that it runs on the way.
@@ -76,7 +81,9 @@ impl Engine<'_> {
             .as_ref()
             .filter(|_| self.explorers.len() == 1)
             .inspect(|progress| progress.take_states(0, 0));
-        Ok((self.explorers.pop().expect("it was pushed above"), outcome))
+        let explorer = self.explorers.pop().expect("it was pushed above");
+        self.cache.remembered(id).lanes = explorer.frontier.lanes().unwrap_or_default().to_vec();
+        Ok((explorer, outcome))
     }
 
     fn expand_states(&mut self, id: NodeId, exploration: &Exploration) -> Outcome {

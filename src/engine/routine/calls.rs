@@ -1,10 +1,13 @@
 //! What the engine does for a routine.
 
+use std::rc::Rc;
+
 use super::instruction::{Call, Destination, Holder, Moment, RoundsCall, Service};
-use super::machine::{Machine, Next};
+use super::machine::{CONSUMER, Machine, Next};
 use crate::diagnostics::Fault;
 use crate::engine::Outcome;
 use crate::engine::cursor::range_length;
+use crate::engine::list::List;
 use crate::engine::value::Value;
 use crate::ir::Reduction;
 use crate::number::INF;
@@ -64,6 +67,22 @@ impl Machine<'_, '_> {
                 self.hold(to, value);
             }
             Service::Release(holder) => self.hold(holder, Value::Number(0)),
+            Service::Clear(holder) => {
+                let index = self.index_of(holder);
+                if let Value::List(list) = &mut self.engine.variables[index]
+                    && let Some(list) = Rc::get_mut(list)
+                    && list.journal.is_dormant()
+                {
+                    list.clear();
+                } else {
+                    self.engine.variables[index] = List::new().into();
+                }
+            }
+            Service::HandOver(holder) => {
+                let value = self.engine.variables[self.index_of(holder)].clone();
+                self.consume.as_mut().expect(CONSUMER)(self.engine, value)?;
+            }
+            Service::HandItems(list) => self.engine.each_item(list, self.consume.as_mut().expect(CONSUMER))?,
             Service::RangeLength { to, first, last, is_falling, is_endless } => {
                 self.set(to, range_length(self.get(first), self.get(last), is_falling, is_endless, span)? as i64);
             }

@@ -3,12 +3,15 @@
 #![expect(clippy::wildcard_enum_match_arm, reason = "the engine evaluates whatever is not named here")]
 
 use super::compiler::Compiler;
-use super::instruction::{Holder, Instruction, Label, Register, Registers};
+use super::instruction::{Holder, Instruction, Label, Path, Register, Registers};
+use super::loops::MOST_UNROLLED;
 use crate::ir::{NodeId, Operator, Reduction, Type};
-use crate::number::Comparison;
+use crate::number::{Comparison, INF};
 
 /// An expression with more operators than this is left to the engine.
 const MOST_TERMS: usize = 48;
+/// A counted region this shallow cannot hold another count, which would multiply the code.
+const DEEPEST_COUNTED: usize = 2;
 /// Up to this many cells, going through them is quicker than setting up a pass over the grid.
 const SMALL_GRID: i64 = 36;
 
@@ -45,11 +48,49 @@ impl Compiler<'_> {
                 Operator::Arithmetic { .. } | Operator::Negate(_) if !may_fault => return false,
                 Operator::Spread(operand) => pending.push(operand),
                 ref operator if operator.is_pointwise() => pending.extend(operator.operands()),
+                Operator::Neighbors { operand, .. } if self.counted_offsets(id).is_some() => pending.push(operand),
                 _ if may_fault && self.is_hoisted(id) => {}
                 _ => return false,
             }
         }
         false
+    }
+
+    /// For a count of neighbours that changes and is small enough to spell out, where it looks.
+    fn counted_offsets(&self, id: NodeId) -> Option<Vec<Vec<i64>>> {
+        let plan = self.plan;
+        let Operator::Neighbors { operand, links } = plan.graph[id].operator else { return None };
+        let is_simple =
+            plan.graph[operand].value_type == Type::Region && plan.usage[operand.index()].depth <= DEEPEST_COUNTED;
+        if !is_simple
+            || !plan.are_plain(links)
+            || plan.is_growing
+            || self.is_hoisted(id)
+            || !self.is_local(operand, false)
+        {
+            return None;
+        }
+        self.written_points(plan.graph.clauses(links).offsets)
+            .filter(|offsets| offsets.len() <= MOST_UNROLLED && offsets.iter().flatten().all(|by| by.abs() < 1 << 32))
+    }
+
+    fn count_neighbors(&mut self, operand: NodeId, offsets: &[Vec<i64>]) -> Register {
+        let (cell, fallback) = self.cell.expect("a layer is lowered only in a cell");
+        let centre = self.point_of(cell);
+        let count = self.counter(0);
+        for offset in offsets {
+            let moved = self.registers(centre.len());
+            for ((&to, &from), &by) in moved.iter().zip(&centre).zip(offset) {
+                let by = self.constant(by);
+                self.emit(Instruction::Advance { to, from, by });
+            }
+            let skip = self.label();
+            let there = self.locate(moved, if self.plan.has_outside() { fallback } else { skip });
+            let by = self.within_cell(there, fallback, |compiler| compiler.number(operand));
+            self.emit(Instruction::Advance { to: count, from: count, by });
+            self.place(skip);
+        }
+        count
     }
 
     /// A layer that is not a pointwise operator, in the cell being worked on.
@@ -62,9 +103,10 @@ impl Compiler<'_> {
             Operator::Spread(plain) => self.number(plain),
             Operator::Kind(kind) => {
                 let value = self.read(Holder::Grid);
-                let to = self.register();
-                self.emit(Instruction::InKind { to, value, kind });
-                to
+                self.in_kind(value, kind)
+            }
+            Operator::Neighbors { operand, .. } if let Some(offsets) = self.counted_offsets(id) => {
+                self.count_neighbors(operand, &offsets)
             }
             Operator::Coordinate { axis } if let Some(axis) = self.plan.literal(axis) => {
                 self.point_of(cell)[axis as usize]
@@ -76,10 +118,42 @@ impl Compiler<'_> {
         }
     }
 
-    fn read(&mut self, holder: Holder) -> Register {
+    fn in_kind(&mut self, value: Register, kind: usize) -> Register {
+        let to = self.register();
+        self.emit(Instruction::InKind { to, value, kind });
+        to
+    }
+
+    /// Where a stored layer's outside value is found for a point that is off the grid. The rest goes to `missing`.
+    fn beyond_edge(
+        &mut self,
+        layer: NodeId,
+        coordinates: &[Register],
+        to: Register,
+        [missing, done]: [Label; 2],
+    ) -> Label {
+        let operator = &self.plan.graph[layer].operator;
+        let holder = match *operator {
+            Operator::Value | Operator::Kind(_) if self.plan.has_outside() => Holder::Grid,
+            Operator::Variable(variable) if self.plan.has_outside() => Holder::Variable(variable),
+            _ => return missing,
+        };
+        self.coldly(|compiler| {
+            coordinates.iter().for_each(|&coordinate| compiler.branch_on(coordinate, Comparison::Equal, INF, missing));
+            let mut value = compiler.register();
+            compiler.emit(Instruction::ReadOutside { to: value, holder, missing });
+            if let Operator::Kind(kind) = *operator {
+                value = compiler.in_kind(value, kind);
+            }
+            compiler.copy(&[to], &[value]);
+            compiler.jump(done);
+        })
+    }
+
+    fn read(&mut self, layer: impl Into<Path>) -> Register {
         let (cell, missing) = self.cell.expect("a layer is lowered only in a cell");
         let to = self.register();
-        self.emit(Instruction::ReadCell { to, holder, cell, missing });
+        self.emit(Instruction::ReadCell { to, layer: layer.into(), cell, missing });
         to
     }
 
@@ -102,27 +176,33 @@ impl Compiler<'_> {
         let index = &self.plan.graph[index].operator;
         // Cutting away the slack would move the cell once it has been found.
         let is_held = self.is_hoisted(layer) && !self.plan.usage[layer.index()].sees_slack;
-        if !(is_local || is_held) || !matches!(index, Operator::At(_) | Operator::Variable(_)) {
+        let is_item = matches!(self.plan.graph[layer].operator, Operator::Item { list, .. } if matches!(self.plan.graph[list].operator, Operator::Variable(_)));
+        if !(is_local || is_held || is_item && !self.plan.is_growing)
+            || !matches!(index, Operator::At(_) | Operator::Variable(_))
+        {
             return self.by_engine(id)[0];
         }
         let coordinates =
             if let Operator::At(coordinates) = index { self.numbers(coordinates) } else { Registers::new() };
         let to = self.with_fallback(id, 1, |compiler, to, missing| {
+            let done = compiler.label();
             let cell = if let &Operator::Variable(variable) = index {
                 let cell = [compiler.register(), compiler.register()];
                 compiler.emit(Instruction::OnlyCell { cell, holder: Holder::Variable(variable), missing });
                 cell
             } else {
-                compiler.locate(coordinates, missing)
+                let beyond = compiler.beyond_edge(layer, &coordinates, to[0], [missing, done]);
+                compiler.locate(coordinates, beyond)
             };
             let value = compiler.within_cell(cell, missing, |compiler| {
                 if is_local {
                     return compiler.number(layer);
                 }
-                let holder = compiler.held(layer);
-                compiler.read(holder)
+                let path = if is_held { compiler.held(layer).into() } else { compiler.path(layer) };
+                compiler.read(path)
             });
             compiler.copy(to, &[value]);
+            compiler.place(done);
         });
         to[0]
     }

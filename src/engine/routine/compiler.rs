@@ -343,21 +343,32 @@ impl<'p> Compiler<'p> {
     pub fn path(&mut self, node: NodeId) -> Path {
         let operator = &self.plan.graph[node].operator;
         if let Operator::Variable(variable) = *operator {
-            return Path { holder: Holder::Variable(variable), indices: Registers::new() };
+            return Holder::Variable(variable).into();
         }
         if let Operator::Item { list, index } = *operator {
             let mut path = self.path(list);
             path.indices.push(self.number(index));
             return path;
         }
-        Path { holder: self.held(node), indices: Registers::new() }
+        self.held(node).into()
     }
 
     /// A temporary with a node's value.
     pub fn held(&mut self, node: NodeId) -> Holder {
+        if self.builds_in_line(node) {
+            return self.built(node);
+        }
         let holder = self.temporary();
         self.evaluate(node, Destination::Holder(holder));
         holder
+    }
+
+    /// Whether a node is a list builder that is worth lowering here.
+    pub fn builds_in_line(&self, node: NodeId) -> bool {
+        self.plan.builds_scalars(node)
+            && !self.is_hoisted(node)
+            && self.has_room(0)
+            && self.plan.usage[node.index()].users == 1
     }
 
     /// Lowers a loop of any kind, whose rounds have these effects.

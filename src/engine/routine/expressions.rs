@@ -5,12 +5,14 @@
 use smallvec::smallvec;
 
 use super::compiler::Compiler;
-use super::instruction::{Destination, Instruction, Label, Register, Registers, Service};
+use super::instruction::{Destination, Instruction, Label, Path, Register, Registers, Service};
 use crate::ir::{NodeId, Operator, Type};
 use crate::number::{Arithmetic, Comparison, INF};
 
 /// A list that is written out with up to this many items is indexed without being made.
 const MOST_CHOICES: usize = 8;
+/// A list of up to this many items is searched sooner than the engine is called.
+const MOST_SCANNED: i64 = 16;
 
 impl Compiler<'_> {
     pub fn number(&mut self, node: NodeId) -> Register {
@@ -77,6 +79,16 @@ impl Compiler<'_> {
                 let right = self.number(right);
                 self.arithmetic(operator, left, right)
             }
+            Operator::Compare { comparison, left, right } if self.is_empty_list(right) && self.is_stored(left) => {
+                let length = self.length_of(left);
+                let one = self.constant(1);
+                let has_items = self.arithmetic(Arithmetic::Min, length, one);
+                if comparison == Comparison::Equal {
+                    self.arithmetic(Arithmetic::Subtract, one, has_items)
+                } else {
+                    has_items
+                }
+            }
             Operator::Compare { left, .. } if !is_scalar(left) => return self.by_engine(id),
 
             Operator::Compare { .. }
@@ -122,16 +134,9 @@ impl Compiler<'_> {
             Operator::Find { list, item } if graph[item].value_type.width().is_some() => {
                 let list = self.path(list);
                 let item = self.scalar(item);
-                let to = self.register();
-                self.serve(Service::Find { to, list, item });
-                to
+                self.find(list, item)
             }
-            Operator::Length(list) if self.is_stored(list) => {
-                let list = self.path(graph.without_code_points(list));
-                let to = self.register();
-                self.emit(Instruction::Length { to, list });
-                to
-            }
+            Operator::Length(list) if self.is_stored(list) => self.length_of(list),
             Operator::AtCell { layer, cell } => self.at_cell(id, layer, cell),
             Operator::InCell { layer, ref coordinates } => self.in_cell(id, layer, coordinates),
             Operator::ReduceCells { .. } | Operator::PointOf(_) => return self.over_small_grid(id),
@@ -140,6 +145,43 @@ impl Compiler<'_> {
                 _ => return self.by_engine(id),
             },
         }]
+    }
+
+    fn is_empty_list(&self, node: NodeId) -> bool {
+        matches!(&self.plan.graph[node].operator, Operator::List(items) if items.is_empty())
+    }
+
+    fn length_of(&mut self, list: NodeId) -> Register {
+        let list = self.path(self.plan.graph.without_code_points(list));
+        let to = self.register();
+        self.emit(Instruction::Length { to, list });
+        to
+    }
+
+    /// A short list is searched here, and a long one by the engine, which may index it.
+    fn find(&mut self, list: Path, item: Registers) -> Register {
+        let to = self.counter(0);
+        let length = self.register();
+        let [next, absent, done] = [(); 3].map(|()| self.label());
+        self.emit(Instruction::Length { to: length, list: list.clone() });
+        let long = self.coldly(|compiler| {
+            compiler.serve(Service::Find { to, list: list.clone(), item: item.clone() });
+            compiler.jump(done);
+        });
+        self.branch_on(length, Comparison::Greater, MOST_SCANNED, long);
+        self.place(next);
+        self.branch(to, Comparison::Equal, length, absent);
+        let candidate = self.registers(item.len());
+        let mut place = list;
+        place.indices.push(to);
+        self.emit(Instruction::Item { to: candidate.clone(), item: place });
+        self.jump_if_equal(&candidate, &item, done);
+        self.advance(to, 1);
+        self.jump(next);
+        self.place(absent);
+        self.set(to, INF);
+        self.place(done);
+        to
     }
 
     fn copy_sometimes(&mut self, to: &[Register], node: NodeId) {

@@ -32,6 +32,12 @@ pub struct Path {
     pub indices: Registers,
 }
 
+impl From<Holder> for Path {
+    fn from(holder: Holder) -> Self {
+        Self { holder, indices: Registers::new() }
+    }
+}
+
 /// A variable with the registers that stand for it while the routine runs.
 pub type Home = (VariableId, Registers);
 
@@ -157,8 +163,13 @@ pub enum Instruction {
     /// It is missing if the holder has no plain layer.
     ReadCell {
         to: Register,
-        holder: Holder,
+        layer: Path,
         cell: [Register; 2],
+        missing: Label,
+    },
+    ReadOutside {
+        to: Register,
+        holder: Holder,
         missing: Label,
     },
     InKind {
@@ -244,6 +255,12 @@ pub enum Service {
         from: Path,
     },
     Release(Holder),
+    /// Puts an empty list in a temporary.
+    Clear(Holder),
+    /// Gives a temporary's value to the routine's consumer.
+    HandOver(Holder),
+    /// Gives it each item of a list.
+    HandItems(NodeId),
     /// How many numbers a range has, where an end is `inf`.
     RangeLength {
         to: Register,

@@ -13,7 +13,7 @@ use crate::number::{Arithmetic, Comparison, INF};
 use crate::plan::{ScalarTotal, built_in};
 
 /// A loop over up to this many items that are known beforehand is unrolled, if its body is short.
-const MOST_UNROLLED: usize = 8;
+pub const MOST_UNROLLED: usize = 8;
 const LONGEST_UNROLLED_BODY: usize = 48;
 /// The engine first looks for a cycle after this many rounds, so that the many short loops need nothing of it.
 const ROUNDS_BEFORE_LOOK: i64 = 256;
@@ -36,6 +36,24 @@ impl<'p> Compiler<'p> {
         self.site.span = self.plan.graph[id].span;
         self.each_item(id, &mut |compiler, item| compiler.emit(Instruction::Yield(item)));
         true
+    }
+
+    pub fn whole_list(&mut self, id: NodeId) -> bool {
+        self.site.span = self.plan.graph[id].span;
+        let list = self.built(id);
+        self.serve(Service::HandOver(list));
+        true
+    }
+
+    /// A temporary with the list of a builder of numbers, truths or points.
+    pub fn built(&mut self, id: NodeId) -> Holder {
+        let holder = self.temporary();
+        self.serve(Service::Clear(holder));
+        self.sometimes(|compiler| {
+            compiler
+                .each_item(id, &mut |compiler, value| compiler.emit(Instruction::Push { list: holder.into(), value }))
+        });
+        holder
     }
 
     pub fn whole_total(&mut self, id: NodeId) -> bool {
@@ -86,7 +104,7 @@ impl<'p> Compiler<'p> {
         to
     }
 
-    /// Goes through the body of a list builder, whose items are numbers, truths or points.
+    /// Goes through the body of a list builder. Items that are not numbers, truths or points go straight to the consumer.
     fn each_item(&mut self, id: NodeId, sink: Sink<'_, 'p>) {
         match self.plan.graph[id].operator {
             Operator::Each { variable, items, body } => {
@@ -104,13 +122,18 @@ impl<'p> Compiler<'p> {
                 self.sometimes(|compiler| compiler.each_item(otherwise, sink));
                 self.place(done);
             }
-            Operator::List(ref items) => {
+            Operator::List(ref items)
+                if items.iter().all(|&item| self.plan.graph[item].value_type.width().is_some()) =>
+            {
                 for &item in items {
                     let item = self.scalar(item);
                     sink(self, item);
                 }
             }
-            _ => unreachable!("a list builder is made of these"),
+            _ => {
+                let given = self.given_for([id]);
+                self.call(Service::HandItems(id), given, Vec::new());
+            }
         }
     }
 
@@ -155,7 +178,7 @@ impl<'p> Compiler<'p> {
         // The neighbours are those in the window as the loop starts.
         let may_grow = self.plan.is_growing && effects.changes_grid();
         let may_unroll =
-            |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(64 * size * count);
+            |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(8 * size * count);
         match graph[items].operator {
             Operator::Range { first, last, is_falling } => {
                 let first = self.number(first);
@@ -179,12 +202,12 @@ impl<'p> Compiler<'p> {
                         let by = compiler.constant(by);
                         *coordinate = compiler.arithmetic(Arithmetic::Add, *coordinate, by);
                     }
-                    let cell = compiler.locate_visible(moved.clone(), skip);
-                    if compiler.plan.wraps() {
-                        moved = compiler.point_of(cell);
-                    }
-                    compiler.copy(&home, &moved);
+                    compiler.set_to_cell(&home, moved, skip);
                 });
+            }
+            Operator::Around { ref coordinates, offsets } if self.written_points(offsets).is_some() && !may_grow => {
+                let centre = self.numbers(coordinates);
+                self.around(&centre, offsets, &home, effects, body);
             }
             Operator::Offsets(_)
                 if let Some(offsets) = self.written_points(items).filter(|offsets| may_unroll(offsets.len())) =>
@@ -213,7 +236,7 @@ impl<'p> Compiler<'p> {
                     self.serve(Service::Hold { to: holder, from });
                 }
                 let count = self.register();
-                self.emit(Instruction::Length { to: count, list: Path { holder, indices: Registers::new() } });
+                self.emit(Instruction::Length { to: count, list: holder.into() });
                 self.counted(count, effects, body, |compiler, rounds| {
                     compiler.emit(Instruction::Item {
                         to: home.clone(),
@@ -227,8 +250,55 @@ impl<'p> Compiler<'p> {
         }
     }
 
+    /// Sets a variable's registers to each neighbour in turn.
+    fn around(
+        &mut self,
+        centre: &[Register],
+        offsets: NodeId,
+        home: &[Register],
+        effects: Effects,
+        body: Body<'_, 'p>,
+    ) {
+        let centre = self.copied(centre);
+        let holder = self.held(offsets);
+        let count = self.register();
+        self.emit(Instruction::Length { to: count, list: holder.into() });
+        let rounds = self.counter(0);
+        self.counted(
+            count,
+            effects,
+            &mut |compiler, tried| {
+                let offset = compiler.registers(centre.len());
+                compiler.emit(Instruction::Item {
+                    to: offset.clone(),
+                    item: Path { holder, indices: [tried.rounds][..].into() },
+                });
+                let moved = centre
+                    .iter()
+                    .zip(offset)
+                    .map(|(&coordinate, by)| compiler.arithmetic(Arithmetic::Add, coordinate, by))
+                    .collect();
+                compiler.set_to_cell(home, moved, tried.next);
+                let next = compiler.label();
+                body(compiler, Round { rounds, count: None, next, end: tried.end });
+                compiler.place(next);
+                compiler.advance(rounds, 1);
+            },
+            |_, _| {},
+        );
+    }
+
+    /// Gives registers the coordinates of a cell, wrapped.
+    fn set_to_cell(&mut self, to: &[Register], mut coordinates: Registers, missing: Label) {
+        let cell = self.locate_visible(coordinates.clone(), missing);
+        if self.plan.wraps() {
+            coordinates = self.point_of(cell);
+        }
+        self.copy(to, &coordinates);
+    }
+
     /// The points of a list that is built in or made of finite literals, if they are few.
-    fn written_points(&self, list: NodeId) -> Option<Vec<Vec<i64>>> {
+    pub fn written_points(&self, list: NodeId) -> Option<Vec<Vec<i64>>> {
         let node = &self.plan.graph[list];
         let parts = node.value_type.element().width().filter(|&parts| parts <= 4)?;
         let literals = |point: &NodeId| {
@@ -443,7 +513,7 @@ impl<'p> Compiler<'p> {
         history.variables().for_each(|variable| self.forget_variable(variable));
     }
 
-    fn jump_if_equal(&mut self, one: &[Register], other: &[Register], target: Label) {
+    pub fn jump_if_equal(&mut self, one: &[Register], other: &[Register], target: Label) {
         let differs = self.label();
         one.iter().zip(other).for_each(|(&one, &other)| self.branch(one, Comparison::NotEqual, other, differs));
         self.jump(target);

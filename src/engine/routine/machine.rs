@@ -24,6 +24,8 @@ use crate::span::Span;
 /// The rounds between two looks at the deadline.
 pub const FUEL: u32 = 1 << 10;
 
+pub const CONSUMER: &str = "a routine that has items is given a consumer";
+
 pub type Numbers = SmallVec<[i64; 8]>;
 
 /// One run of a routine.
@@ -35,7 +37,7 @@ pub struct Machine<'m, 'e> {
     base: usize,
     pub cursors: Vec<Option<Cursor>>,
     pub runs: Vec<Option<Box<LoopRun>>>,
-    consume: Option<Consumer<'m, 'e>>,
+    pub consume: Option<Consumer<'m, 'e>>,
     fuel: u32,
 }
 
@@ -142,7 +144,9 @@ impl Machine<'_, '_> {
 
     #[inline(always)]
     pub fn get_all(&self, registers: &[Register]) -> Numbers {
-        registers.iter().map(|&register| self.get(register)).collect()
+        let mut numbers = Numbers::new();
+        registers.iter().for_each(|&register| numbers.push(self.get(register)));
+        numbers
     }
 
     #[inline(always)]
@@ -158,9 +162,9 @@ impl Machine<'_, '_> {
     /// A variable that keeps its value is left alone, so that what the engine has made from it stands.
     pub fn give_to_engine(&mut self, homes: &[Home]) {
         for (variable, registers) in homes {
-            let now = self.get_all(registers);
-            if self.engine.variables[variable.index()].parts() != &now[..] {
-                self.engine.set(*variable, Value::from_parts(&now));
+            let known = self.engine.variables[variable.index()].parts();
+            if !known.iter().copied().eq(registers.iter().map(|&register| self.get(register))) {
+                self.engine.set(*variable, Value::from_parts(&self.get_all(registers)));
             }
         }
     }
@@ -276,9 +280,20 @@ impl Machine<'_, '_> {
                 let Cell { row, column } = self.engine.world.shape.cell_in_word(only.index, only.bits.trailing_zeros());
                 self.set_all(&cell, &[row as i64, column as i64]);
             }
-            Instruction::ReadCell { to, holder, cell, missing } => {
+            Instruction::ReadCell { to, ref layer, cell, missing } => {
+                let read = |layer: &Layer| layer.get(&self.engine.world.shape, self.cell(cell));
+                let number = if layer.indices.is_empty() {
+                    self.layer(layer.holder).map(read)
+                } else {
+                    // The engine words the fault of an index.
+                    self.with_value(layer.holder, &layer.indices, span(), |item| read(item.layer())).ok()
+                };
+                let Some(number) = number else { return Ok(Next::Jump(missing)) };
+                self.set(to, number);
+            }
+            Instruction::ReadOutside { to, holder, missing } => {
                 let Some(layer) = self.layer(holder) else { return Ok(Next::Jump(missing)) };
-                self.set(to, layer.get(&self.engine.world.shape, self.cell(cell)));
+                self.set(to, layer.outside);
             }
             Instruction::InKind { to, value, kind } => {
                 self.set(to, self.engine.legend().kinds[kind].holds(self.get(value)).into())
@@ -301,11 +316,13 @@ impl Machine<'_, '_> {
                 self.engine.store(Self::variable_of(target), &self.get_all(&target.indices), cell, value, span())?;
             }
             Instruction::Push { ref list, ref value } => {
-                let variable = Self::variable_of(list);
+                let index = self.index_of(list.holder);
                 let parts = self.get_all(value);
                 let indices = self.get_all(&list.indices);
-                self.engine.cache.touch(Slot::of(variable));
-                change(&mut self.engine.variables[variable.index()], &indices, span(), &mut |list| {
+                if let Holder::Variable(variable) = list.holder {
+                    self.engine.cache.touch(Slot::of(variable));
+                }
+                change(&mut self.engine.variables[index], &indices, span(), &mut |list| {
                     let list = list.list_mut()?;
                     list.edit_parts(list.len(), &parts)
                 })?;
@@ -333,7 +350,7 @@ impl Machine<'_, '_> {
             }
             Instruction::Yield(ref item) => {
                 let item = Value::from_parts(&self.get_all(item));
-                let consume = self.consume.as_mut().expect("a routine that yields is given a consumer");
+                let consume = self.consume.as_mut().expect(CONSUMER);
                 consume(self.engine, item)?;
             }
             Instruction::Call(ref call) => return self.call(call, position),

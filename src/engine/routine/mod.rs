@@ -22,13 +22,14 @@ use rustc_hash::FxHashMap;
 use self::compiler::Compiler;
 pub use self::instruction::Routine;
 use super::Engine;
-use crate::ir::{Exploration, NodeId, Statement, StatementKind, VariableId};
+use crate::ir::{Exploration, NodeId, Operator, Statement, StatementKind, VariableId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
     Loop(usize),
     For(VariableId),
     Items(NodeId),
+    List(NodeId),
     Total(NodeId),
     Search(NodeId),
 }
@@ -65,10 +66,18 @@ impl<'e> Engine<'e> {
 
     /// For handing the items of a list builder to a consumer.
     pub(super) fn items_routine(&mut self, id: NodeId) -> Option<Rc<Routine>> {
-        if !self.plan.builds_scalars(id) {
+        if !matches!(self.plan.graph[id].operator, Operator::Each { .. }) {
             return None;
         }
         self.routine(Subject::Items(id), |compiler| compiler.whole_builder(id))
+    }
+
+    /// For handing the whole list of a builder of numbers, truths or points to a consumer.
+    pub(super) fn list_routine(&mut self, id: NodeId) -> Option<Rc<Routine>> {
+        if !self.plan.builds_scalars(id) {
+            return None;
+        }
+        self.routine(Subject::List(id), |compiler| compiler.whole_list(id))
     }
 
     /// For the count, sum, least or greatest of a list builder.

@@ -3,13 +3,13 @@
 use smallvec::smallvec;
 
 use super::compiler::{Compiler, Exit};
-use super::instruction::{Holder, Instruction, Path, Registers, Service};
+use super::instruction::{Holder, Instruction, Path, Register, Registers, Service};
 use crate::ir::{
     Access, Effects, Exploration, NodeId, Operator, Slot, Statement, StatementKind, Type, VariableId, flatten,
 };
 use crate::number::{Comparison, INF};
 
-impl Compiler<'_> {
+impl<'p> Compiler<'p> {
     pub fn whole_loop(&mut self, statement: &Statement) -> bool {
         // The first states of a search are few, and are offered by the engine.
         let offers = |inner: &&Statement| matches!(inner.kind, StatementKind::Go { .. });
@@ -131,6 +131,19 @@ impl Compiler<'_> {
             self.copy(to, &from);
             return self.forget_variable(variable);
         }
+        if path.is_empty() && self.builds_in_line(value) {
+            let from = self.built(value).into();
+            self.serve(Service::Hold { to: Holder::Variable(variable), from });
+            return self.forget_variable(variable);
+        }
+        if path.is_empty()
+            && let Some((cell, truth)) = self.one_cell_changed(variable, value)
+            && !self.plan.sees_slack(statement)
+        {
+            return self.store(statement, variable, &[Access::Cell(cell.to_vec())], |compiler, target, cell| {
+                Instruction::Store { target, cell, value: smallvec![compiler.constant(truth.into())] }
+            });
+        }
         let mut pushed = None;
         if let Operator::Append(parts) = &graph[value].operator
             && let [part] = parts[..]
@@ -144,7 +157,45 @@ impl Compiler<'_> {
         if graph[written].value_type.width().is_none() || self.plan.sees_slack(statement) {
             return self.execute(statement);
         }
-        let mut target = Path { holder: Holder::Variable(variable), indices: Registers::new() };
+        self.store(statement, variable, path, |compiler, target, cell| {
+            let value = compiler.scalar(written);
+            if pushed.is_some() {
+                Instruction::Push { list: target, value }
+            } else {
+                Instruction::Store { target, cell, value }
+            }
+        });
+    }
+
+    /// For `R = R or at(p)` and `R = R and not at(p)`, the coordinates and what the cell becomes.
+    fn one_cell_changed(&self, variable: VariableId, value: NodeId) -> Option<(&'p [NodeId], bool)> {
+        let graph = &self.plan.graph;
+        let operator = &graph[value].operator;
+        let (&Operator::Or { left, mut right } | &Operator::And { left, mut right }) = operator else { return None };
+        let is_set = matches!(operator, Operator::Or { .. });
+        if !is_set {
+            let Operator::Not(cell) = graph[right].operator else { return None };
+            right = cell;
+        }
+        let Operator::At(coordinates) = &graph[right].operator else { return None };
+        // A guard may hide a coordinate's fault, and a grid on its side has its coordinates swapped.
+        let is_plain = |&id: &NodeId| {
+            matches!(graph[id].operator, Operator::Number(_) | Operator::Variable(_) | Operator::Part { .. })
+                && self.plan.usage[id.index()].depth <= 2
+        };
+        let applies = graph[left].operator == Operator::Variable(variable) && self.plan.patterns.sideways_width == 0;
+        (applies && coordinates.iter().all(is_plain)).then_some((coordinates, is_set))
+    }
+
+    /// Follows a path into a variable, and emits the instruction that writes there.
+    fn store(
+        &mut self,
+        statement: &Statement,
+        variable: VariableId,
+        path: &[Access],
+        write: impl FnOnce(&mut Self, Path, Option<[Register; 2]>) -> Instruction,
+    ) {
+        let mut target = Path::from(Holder::Variable(variable));
         let mut cell = None;
         let done = self.label();
         self.sometimes(|compiler| {
@@ -161,12 +212,8 @@ impl Compiler<'_> {
                     }
                 }
             }
-            let value = compiler.scalar(written);
-            compiler.emit(if pushed.is_some() {
-                Instruction::Push { list: target, value }
-            } else {
-                Instruction::Store { target, cell, value }
-            });
+            let instruction = write(compiler, target, cell);
+            compiler.emit(instruction);
         });
         self.place(done);
         self.forget_variable(variable);
@@ -237,7 +284,7 @@ impl Compiler<'_> {
     }
 
     /// The register with the number of a value, if that is the state's own variable at this position, unchanged.
-    fn numbered_as(&self, value: NodeId, position: usize) -> Option<&super::instruction::Register> {
+    fn numbered_as(&self, value: NodeId, position: usize) -> Option<&Register> {
         let Operator::Variable(variable) = self.plan.graph[value].operator else { return None };
         self.numbered.get(&variable).filter(|(own, _)| *own == position).map(|(_, number)| number)
     }

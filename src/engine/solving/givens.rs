@@ -76,7 +76,10 @@ impl Engine<'_> {
         let nodes = plan.graph.clauses(id);
         let (Binding { expression, .. }, [stride, past, keep, toll]) =
             self.bind_among(failures, |engine, binding| {
-                let stride = engine.bind_stencil_operand(binding, nodes.stride)?;
+                let stride = match plan.literal(nodes.stride) {
+                    Some(stride) => binding.expression.constant(stride),
+                    None => engine.bind_stencil_operand(binding, nodes.stride)?,
+                };
                 let mut clause = |node: NodeId| -> Outcome<TermId> { engine.bind(binding, node, context) };
                 Ok([stride, clause(nodes.past)?, clause(nodes.keep)?, clause(nodes.toll)?])
             })?;

@@ -20,4 +20,4 @@ pub use expression::{Expression, TermId};
 pub use lookup::{Aim, Found, Mapping};
 pub use machine::shift::load_run;
 pub use point::{Cause, Failure, Link};
-pub use update::Update;
+pub use update::{Coverage, Update};

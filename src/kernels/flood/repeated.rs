@@ -12,6 +12,10 @@ use crate::kernels::{Links, Stop};
 
 /// One step of a small flood takes about as long as laying out this many words for a large one.
 const WORDS_PER_STEP: usize = 4;
+/// A step that judges its own links takes as long as judging this many words of them in advance.
+const WORDS_PER_STEP_ON_DEMAND: usize = 64;
+/// Judging in advance first compiles the clauses, which takes as long as this many steps.
+const LEAST_STEPS_ON_DEMAND: usize = 256;
 
 #[derive(Default)]
 pub struct RepeatedFlood {
@@ -45,8 +49,11 @@ impl RepeatedFlood {
 
     pub(super) fn small(&mut self, region: &Layer, seeds: &Layer, links: &Links) -> Result<Option<Layer>, Stop> {
         let shape = &*links.shape;
-        let most_steps = shape.words() / WORDS_PER_STEP;
-        if seeds.stored_words() > most_steps {
+        let mut most_steps = shape.words() / WORDS_PER_STEP;
+        if links.are_on_demand() {
+            most_steps = LEAST_STEPS_ON_DEMAND + shape.words() / WORDS_PER_STEP_ON_DEMAND;
+            budget::visit(seeds.stored_words())?;
+        } else if seeds.stored_words() > most_steps {
             return Ok(None);
         }
         // A flood that starts elsewhere, or whose links are judged on demand, is no extension of the last.

@@ -59,6 +59,14 @@ impl Frontier {
         })
     }
 
+    /// Starts with the lanes that an earlier search of the same kind came to need.
+    pub fn start_with(&mut self, lanes: &[Lane]) -> Result<(), Exhausted> {
+        let packing = Packing::of(lanes.to_vec());
+        self.marks = Marks::new(packing.bits(), 0)?;
+        self.packing = Some(packing);
+        Ok(())
+    }
+
     pub fn method(&self) -> Method {
         self.queue.method()
     }
@@ -182,7 +190,6 @@ impl Frontier {
     }
 
     /// How a state becomes its key, if that is by lanes.
-    #[cfg(feature = "machine-code")]
     pub fn lanes(&self) -> Option<&[Lane]> {
         if let Some(Packing::Lanes(lanes)) = &self.packing { Some(lanes) } else { None }
     }

@@ -10,7 +10,7 @@ pub mod tray;
 
 pub use frontier::{Frontier, Method};
 pub use interner::{Interner, read_number, write_number};
-#[cfg(feature = "machine-code")]
+
 pub use packing::Lane;
 pub use queue::BUCKETS;
 pub use trail::Keeping;

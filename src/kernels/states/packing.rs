@@ -36,13 +36,15 @@ impl Lane {
         let low = least.min(number);
         let high = greatest.max(number);
         let covering = |span: u64| u64::MAX.checked_shr(span.leading_zeros()).unwrap_or(0);
-        let mask = covering(high.abs_diff(low)).max(self.mask << 1 | 1);
+        let span = high.abs_diff(low);
+        // Room for half as much again makes all the widenings together cost a constant times the last.
+        let mask = covering(if span <= 3 { span } else { span.saturating_add(span / 2) }).max(self.mask);
         // A heading stays within a step or two. Anything that spreads further on the grid will probably cover it.
         if let Some(size) = likely.filter(|&size| mask > 3 && low >= 0 && (high as u64) < size as u64) {
             return Self { low: 0, mask: covering(size as u64 - 1), shift: 0 };
         }
-        let low = if number < least { high.saturating_sub_unsigned(mask) } else { low };
-        Self { low, mask, shift: 0 }
+        let has_only_risen = low == self.low;
+        Self { low: if has_only_risen { low } else { low.saturating_sub_unsigned((mask - span) / 2) }, mask, shift: 0 }
     }
 }
 

@@ -83,10 +83,14 @@ impl Emitter<'_, '_> {
 
     /// Writes the item of so many numbers at an index.
     fn store_numbers(&mut self, view: Opened, index: Value, parts: &[Register]) -> Option<()> {
+        self.guard_index(view, index);
+        self.write_numbers(view, index, parts)
+    }
+
+    fn write_numbers(&mut self, view: Opened, index: Value, parts: &[Register]) -> Option<()> {
         let number_type = view.form.number_type()?;
         let bytes = number_type.bytes() as usize;
         let parts: Vec<Value> = parts.iter().map(|&part| self.get(part)).collect();
-        self.guard_index(view, index);
         for &part in &parts {
             let [low, span] = [offset_of!(View, low), offset_of!(View, span)].map(|offset| self.field(view, offset));
             let above = self.builder.ins().isub(part, low);
@@ -97,6 +101,26 @@ impl Emitter<'_, '_> {
             let stored = if number_type == I64 { part } else { self.builder.ins().ireduce(number_type, part) };
             self.store(stored, address, place * bytes);
         }
+        Some(())
+    }
+
+    pub fn push(&mut self, parts: &[Register]) -> Option<()> {
+        let view = self.open()?;
+        let [length, room] = [offset_of!(View, length), offset_of!(View, room)].map(|offset| self.field(view, offset));
+        self.guard_that(length, IntCC::UnsignedLessThan, room);
+        self.write_numbers(view, length, parts)?;
+        let longer = self.builder.ins().iadd_imm_s(length, 1);
+        let reader = self.subject.sources.reader_for(self.position).map(|source| source * size_of::<View>());
+        for offset in reader.into_iter().chain([view.offset]) {
+            self.store(longer, self.views, offset + offset_of!(View, length));
+        }
+        Some(())
+    }
+
+    pub fn read_outside(&mut self, to: Register) -> Option<()> {
+        let view = self.open()?;
+        let outside = self.field(view, offset_of!(View, outside));
+        self.set(to, outside);
         Some(())
     }
 
@@ -136,8 +160,21 @@ impl Emitter<'_, '_> {
         }
         let length = self.load(self.layout, offset + offset_of!(Stretch, length));
         let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, place, length);
-        self.unless_zero(is_within, missing);
-        place
+        if !self.wraps {
+            self.unless_zero(is_within, missing);
+            return place;
+        }
+        let [beyond, done] = [self.block(), self.block()];
+        let wrapped = self.builder.append_block_param(done, I64);
+        self.builder.ins().brif(is_within, done, &[place.into()], beyond, &[]);
+        self.builder.switch_to_block(beyond);
+        let period = self.load(self.layout, offset - stretch + offset_of!(Axis, period));
+        self.unless_zero(period, missing);
+        self.guard_finite(place);
+        let remainder = self.floor_division(false, place, period);
+        self.builder.ins().jump(done, &[remainder.into()]);
+        self.builder.switch_to_block(done);
+        wrapped
     }
 
     fn stored(&mut self, axis: usize, part: usize) -> Value {
@@ -162,8 +199,7 @@ impl Emitter<'_, '_> {
     }
 
     pub fn locate(&mut self, to: [Register; 2], coordinates: &[Register], missing: Label) {
-        let missing = if self.subject.plan.wraps() { self.unusual() } else { self.block_at(missing) };
-        let [row, column] = self.find_cell(coordinates, missing);
+        let [row, column] = self.find_cell(coordinates, self.block_at(missing));
         self.set(to[0], row);
         self.set(to[1], column);
     }

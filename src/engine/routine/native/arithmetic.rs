@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
+use crate::engine::cells::direction;
 use crate::engine::routine::instruction::Register;
 use crate::number::{Arithmetic, INF, LARGEST};
 
@@ -58,7 +59,24 @@ impl Emitter<'_, '_> {
         Some(())
     }
 
-    fn guard_finite(&mut self, value: Value) {
+    /// Each part is worked out by comparisons, since a walker's next letter cannot be predicted.
+    pub fn direction(&mut self, to: [Register; 2], letter: Register) {
+        let letter = self.get(letter);
+        let mut parts = [self.number(0); 2];
+        for code in 0..128 {
+            let Some(step) = direction(code) else { continue };
+            let is_it = self.is_within(letter, code, code);
+            let axis = usize::from(step[0] == 0);
+            let by = self.number(step[axis]);
+            parts[axis] = self.builder.ins().select(is_it, by, parts[axis]);
+        }
+        let is_known = self.builder.ins().bor(parts[0], parts[1]);
+        self.guard(is_known);
+        self.set(to[0], parts[0]);
+        self.set(to[1], parts[1]);
+    }
+
+    pub fn guard_finite(&mut self, value: Value) {
         let infinity = self.number(INF);
         self.guard_that(value, IntCC::NotEqual, infinity);
     }
@@ -121,7 +139,7 @@ impl Emitter<'_, '_> {
     }
 
     /// For a negative `a`, the floor of `a / b` is the complement of that of its complement.
-    fn floor_division(&mut self, wants_quotient: bool, dividend: Value, divisor: Value) -> Value {
+    pub fn floor_division(&mut self, wants_quotient: bool, dividend: Value, divisor: Value) -> Value {
         let sign = self.builder.ins().sshr_imm_u(dividend, 63);
         let positive = self.builder.ins().bxor(dividend, sign);
         let quotient = self.builder.ins().udiv(positive, divisor);

@@ -41,6 +41,8 @@ pub struct Emitter<'s, 'f> {
     pub position: usize,
     pub views: Value,
     pub layout: Value,
+    /// Whether any axis may wrap.
+    pub wraps: bool,
     runtime: Value,
     registers: Value,
     callback: SigRef,
@@ -87,6 +89,7 @@ impl<'s, 'f> Emitter<'s, 'f> {
             position: 0,
             views,
             layout,
+            wraps: subject.plan.wraps(),
             runtime,
             registers,
             callback,
@@ -183,6 +186,8 @@ impl<'s, 'f> Emitter<'s, 'f> {
             InWindow { ref coordinates, .. } => self.in_window(coordinates),
             Extent { to } => self.extent(to),
             ReadCell { to, cell, .. } => self.read_cell(to, cell)?,
+            ReadOutside { to, .. } => self.read_outside(to)?,
+            Push { ref value, .. } => self.push(value)?,
             InKind { to, value, kind } => self.in_kind(to, value, kind)?,
             Poke { ref coordinates, value } => self.poke(coordinates, value)?,
             Length { to, .. } => self.length(to)?,
@@ -191,7 +196,8 @@ impl<'s, 'f> Emitter<'s, 'f> {
             Store { ref target, cell: None, ref value } => self.store_item(*target.indices.last()?, value)?,
             Take { search, ref state, cost, .. } => self.take(search, state, cost)?,
             Offer { ref state, price } => self.offer(state, price),
-            OnlyCell { .. } | Direction { .. } | Push { .. } | Yield(_) | Call(_) => return None,
+            Direction { to, letter, .. } => self.direction(to, letter),
+            OnlyCell { .. } | Yield(_) | Call(_) => return None,
         }
         Some(())
     }

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use self::code::Code;
 use self::runtime::Runtime;
 use self::views::{Form, Sources};
-use super::instruction::Routine;
+use super::instruction::{Instruction, Routine};
 use super::machine::Machine;
 use crate::engine::Outcome;
 use crate::kernels::choice;
@@ -51,6 +51,10 @@ impl Native {
         Self { sources, forms, codes: RefCell::default(), compilations: Cell::new(0), waste: Cell::new(0) }
     }
 
+    fn code_at(&self, position: usize) -> Option<Rc<Code>> {
+        self.codes.borrow().iter().find(|code| code.entry == position).cloned()
+    }
+
     fn may_compile(&self) -> bool {
         self.compilations.get() < MOST_COMPILATIONS
     }
@@ -76,15 +80,21 @@ impl Machine<'_, '_> {
     pub(super) fn run_natively(&mut self, mut position: usize) -> Outcome<usize> {
         let routine = self.routine;
         let native = routine.native.get_or_init(|| Native::new(routine));
-        let mut code = native.codes.borrow().iter().find(|code| code.entry == position).cloned();
+        let mut code = native.code_at(position);
         if code.is_none() && (routine.heat.get() < self.patience() || !native.may_compile()) {
             return Ok(position);
         }
         let patience = self.patience();
         let mut runtime = Runtime::new(self, native, patience);
         if code.is_none() {
-            position = runtime.rehearse(position)?;
-            code = runtime.compile(position);
+            let start = position;
+            position = runtime.rehearse(start)?;
+            if matches!(routine.code[position], Instruction::Finish) {
+                // It is short, and hot from being run many times.
+                runtime.compile(start);
+                return Ok(position);
+            }
+            code = native.code_at(position).or_else(|| runtime.compile(position));
         }
         let Some(code) = code else { return Ok(position) };
         let position = runtime.run(&code);

@@ -44,7 +44,8 @@ impl Operands {
             InWindow { ref coordinates, missing } => Self::new(&[coordinates], &[], Some(missing)),
             Extent { to } => Self::new(&[], &to, None),
             OnlyCell { cell, missing, .. } => Self::new(&[], &cell, Some(missing)),
-            ReadCell { to, cell, missing, .. } => Self::new(&[&cell], &[to], Some(missing)),
+            ReadCell { to, ref layer, cell, missing } => Self::new(&[&layer.indices, &cell], &[to], Some(missing)),
+            ReadOutside { to, missing, .. } => Self::new(&[], &[to], Some(missing)),
             Poke { ref coordinates, value } => Self::new(&[coordinates, &[value]], &[], None),
             Direction { to, letter, missing } => Self::new(&[&[letter]], &to, Some(missing)),
             Length { to, ref list } => Self::new(&[&list.indices], &[to], None),
@@ -82,6 +83,7 @@ impl Operands {
             RangeLength { to, first, last, .. } => Self::new(&[&[first, last]], &[to], None),
             Undo { mark } => Self::new(&[&[mark]], &[], None),
             Goal { stop } => Self::new(&[], &[], Some(stop)),
+            Clear(_) | HandOver(_) | HandItems(_) => Self::default(),
             Execute(_) | Release(_) | CountRound | StartSupposing(_) | StopSupposing(_) | RefuseCount => {
                 Self::default()
             }

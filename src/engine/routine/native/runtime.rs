@@ -58,9 +58,7 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
 
     pub fn compile(&mut self, entry: usize) -> Option<Rc<Code>> {
         let routine = self.machine.routine;
-        if matches!(routine.code[entry], Instruction::Finish) {
-            return None;
-        }
+
         let native = self.native;
         let engine = &self.machine.engine;
         routine.heat.set(0);
@@ -90,11 +88,13 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
         // runs. It checks each view's form and length before it follows the pointers there, and every step that could
         // move or share what they point to renews them.
         let position = unsafe { (code.function)(self, registers, views, layout) };
+        self.views.take_in_pushes(self.machine);
         self.error.take().map_or(Ok(position), Err)
     }
 
     #[inline(always)]
     fn step(&mut self, position: usize) -> Outcome<Next> {
+        self.views.take_in_pushes(self.machine);
         let next = self.machine.step(position)?;
         self.views.follow(self.machine, position);
         if let Some(source) = self.native.sources.used_at[position]

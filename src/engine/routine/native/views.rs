@@ -44,6 +44,9 @@ pub struct View {
     pub length: usize,
     pub data: [*mut u8; 3],
     pub palette: *const i64,
+    pub outside: i64,
+    /// For a list that is being added to, the items that it has room for.
+    pub room: usize,
     /// Numbers from this one up to so many more may be written.
     pub low: i64,
     pub span: u64,
@@ -55,13 +58,21 @@ pub struct Source {
     holder: Holder,
     /// For an item of the holder, the register with its position.
     pub key: Option<Register>,
-    is_written: bool,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Reading,
+    Writing,
+    Pushing,
 }
 
 pub struct Sources {
     pub all: Vec<Source>,
     /// For each instruction.
     pub used_at: Vec<Option<usize>>,
+    pushed: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -78,6 +89,8 @@ pub struct Axis {
     pub window: Stretch,
     /// Where a write does not make the grid grow.
     pub used: Stretch,
+    /// Its size if it wraps, and otherwise 0.
+    pub period: u64,
 }
 
 #[repr(C)]
@@ -109,33 +122,52 @@ impl Sources {
             })
         };
         let used_at = routine.code.iter().map(|instruction| Source::of(instruction).map(&mut number)).collect();
-        Self { all, used_at }
+        let pushed = (0..all.len()).filter(|&number| all[number].purpose == Purpose::Pushing).collect();
+        Self { all, used_at, pushed }
+    }
+
+    /// The source that reads the list which an instruction adds to.
+    pub fn reader_for(&self, position: usize) -> Option<usize> {
+        let reader = Source { purpose: Purpose::Reading, ..self.all[self.used_at[position]?] };
+        self.all.iter().position(|&source| source == reader)
     }
 }
 
 impl Source {
     fn of(instruction: &Instruction) -> Option<Self> {
         // `own` is how many of the indices the instruction applies to the source.
-        let along = |path: &Path, own: usize, is_written| match path.indices[..path.indices.len() - own] {
-            [] => Some(Self { holder: path.holder, key: None, is_written }),
-            [key] => Some(Self { holder: path.holder, key: Some(key), is_written }),
+        let along = |path: &Path, own: usize, purpose| match path.indices[..path.indices.len() - own] {
+            [] => Some(Self { holder: path.holder, key: None, purpose }),
+            [key] if purpose != Purpose::Pushing => Some(Self { holder: path.holder, key: Some(key), purpose }),
             _ => None,
         };
         #[expect(clippy::wildcard_enum_match_arm, reason = "no other is compiled to reach into a holder")]
         match *instruction {
-            Instruction::ReadCell { holder, .. } => Some(Self { holder, key: None, is_written: false }),
-            Instruction::Poke { .. } => Some(Self { holder: Holder::Grid, key: None, is_written: true }),
-            Instruction::Length { ref list, .. } => along(list, 0, false),
-            Instruction::Item { ref item, .. } => along(item, 1, false),
-            Instruction::Store { ref target, cell, .. } => along(target, usize::from(cell.is_none()), true),
+            Instruction::ReadCell { layer: ref path, .. } | Instruction::Length { list: ref path, .. } => {
+                along(path, 0, Purpose::Reading)
+            }
+            Instruction::ReadOutside { holder, .. } => along(&holder.into(), 0, Purpose::Reading),
+            Instruction::Poke { .. } => along(&Holder::Grid.into(), 0, Purpose::Writing),
+            Instruction::Item { ref item, .. } => along(item, 1, Purpose::Reading),
+            Instruction::Store { ref target, cell, .. } => along(target, usize::from(cell.is_none()), Purpose::Writing),
+            Instruction::Push { ref list, .. } => along(list, 0, Purpose::Pushing),
             _ => None,
         }
     }
 }
 
 impl View {
-    const CLOSED: Self =
-        Self { form: Form::Other, key: 0, length: 0, data: [null_mut(); 3], palette: null(), low: 0, span: 0 };
+    const CLOSED: Self = Self {
+        form: Form::Other,
+        key: 0,
+        length: 0,
+        data: [null_mut(); 3],
+        palette: null(),
+        outside: 0,
+        room: 0,
+        low: 0,
+        span: 0,
+    };
 
     fn at<T>(form: Form, data: *const T, length: usize) -> Self {
         Self { form, length, data: [data.cast_mut().cast(), null_mut(), null_mut()], ..Self::CLOSED }
@@ -147,7 +179,7 @@ impl View {
     }
 
     fn of_layer(layer: &Layer) -> Self {
-        match &layer.body {
+        let view = match &layer.body {
             Body::Array(array) => Self::of_numbers(array.numbers(), array.numbers().len()),
             Body::Plane(plane) => Self::at(Form::Region, plane.bits().as_ptr(), plane.bits().len()),
             Body::Coded(coded) => {
@@ -160,7 +192,8 @@ impl View {
                 view
             }
             Body::Words(_) | Body::Spots(_) => Self::CLOSED,
-        }
+        };
+        Self { outside: layer.outside, ..view }
     }
 
     fn of(value: &Value) -> Self {
@@ -192,6 +225,14 @@ impl View {
         Some(view)
     }
 
+    fn growable(value: &mut Value) -> Option<Self> {
+        let Value::List(list) = value else { return None };
+        let mut view = Self::of_numbers(list.numbers()?, list.len());
+        let bounds = list.numbers()?.width().finite_numbers();
+        (view.data[0], view.room) = Rc::get_mut(list)?.lend_room()?;
+        Some(Self { low: bounds.low, span: bounds.high.abs_diff(bounds.low), ..view })
+    }
+
     fn writable(value: &mut Value, key: Option<i64>, may_forget: bool) -> Option<Self> {
         if let Value::Layer(layer) = value {
             return Self::writable_layer(layer, may_forget);
@@ -218,7 +259,12 @@ impl Layout {
         self.stride = shape.stride();
         for (number, (axis, &size)) in self.axes.iter_mut().zip(shape.sizes()).enumerate() {
             let stored = Stretch { first: world.origin[number], length: size as u64 };
-            *axis = Axis { stored, window: stored, used: stored };
+            *axis = Axis {
+                stored,
+                window: stored,
+                used: stored,
+                period: if shape.wraps(number) { size as u64 } else { 0 },
+            };
             if let Some(window) = world.window.as_ref().filter(|_| !shape.wraps(number)) {
                 let stretch = |range: &std::ops::Range<i64>| Stretch {
                     first: range.start,
@@ -250,6 +296,23 @@ impl<'r> Views<'r> {
         Some(self.views[source].form).filter(|&form| form != Form::Other)
     }
 
+    /// Tells each list of the items that machine code has added, before anything else looks at it.
+    #[inline(always)]
+    pub fn take_in_pushes(&mut self, machine: &mut Machine<'_, '_>) {
+        for &number in &self.sources.pushed {
+            let view = &self.views[number];
+            let index = machine.index_of(self.sources.all[number].holder);
+            if view.form != Form::Other
+                && let Value::List(list) = &mut machine.engine.variables[index]
+                && view.length > list.len()
+            {
+                let list = Rc::get_mut(list).expect("a view is closed before its list is shared");
+                // SAFETY: the code writes each item in full before it counts it, and stays within the view's room.
+                unsafe { list.take_in(view.length) };
+            }
+        }
+    }
+
     /// Catches up with an instruction that has just been interpreted.
     #[inline(always)]
     pub fn follow(&mut self, machine: &mut Machine<'_, '_>, position: usize) {
@@ -272,11 +335,11 @@ impl<'r> Views<'r> {
                 self.renew_within(machine, path);
                 self.open(machine, position);
             }
-            Item { .. } | Length { .. } => self.open(machine, position),
+            Item { .. } | Length { .. } | ReadCell { .. } => self.open(machine, position),
             Copy { .. } | Arithmetic { .. } | Advance { .. } | TryAdd { .. } | Abs { .. } | Jump(_) | Branch { .. } => {
             }
             Tick | Finish | Locate { .. } | PointOf { .. } | InWindow { .. } | Extent { .. } | OnlyCell { .. } => {}
-            ReadCell { .. } | InKind { .. } | Direction { .. } | Take { .. } => {}
+            ReadOutside { .. } | InKind { .. } | Direction { .. } | Take { .. } => {}
         }
     }
 
@@ -286,9 +349,10 @@ impl<'r> Views<'r> {
             Service::CountRound | Service::RangeLength { .. } | Service::Goal { .. } | Service::NumberGrid { .. } => {}
             // An index would not learn of the writes that follow.
             Service::Find { ref list, .. } => {
-                self.renew(machine, |source| source.holder == list.holder && source.is_written)
+                self.renew(machine, |source| source.holder == list.holder && source.purpose == Purpose::Writing)
             }
-            Service::Release(holder) => self.renew(machine, |source| source.holder == holder),
+            Service::Number { .. } => {}
+            Service::Release(holder) | Service::Clear(holder) => self.renew(machine, |source| source.holder == holder),
             Service::Hold { to, ref from } => {
                 self.renew(machine, |source| source.holder == to || source.holder == from.holder)
             }
@@ -322,7 +386,7 @@ impl<'r> Views<'r> {
     #[inline]
     fn renew(&mut self, machine: &Machine<'_, '_>, is_affected: impl Fn(&Source) -> bool) {
         for (view, source) in self.views.iter_mut().zip(&self.sources.all).filter(|(_, source)| is_affected(source)) {
-            if source.is_written || source.key.is_some() {
+            if source.purpose != Purpose::Reading || source.key.is_some() {
                 view.form = Form::Other;
             } else if source.holder == Holder::Grid {
                 *view = View::of_layer(&machine.engine.world.cells);
@@ -346,9 +410,12 @@ impl<'r> Views<'r> {
     /// Makes the view that would have spared an instruction its call.
     fn open(&mut self, machine: &mut Machine<'_, '_>, position: usize) {
         let Some(number) = self.sources.used_at[position] else { return };
-        let Source { holder, key, is_written } = self.sources.all[number];
+        let Source { holder, key, purpose } = self.sources.all[number];
         let key = key.map(|key| machine.get(key));
-        let view = if is_written {
+        let view = if purpose == Purpose::Pushing {
+            let index = machine.index_of(holder);
+            View::growable(&mut machine.engine.variables[index])
+        } else if purpose == Purpose::Writing {
             self.lend(machine, holder, key)
         } else if let Some(key) = key {
             let Value::List(list) = &machine.engine.variables[machine.index_of(holder)] else { return };
@@ -367,13 +434,13 @@ impl<'r> Views<'r> {
         let may_forget = self.unseen_writes > machine.engine.world.shape.cells() / 64;
         let engine = &mut *machine.engine;
         if let Holder::Variable(variable) = holder {
-            engine.cache.touch(Slot::of(variable));
             return View::writable(&mut engine.variables[variable.index()], key, may_forget);
         }
+        // On a growing grid, a write of the outside value may have been no write at all.
+        engine.cache.touch(Slot::CONTENTS);
         if engine.world.undo.depth > 0 {
             return None;
         }
-        engine.cache.touch(Slot::CONTENTS);
         View::writable_layer(&mut engine.world.cells, may_forget)
     }
 }
