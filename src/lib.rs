@@ -75,6 +75,9 @@ mod lsp;
 mod number;
 mod options;
 mod plan;
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub mod playground;
 mod program;
 mod simd;
 mod span;

@@ -3,10 +3,11 @@
 const { window, workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+/** @type {LanguageClient | undefined} */
 let client;
 
 async function start() {
-  const command = workspace.getConfiguration("gridlang").get("path");
+  const command = workspace.getConfiguration("gridlang").get("path", "gridlang");
   const server = { command, args: ["lsp"] };
   client = new LanguageClient("gridlang", "gridlang", server, { documentSelector: [{ language: "grid" }] });
   try {
@@ -22,6 +23,7 @@ async function deactivate() {
   }
 }
 
+/** @param {import("vscode").ExtensionContext} context */
 async function activate(context) {
   context.subscriptions.push(
     workspace.onDidChangeConfiguration(async (change) => {

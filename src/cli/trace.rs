@@ -128,6 +128,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             largest: if medium == Medium::Text { LARGEST_TEXT_BOARD } else { LARGEST_BOARD },
             usual_frames: if matches!(medium, Medium::Gif(_)) { USUAL_GIF_FRAMES } else { USUAL_FRAMES },
             max_frames: arguments.max_frames.map(|frames| frames as usize),
+            has_options: true,
         };
         let mut copy = limits.spool();
         let watchdog = limits.watchdog();

@@ -57,6 +57,8 @@ pub struct Diagnostic {
     pub(crate) labels: Vec<Label>,
     /// The place in the input, which is shown before the program's.
     pub(crate) excerpt: Option<Excerpt>,
+    /// The coordinates of the grid's cell that a fault is in.
+    pub(crate) cell: Option<Box<[i64]>>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: String,
     /// Changes that together mend the program, where the fix is certain.
@@ -97,6 +99,7 @@ impl Diagnostic {
             message: message.into(),
             labels: Vec::new(),
             excerpt: None,
+            cell: None,
             notes: Vec::new(),
             help: String::new(),
             edits: Vec::new(),

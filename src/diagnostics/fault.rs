@@ -86,6 +86,7 @@ impl Fault {
     pub fn in_cell(self, span: Span, coordinates: &[i64]) -> Box<Diagnostic> {
         let mut diagnostic = self.at(span);
         diagnostic.message += &format!(" in cell {}", tuple(coordinates));
+        diagnostic.cell = Some(coordinates.into());
         diagnostic
     }
 

@@ -10,11 +10,12 @@ use crate::span::Span;
 const ENDS_SHOWN: usize = 5;
 
 /// Each of the cells reads the next, and the last reads the first.
-pub fn circular<T: Display>(
+pub fn circular(
     statement: Span,
-    cells: impl DoubleEndedIterator<Item = impl AsRef<[T]>> + ExactSizeIterator,
+    cells: impl DoubleEndedIterator<Item = impl AsRef<[i64]>> + ExactSizeIterator + Clone,
 ) -> Box<Diagnostic> {
     let length = cells.len();
+    let cell = cells.clone().next().map(|cell| cell.as_ref().into());
     let mut cells = cells;
     let mut shown: Vec<String> = cells.by_ref().take(ENDS_SHOWN).map(|cell| tuple(cell.as_ref())).collect();
     let last: Vec<String> = cells.rev().take(ENDS_SHOWN).map(|cell| tuple(cell.as_ref())).collect();
@@ -26,7 +27,7 @@ pub fn circular<T: Display>(
     let diagnostic = Diagnostic::new("E0718", Category::Run, format!("cell {first} depends on itself"))
         .with_label(statement, format!("{} → {first}", shown.join(" → ")))
         .with_help("each cell reads the next; break the cycle with `via`, `where` or an `if`\nfor what spreads every way, use `flood` or `distance`");
-    Box::new(diagnostic)
+    Box::new(Diagnostic { cell, ..diagnostic })
 }
 
 /// Adds, to the reason that a cell is spoilt, the use that needed it.

@@ -9,6 +9,8 @@ mod words;
 
 pub use completion::{Completion, CompletionKind};
 pub use documentation::Documentation;
+#[cfg(feature = "playground")]
+pub use documentation::Paragraph;
 pub use fixes::Fix;
 pub use hover::Hover;
 pub use navigation::{OutlineEntry, OutlineKind};

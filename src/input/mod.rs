@@ -29,6 +29,8 @@ pub use row::spaces_are_cells;
 #[cfg(fuzzing)]
 pub use shortcuts::Shortcuts;
 pub use source::{Form, GridRequest, Place, Record, RecordRequest, Request, Source};
+#[cfg(feature = "playground")]
+pub use spelling::parse_cell;
 pub use store::Store;
 pub use token::parse_number;
 

@@ -17,5 +17,7 @@ mod track;
 
 pub use board::Extent;
 pub use palette::Theme;
+#[cfg(feature = "playground")]
+pub use record::coloring;
 pub use record::{FirstRun, Request};
 pub use recording::Recording;

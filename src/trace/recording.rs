@@ -14,16 +14,39 @@ pub struct Recording {
     /// The program's name and the input's.
     pub name: String,
     pub lines: Vec<String>,
-    pub format: Format,
-    pub kinds: Vec<Kind>,
-    /// The paint of empty space.
-    pub ground: Paint,
+    pub coloring: Coloring,
     /// There is at least one.
     pub frames: Vec<Frame>,
     /// For each frame and each of the three [`Planes`].
     pub differences: Vec<[Vec<u8>; 3]>,
     /// What was left out, in sentences.
     pub notes: Vec<String>,
+    pub failure: Option<Failure>,
+}
+
+/// What a program's cells hold and how they are drawn, whatever the input.
+pub struct Coloring {
+    pub format: Format,
+    pub kinds: Vec<(Kind, Paint)>,
+    /// The paint of empty space.
+    pub ground: Paint,
+    /// Whether the program uses the neighbourhood `axial`, whose cells are hexagons.
+    pub is_axial: bool,
+}
+
+/// The error that ended the run. Its texts are safe to write to a terminal.
+pub struct Failure {
+    pub title: String,
+    /// As the command reports it.
+    pub report: String,
+    /// The case that it came in, or 0 if that was before the first grid.
+    pub case: u64,
+    /// The program's line that it is about, from 0.
+    pub line: Option<usize>,
+    /// The frame that shows it, unless that is in a case which was not recorded.
+    pub frame: Option<usize>,
+    /// The coordinates of the cell that it is about, if there is one.
+    pub cell: Option<Vec<i64>>,
 }
 
 /// Every text here is safe to write to a terminal.
@@ -41,6 +64,12 @@ pub struct Frame {
     pub regions: Vec<String>,
     /// What the cells' numbers are, if they have any.
     pub number_name: Option<String>,
+    /// How far a wave has come, while it spreads. Cells with greater numbers are not yet reached.
+    pub front: Option<i64>,
+    /// Whether its first region is a flood that has cubes only at a volume's far sides.
+    pub is_cut_away: bool,
+    /// The case that it belongs to, from 1, or 0 before the first grid.
+    pub case: u64,
     /// The cells of a route, in stretches that a line may join.
     pub route: Vec<Vec<usize>>,
     /// The lines printed since the frame before.
@@ -136,7 +165,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn value_text(&self, cell: usize) -> String {
-        value_text(self.recording.format, self.planes[1][cell] as i64)
+        value_text(self.recording.coloring.format, self.planes[1][cell] as i64)
     }
 
     pub fn number(&self, cell: usize) -> Option<i64> {

@@ -81,7 +81,7 @@ impl<'a> Panels<'a> {
     }
 
     pub fn rows(&self, slice: usize) -> impl Iterator<Item = String> {
-        let has_gaps = self.cursor.recording.format == Format::Numbers;
+        let has_gaps = self.cursor.recording.coloring.format == Format::Numbers;
         self.cells(slice).map(move |cells| {
             let values = cells.clone().map(|cell| self.cursor.value_text(cell));
             let values = aligned(values, self.value_width, has_gaps);

@@ -71,3 +71,12 @@ fn one_case_of_many_can_be_picked() {
 fn a_case_past_the_last_is_an_error() {
     trace(ISLANDS, THREE_MAPS, &["--case", "4"]).assert_says(2, "only to case 3");
 }
+
+#[test]
+fn a_run_that_fails_does_not_take_its_case_for_the_last() {
+    for (schedule, ending) in [("5 times", "(case 3 of 5)"), ("until eof", "(case 3)")] {
+        let program = format!("repeat {schedule} {{\n  grid 1 by 1\n  print 1 / sum(value)\n}}");
+        let traced = trace(&program, "1\n1\n0\n1\n1\n", &[]);
+        assert!(traced.headings().last().unwrap().ends_with(ending), "{traced:#?}");
+    }
+}

@@ -4,10 +4,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-const compiled = new WebAssembly.Module(readFileSync(process.env.GRIDLANG_WASM));
-const start = () => new WebAssembly.Instance(compiled, {}).exports;
-const released = (name) => readFileSync(new URL(`../release/1.0/${name}`, import.meta.url), "utf8");
+/** @typedef {Record<string, (...numbers: number[]) => number>} Runner */
 
+const compiled = new WebAssembly.Module(readFileSync(process.env.GRIDLANG_WASM ?? assert.fail("set GRIDLANG_WASM")));
+const start = () => /** @type {Runner} */ (new WebAssembly.Instance(compiled, {}).exports);
+const released = (/** @type {string} */ name) => readFileSync(new URL(`../release/1.0/${name}`, import.meta.url), "utf8");
+
+/** @type {(runner: Runner, program: string, input?: string, timeout?: number) => string} */
 function run(runner, program, input = "", timeout = 0) {
   for (const byte of Buffer.from(program + input)) runner.push(byte);
   runner.run(Buffer.byteLength(program), timeout);
@@ -21,9 +24,14 @@ for (const file of ["language.jsonl", "run.jsonl"]) {
     const runner = start();
     for (const line of released(file).trimEnd().split("\n")) {
       const recording = JSON.parse(line);
-      const named = (extension) => recording.arguments.find((name) => name.startsWith("programs/") && name.endsWith(extension));
-      const program = named(".grid") ? released(named(".grid")) : recording.arguments.at(-1);
-      const input = named(".in") ? released(named(".in")) : recording.input;
+      /** @type {string[]} */
+      const words = recording.arguments;
+      const named = (/** @type {string} */ extension) => {
+        const name = words.find((word) => word.startsWith("programs/") && word.endsWith(extension));
+        return name === undefined ? null : released(name);
+      };
+      const program = named(".grid") ?? recording.arguments.at(-1);
+      const input = named(".in") ?? recording.input;
       assert.equal(run(runner, program, input), `${recording.code ?? "ok"}\n${recording.output}`, program);
     }
   });

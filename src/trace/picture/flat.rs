@@ -41,7 +41,7 @@ pub fn draw(canvas: &mut Canvas, room: Area, cursor: &Cursor<'_>, slice: usize, 
     for cell in cells.clone() {
         let look = cursor.look(cell);
         if is_detailed && look.paint() == Paint::VANISHED && !look.has(Look::SHOWS_VALUE) {
-            canvas.fill(square(cell), color(cursor.recording.ground));
+            canvas.fill(square(cell), color(cursor.recording.coloring.ground));
             canvas.line(center(cell), center(cell), side as f32 * 0.27, color(Paint::VANISHED));
         } else {
             canvas.fill(square(cell), color(if has_line { look.paint() } else { look.block_paint() }));

@@ -91,7 +91,7 @@ impl Layout {
         pen.write(&frame.context, Font::BODY, inks.faint, 2);
         pen.write(&slice_name, Font::BODY, inks.faint, 1);
         pen.skip(20);
-        frame.legend.iter().for_each(|key| pen.key(key, cursor.recording.ground, theme, inks.text));
+        frame.legend.iter().for_each(|key| pen.key(key, cursor.recording.coloring.ground, theme, inks.text));
         pen.skip(14);
         let room = (pen.area.height / Font::BODY.height()).saturating_sub(1);
         let output = cursor.output(room);

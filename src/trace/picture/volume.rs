@@ -47,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, room: Area, cursor: &Cursor<'_>, theme: Theme, 
     let area = room.centered(size_at(board, unit));
 
     // The floor and the two far walls, one column of pixels at a time.
-    let ground = cursor.recording.ground.color(theme);
+    let ground = cursor.recording.coloring.ground.color(theme);
     let wall = slices * rise(unit);
     for x in 0..area.width {
         let (top, bottom) = (x.abs_diff(rows * unit) / 2, area.height - x.abs_diff(columns * unit) / 2);

@@ -7,7 +7,7 @@ use crate::trace::recording::{Key, value_text};
 
 pub struct Kinds<'a> {
     pub legend: &'a Legend,
-    paints: Vec<Paint>,
+    pub paints: Vec<Paint>,
     /// The kinds from the fewest values to the most, since the narrowest that holds a value says most about it.
     narrowest_first: Vec<usize>,
 }

@@ -29,16 +29,19 @@ use self::sampling::Sampler;
 use self::scene::counted;
 use self::transcript::{Copying, Transcript, visible};
 use super::board::Extent;
-use super::recording::Recording;
-use crate::diagnostics::Diagnostic;
+use super::recording::{Coloring, Failure, Recording};
+use crate::diagnostics::{Diagnostic, Sources};
 use crate::grid::{Format, Legend};
 use crate::input::Reader;
+use crate::ir::{self, Builtin, Operator};
 use crate::lines::Lines;
 use crate::{Options, Program, Report};
 
-/// The output that all frames together show, and that any one of them may.
+/// So much output is shown whole. Beyond it, each frame shows an equal share of as much again.
 const OUTPUT_BYTES: usize = 1 << 20;
 const LEAST_OUTPUT_BYTES_A_FRAME: usize = 1 << 10;
+
+static NO_LEGEND: Legend = Legend { dimensions: 0, format: Format::Numbers, closed: true, kinds: Vec::new() };
 
 pub struct Request<'a> {
     /// What to call the recording.
@@ -54,6 +57,8 @@ pub struct Request<'a> {
     pub usual_frames: usize,
     /// The most frames, whatever the board and whatever they take.
     pub max_frames: Option<usize>,
+    /// Whether the reader has the command's options, so that notes may advise them.
+    pub has_options: bool,
 }
 
 /// The run that gives the answers.
@@ -87,8 +92,7 @@ impl<'a> FirstRun<'a> {
             return Err(cases);
         }
         let plan = self.program.planned(request.options.optimize);
-        let no_legend = Legend { dimensions: 0, format: Format::Numbers, closed: true, kinds: Vec::new() };
-        let kinds = Kinds::new(plan.legend.as_ref().unwrap_or(&no_legend));
+        let kinds = Kinds::new(plan.legend.as_ref().unwrap_or(&NO_LEGEND));
         let failure = self.outcome.as_ref().err().map(|failure| &**failure);
         Ok(replay(self.program, copy, &Script { plan, census: &self.census, kinds: &kinds, failure }, request))
     }
@@ -101,7 +105,8 @@ fn replay(program: &Program, input: &mut (impl Read + Seek), script: &Script<'_>
     let mut economy = Economy::new(request, script.census.most_cells);
     loop {
         let sampler = Sampler::new(script.census, script.plan, economy.frames - usize::from(script.failure.is_some()));
-        let transcript = Transcript::new((OUTPUT_BYTES / sampler.kept.max(1) as usize).max(LEAST_OUTPUT_BYTES_A_FRAME));
+        let share = (OUTPUT_BYTES / sampler.kept.max(1) as usize).max(LEAST_OUTPUT_BYTES_A_FRAME);
+        let transcript = Transcript::new(share, OUTPUT_BYTES);
         let reel = Reel::new(&lines, &transcript, economy.most_bytes());
         let mut recorder = Recorder::new(script, economy, Moments::new(script.plan, request.case), sampler, reel);
         if input.rewind().is_ok() {
@@ -120,31 +125,50 @@ fn replay(program: &Program, input: &mut (impl Read + Seek), script: &Script<'_>
         if recorder.reel.frames.is_empty() {
             recorder.reel.add_title("Nothing to show");
         }
-        let mut notes = notes(&recorder, request.case.is_none() && script.census.moments.case > 1);
-        if is_cut_short {
-            notes.push("Cut short: there was no memory for more frames; --max-memory allows more.".into());
-        } else if economy.is_short_of_memory {
-            notes.push("Reduced: less is shown, for lack of memory; --max-memory allows more.".into());
-        }
+        let notes = notes(&recorder, economy, is_cut_short, request);
         let last_line = lines.line_of(request.source.trim_end().len());
         return Recording {
             name: visible(&request.name),
             lines: (0..=last_line).map(|line| visible(&request.source[lines.span(line).range()])).collect(),
-            format: script.kinds.legend.format,
-            kinds: script.kinds.legend.kinds.clone(),
-            ground: script.kinds.ground(),
+            coloring: coloring(program.checked()),
             notes,
+            failure: script.failure.map(|error| Failure {
+                title: error.to_string(),
+                report: error.render(&Sources::new("program", request.source)),
+                case: script.census.moments.case,
+                line: error.span().map(|span| lines.line_of(span.start)),
+                frame: recorder.failure_frame,
+                cell: error.cell.as_deref().map(Vec::from),
+            }),
             frames: recorder.reel.frames,
             differences: recorder.reel.differences,
         };
     }
 }
 
-fn notes(recorder: &Recorder<'_>, has_cases: bool) -> Vec<String> {
-    let (sampler, mut notes) = (&recorder.sampler, Vec::new());
+pub fn coloring(program: &ir::Program) -> Coloring {
+    let kinds = Kinds::new(program.legend.as_ref().unwrap_or(&NO_LEGEND));
+    Coloring {
+        format: kinds.legend.format,
+        kinds: kinds.legend.kinds.iter().cloned().zip(kinds.paints.iter().copied()).collect(),
+        ground: kinds.ground(),
+        is_axial: program.graph.nodes.iter().any(|node| matches!(node.operator, Operator::Offsets(Builtin::Axial))),
+    }
+}
+
+fn notes(recorder: &Recorder<'_>, economy: Economy, is_cut_short: bool, request: &Request<'_>) -> Vec<String> {
+    let sampler = &recorder.sampler;
+    let mut notes = Vec::new();
+    let advised = |note: &str, advice: &str| {
+        if request.has_options { format!("{note}; {advice}.") } else { format!("{note}.") }
+    };
     if sampler.kept < sampler.offered {
+        let has_cases = request.case.is_none() && recorder.script.census.moments.case > 1;
         let advice = if has_cases { "--case N picks one case" } else { "--max-frames N shows more" };
-        notes.push(format!("Sampled: {} of the run's {} steps are shown; {advice}.", sampler.kept, sampler.offered));
+        notes.push(advised(
+            &format!("Sampled: {} of the run's {} steps are shown", sampler.kept, sampler.offered),
+            advice,
+        ));
     }
     let boards = recorder.reel.frames.iter().map(|frame| &frame.board).filter(|board| board.is_scaled());
     if let Some(board) = boards.max_by_key(|board| board.strides.iter().product::<usize>()) {
@@ -154,6 +178,11 @@ fn notes(recorder: &Recorder<'_>, has_cases: bool) -> Vec<String> {
     if !recorder.abandoned.is_empty() {
         let count = counted(recorder.abandoned.len() as u64, "costly region or search result");
         notes.push(format!("Left out: {count} that took too much time or memory to draw."));
+    }
+    if is_cut_short {
+        notes.push(advised("Cut short: there was no memory for more frames", "--max-memory allows more"));
+    } else if economy.is_short_of_memory {
+        notes.push(advised("Reduced: less is shown, for lack of memory", "--max-memory allows more"));
     }
     notes
 }

@@ -96,6 +96,16 @@ impl<'a> Moments<'a> {
         self.chosen.is_some_and(|chosen| chosen < self.case)
     }
 
+    /// The count of the one loop that holds the `grid`, if it has a count and every round so far has been a case.
+    pub fn expected_cases(&self) -> Option<u64> {
+        let mut loops = self.running.iter().filter(|running| running.holds_grid).filter_map(|running| running.round);
+        let (round, count) = loops.next()?;
+        if loops.next().is_some() || round > self.case + 1 {
+            return None;
+        }
+        count
+    }
+
     /// The innermost statement that is running.
     pub fn span(&self) -> Span {
         self.running.last().map_or(Span::default(), |running| running.span)

@@ -70,6 +70,7 @@ pub struct Recorder<'a> {
     pub reel: Reel<'a>,
     /// Whether the last frame is of the last moment, so that a `print` can leave it up.
     pub is_up_to_date: bool,
+    pub failure_frame: Option<usize>,
     before: Option<Before>,
     levels: Option<(i64, i64)>,
     /// Nodes that took too long or too much memory to inspect, and are not tried again.
@@ -100,7 +101,11 @@ impl Observer for Recorder<'_> {
             (scene.frame.title, scene.frame.detail) = (format!("Stopped: {}", failure.code), visible(&failure.message));
             self.mark_walkers(&mut scene, run);
             let span = failure.labels.first().map_or(self.moments.span(), |label| label.span);
+            let frame = self.reel.frames.len();
             self.add(scene, span, FAILURE_MILLISECONDS);
+            if frame < self.reel.frames.len() {
+                self.failure_frame = Some(frame);
+            }
         }
         if is_over || self.moments.is_past_chosen_case() || self.reel.is_full() {
             return ControlFlow::Break(());
@@ -118,7 +123,18 @@ impl<'a> Recorder<'a> {
         reel: Reel<'a>,
     ) -> Self {
         let abandoned = FxHashSet::default();
-        Self { script, economy, moments, sampler, reel, is_up_to_date: false, before: None, levels: None, abandoned }
+        Self {
+            script,
+            economy,
+            moments,
+            sampler,
+            reel,
+            is_up_to_date: false,
+            failure_frame: None,
+            before: None,
+            levels: None,
+            abandoned,
+        }
     }
 
     fn prepare(&mut self, statement: &Statement, run: &mut Inspector<'_, '_>) {
@@ -151,12 +167,17 @@ impl<'a> Recorder<'a> {
             scene = Scene::of_grid(self.script.kinds, (run.shape(), cells), board, &mut self.levels);
         }
         scene.frame.context = self.context(&self.moments.rounds());
+        scene.frame.case = self.moments.case;
         Some(scene)
     }
 
     fn context(&self, rounds: &[String]) -> String {
-        let (case, cases) = (self.moments.case, self.script.census.moments.case);
-        let case = (case > 0 && cases > 1).then(|| format!("case {case} of {cases}"));
+        let case = self.moments.case;
+        let reached = self.script.census.moments.case;
+        // A run that failed did not come to all its cases, so only a loop with a count can tell how many there are.
+        let cases = if self.script.failure.is_some() { self.moments.expected_cases() } else { Some(reached) };
+        let total = cases.map_or(String::new(), |cases| format!(" of {cases}"));
+        let case = (case > 0 && cases.unwrap_or(reached) > 1).then(|| format!("case {case}{total}"));
         case.iter().chain(rounds).map(String::as_str).collect::<Vec<_>>().join(", ")
     }
 

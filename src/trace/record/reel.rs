@@ -57,7 +57,7 @@ impl<'a> Reel<'a> {
     }
 
     pub fn skip_output(&self) {
-        self.transcript.take_lines();
+        self.transcript.discard();
     }
 
     pub fn add(&mut self, scene: &Scene, span: Span, milliseconds: u32) {

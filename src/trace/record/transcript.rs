@@ -1,6 +1,6 @@
 //! Keeping what passes through a run: its input, to be read again, and its output, to be shown.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
 
 use crate::diagnostics::printable;
@@ -22,18 +22,25 @@ impl Read for Copying<'_> {
 
 /// The output since it was last taken, up to a number of bytes.
 pub struct Transcript {
-    most_bytes: usize,
+    /// What each taking may have, even when the spare bytes are used up.
+    share: usize,
+    spare: Cell<usize>,
     /// With the number of bytes that did not fit.
     pending: RefCell<(Vec<u8>, usize)>,
 }
 
 impl Transcript {
-    pub fn new(most_bytes: usize) -> Self {
-        Self { most_bytes, pending: RefCell::default() }
+    pub fn new(share: usize, spare: usize) -> Self {
+        Self { share, spare: Cell::new(spare), pending: RefCell::default() }
+    }
+
+    pub fn discard(&self) {
+        self.pending.take();
     }
 
     pub fn take_lines(&self) -> Vec<String> {
         let (bytes, left_out) = self.pending.take();
+        self.spare.set(self.spare.get().saturating_sub(bytes.len()));
         let mut lines: Vec<String> = String::from_utf8_lossy(&bytes).split_terminator('\n').map(visible).collect();
         if left_out > 0 {
             lines.push("… (the rest is left out here)".into());
@@ -50,7 +57,7 @@ pub fn visible(line: &str) -> String {
 impl Write for &Transcript {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (kept, left_out) = &mut *self.pending.borrow_mut();
-        let (fitting, rest) = bytes.split_at(bytes.len().min(self.most_bytes - kept.len()));
+        let (fitting, rest) = bytes.split_at(bytes.len().min(self.share.max(self.spare.get()) - kept.len()));
         kept.extend_from_slice(fitting);
         *left_out += rest.len();
         Ok(bytes.len())

@@ -150,6 +150,7 @@ impl Wave {
         let behind = frame.checked_sub(1).map_or(-1, |earlier| self.stages[earlier]);
         let (behind, front) = self.stages.get(frame).map_or((self.farthest, self.farthest), |&front| (behind, front));
         let is_last = frame == self.stages.len();
+        scene.frame.front = if is_last { None } else { Some(front) };
         let front_paint = if self.is_flood { Paint::region(0, false) } else { Paint::FRONT };
         let flags = Look::SOLID | if self.is_flood { Look::region(0) } else { Look::SHOWS_NUMBER };
         for ((look, &backdrop), &distance) in scene.looks.iter_mut().zip(&self.backdrop).zip(&self.distances) {
@@ -217,6 +218,7 @@ impl Wave {
 }
 
 fn cut_away_flood(scene: &mut Scene) {
+    scene.frame.is_cut_away = true;
     let board = &scene.frame.board;
     for (cell, look) in scene.looks.iter_mut().enumerate().filter(|(_, look)| look.has(Look::region(0))) {
         let [slice, row, column] = board.position(cell);
