@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { address, answers, drop, link, loaded, rewrite, visit, visitWith, written } from "./site.mjs";
-import { CHROMIUM_ONLY, becomes, frameNumber, press, text } from "./support.mjs";
+import { becomes, frameNumber, press, text } from "./support.mjs";
 
 /** @import { Page } from "playwright-core" */
 
@@ -202,7 +202,7 @@ test("a link's text stays text", async () => {
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
 });
 
-test("once it is loaded it needs no server, even after a run is stopped", CHROMIUM_ONLY, async () => {
+test("once it is loaded it needs no server, even after a run is stopped", async () => {
   const page = await visitWith("print sum([i % 7 for i in 1 to 10 ** 17])");
   await page.context().setOffline(true);
   await page.click("text=Stop");

@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { answers, drop, link, rewrite, settled, visit, visitWith, written } from "./site.mjs";
-import { CHROMIUM_ONLY, PHONE, PHONE_ON_ITS_SIDE, becomes, box, folder, frameNumber, gridlang, placeOf, press, root, source, text, touch } from "./support.mjs";
+import { PHONE, PHONE_ON_ITS_SIDE, becomes, box, folder, frameNumber, gridlang, placeOf, press, root, source, text, touch } from "./support.mjs";
 
 /** @import { Page } from "playwright-core" */
 
@@ -182,7 +182,7 @@ test("a stroke paints the input's text, changes the answer, and is undone at onc
   assert.equal(await written(page, "#input"), ".#...\n.#...\n.#...\n");
 });
 
-test("a finger paints, and a pinch does not", CHROMIUM_ONLY, async () => {
+test("a finger paints, and a pinch does not", async () => {
   const page = await visit(`${link({ program: ROOMS, input: "...\n...\n...\n" })}&tab=draw`, PHONE);
   await settled(page);
   await page.locator("#undo").scrollIntoViewIfNeeded();
@@ -240,7 +240,7 @@ test("the keyboard alone reaches every part, and paints", async () => {
   await answers(page, "1\n");
 });
 
-test("the trace marks its line in the editor, keeps its place through an edit, and is saved as the command's page", CHROMIUM_ONLY, async () => {
+test("the trace marks its line in the editor, keeps its place through an edit, and is saved as the command's page", async () => {
   const page = await visit("#v=1&example=cheese&frame=2");
   await becomes(() => frameNumber(page), 2);
   await page.click("#forward");
@@ -258,7 +258,7 @@ test("the trace marks its line in the editor, keeps its place through an edit, a
   assert.equal(unnamed(await download.path()), unnamed(path));
 });
 
-test("it follows the system's theme, and remembers another", CHROMIUM_ONLY, async () => {
+test("it follows the system's theme, and remembers another", async () => {
   const page = await visit("", { colorScheme: "dark" });
   const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   assert.equal(await paper(), "rgb(21, 26, 34)");

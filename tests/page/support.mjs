@@ -1,5 +1,5 @@
 // What the browser tests share. GRIDLANG and CHROMIUM name the two executables, if they are not the debug build and the
-// `chromium` on the PATH. With FIREFOX, the tests run in that browser instead.
+// `chromium` on the PATH.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, afterEach, before } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
@@ -21,8 +21,6 @@ export const gridlang = (words, input = "") => spawnSync(executable, words, { cw
 
 export const PHONE = { viewport: { width: 340, height: 660 }, hasTouch: true };
 export const PHONE_ON_ITS_SIDE = { viewport: { width: 660, height: 320 }, hasTouch: true };
-/** For a test that needs Chromium's own protocol, or something that Playwright cannot do in a stock Firefox. */
-export const CHROMIUM_ONLY = { skip: process.env.FIREFOX !== undefined };
 
 /** @type {Browser} */
 let browser;
@@ -30,10 +28,6 @@ let browser;
 const problems = [];
 
 before(async () => {
-  if (process.env.FIREFOX) {
-    browser = await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
-    return;
-  }
   const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "install chromium, or set CHROMIUM");

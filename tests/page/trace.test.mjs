@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { CHROMIUM_ONLY, PHONE, PHONE_ON_ITS_SIDE, becomes, box, folder, frameNumber, gridlang, newPage, placeOf, press, source, text, touch } from "./support.mjs";
+import { PHONE, PHONE_ON_ITS_SIDE, becomes, box, folder, frameNumber, gridlang, newPage, placeOf, press, source, text, touch } from "./support.mjs";
 
 /** @import { Page } from "playwright-core" */
 
@@ -174,7 +174,7 @@ test("the board shrinks with the window", async () => {
   assert.ok((await box(page, ".board")).width < 400);
 });
 
-test("on a phone everything fits the width, and a tap gives the tip", CHROMIUM_ONLY, async () => {
+test("on a phone everything fits the width, and a tap gives the tip", async () => {
   for (const puzzle of [CHEESE, { ...ASTEROIDS, input: `2\n${"**\n".repeat(4)}` }]) {
     const page = await open(puzzle, PHONE);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
@@ -239,7 +239,7 @@ test("keys zoom, pan and read cells", async () => {
   assert.deepEqual([await columnsInView(page), await frameNumber(page)], [wide, 1]);
 });
 
-test("a pinch zooms", CHROMIUM_ONLY, async () => {
+test("a pinch zooms", async () => {
   const page = await open(LARGE, PHONE);
   const wide = await columnsInView(page);
   const { x, y, width, height } = await box(page, "#room");
