@@ -67,6 +67,13 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    #[inline]
+    pub fn extend(&mut self, items: impl ExactSizeIterator<Item = T>) -> Result<(), Exhausted> {
+        self.reserve(items.len())?;
+        self.0.extend(items);
+        Ok(())
+    }
+
     /// Adds an item that [`Self::reserve`] has made room for, where a failure could not be passed on.
     #[inline(always)]
     pub fn push_reserved(&mut self, item: T) {

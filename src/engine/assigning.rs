@@ -16,6 +16,17 @@ impl Engine<'_> {
         if matches!(self.plan.graph[id].operator, Operator::Append(_)) {
             return self.set_item(variable, &[], id, span);
         }
+        let node = &self.plan.graph[id];
+        if let Operator::Take { list, count } = node.operator
+            && self.plan.optimized
+            && self.plan.graph[list].operator == Operator::Variable(variable)
+            && matches!(&self.variables[variable.index()], Value::List(list) if list.numbers().is_some())
+        {
+            let count = self.count(count, node.span)?;
+            self.cache.touch(Slot::of(variable));
+            self.variables[variable.index()].list_mut()?.truncate(count);
+            return Ok(());
+        }
         if self.plan.optimized && is_fused(self.plan, id) && matches!(self.variables[variable.index()], Value::Layer(_))
         {
             return self.measured("map", span, |engine| engine.assign_cellwise(variable, id));

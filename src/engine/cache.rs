@@ -64,9 +64,14 @@ impl Cache {
     }
 
     #[inline]
-    pub fn keep(&mut self, id: NodeId, value: Value) {
+    pub fn keep(&mut self, id: NodeId, value: &Value) {
         let entry = &mut self.entries[id.index()];
-        (entry.value, entry.computed) = (Some(value), self.clock);
+        entry.computed = self.clock;
+        if let &Value::Number(number) = value {
+            entry.value = Some(Value::Number(number));
+        } else {
+            entry.value = Some(value.clone());
+        }
     }
 
     /// `reads` are those of the lookup's list.

@@ -1,7 +1,7 @@
 //! Evaluating a node: through the cache, and on to the code for its operator.
 
 use super::value::Value;
-use super::{Engine, Outcome, placed};
+use super::{Engine, Outcome, place_error};
 use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer};
 use crate::ir::{Node, NodeId, Operator, Type};
@@ -26,27 +26,53 @@ impl Engine<'_> {
         {
             return Ok(value.clone());
         }
-        let outcome = match self.profile.as_ref().and_then(|_| operator_name(plan, id)) {
+        self.fresh_value(id, node)
+    }
+
+    /// The outcome is looked at where it lies, since copying one that has just been written stalls the processor.
+    fn fresh_value(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
+        let mut outcome = if self.is_watched() { self.watched_value(id, node) } else { self.compute(id, node) };
+        match &mut outcome {
+            Ok(value) if self.plan.usage[id.index()].kept => {
+                // Keeping a layer that is really the grid's or a variable's would make each change to that one a copy.
+                let is_alias = matches!(value, Value::Layer(layer) if layer.is_borrowed())
+                    && !matches!(node.operator, Operator::Flood { .. });
+                if !is_alias {
+                    self.cache.keep(id, value);
+                }
+            }
+            Ok(_) => {}
+            Err(error) => place_error(error, node.span),
+        }
+        outcome
+    }
+
+    /// Whether a profile or an observer must be told of each operator.
+    #[inline]
+    fn is_watched(&self) -> bool {
+        self.profile.is_some() || self.observer.is_some()
+    }
+
+    #[inline(never)]
+    fn watched_value(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
+        let value = match self.profile.as_ref().and_then(|_| operator_name(self.plan, id)) {
             Some(name) => self.measured(name, node.span, |engine| engine.compute(id, node)),
             None => self.compute(id, node),
-        };
-        let value = outcome.map_err(|error| placed(error, node.span))?;
+        }?;
         if self.observer.is_some() {
             self.observed_node(id)?;
-        }
-        // Keeping a layer that is really the grid's or a variable's would make each change to that one a copy.
-        let is_alias = matches!(&value, Value::Layer(layer) if layer.is_borrowed())
-            && !matches!(node.operator, Operator::Flood { .. });
-        if usage.kept && !is_alias {
-            self.cache.keep(id, value.clone());
         }
         Ok(value)
     }
 
     #[inline]
     pub(super) fn number(&mut self, id: NodeId) -> Outcome<i64> {
-        if let Operator::Number(number) = self.plan.graph[id].operator {
+        let operator = &self.plan.graph[id].operator;
+        if let Operator::Number(number) = *operator {
             return Ok(number);
+        }
+        if let Operator::Variable(variable) = operator {
+            return Ok(self.variables[variable.index()].number());
         }
         Ok(self.value(id)?.number())
     }
@@ -55,11 +81,27 @@ impl Engine<'_> {
         Ok(self.number(id)? != 0)
     }
 
+    #[inline]
     pub(super) fn layer(&mut self, id: NodeId) -> Outcome<Layer> {
         if let Operator::Kind(kind) = self.plan.graph[id].operator
             && let Some(plane) = self.stored_kind(kind)
         {
             return Ok(plane);
+        }
+        self.computed_layer(id)
+    }
+
+    fn computed_layer(&mut self, id: NodeId) -> Outcome<Layer> {
+        let usage = &self.plan.usage[id.index()];
+        // A loop that takes away one small part after another spends most of its time getting here and back.
+        if usage.repeats && !usage.kept && !usage.sees_slack && !self.is_watched() {
+            let operator = &self.plan.graph[id].operator;
+            if let Operator::Flood { region, seeds, links } = *operator {
+                return self.flood(id, region, seeds, links);
+            }
+            if let Operator::First(region) = *operator {
+                return self.first(region);
+            }
         }
         Ok(self.value(id)?.into_layer())
     }

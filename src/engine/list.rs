@@ -1,6 +1,7 @@
 //! How lists are stored.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use super::Outcome;
 use super::finding::ListIndex;
@@ -62,6 +63,37 @@ impl List {
         }
     }
 
+    /// Some items of one list and then some of another, and so on, if all are numbers, truths or points.
+    pub fn of_pieces(pieces: &[(&Self, Range<usize>)]) -> Outcome<Option<Self>> {
+        let length: usize = pieces.iter().map(|(_, places)| places.len()).sum();
+        if length > MAX_LIST_LENGTH {
+            return Err(TooLong::List.into());
+        }
+        let mut joined = Numbers::new();
+        let mut parts = 1;
+        for (list, places) in pieces.iter().filter(|(_, places)| !places.is_empty()) {
+            let Items::Flat { width, ref numbers, .. } = list.items else { return Ok(None) };
+            parts = width;
+            budget::spend(places.len())?;
+            joined.widen_to(numbers.width())?;
+            with_numbers!(&mut joined, joined => joined.grow_to(length * width))?;
+            joined.extend_from(numbers, places.start * width..places.end * width)?;
+        }
+        Ok(Some(Self::of_parts(joined, parts)))
+    }
+
+    /// Keeps the first so many items of a list of numbers, truths or points that others may have seen.
+    pub fn truncate(&mut self, most: usize) {
+        if let Items::Flat { width, length, numbers } = &mut self.items
+            && most < *length
+        {
+            *length = most;
+            with_numbers!(numbers, items => items.truncate(most * *width));
+            self.index.get_mut().forget();
+            self.journal = Journal::new();
+        }
+    }
+
     pub fn of_components(parts: Parts) -> Self {
         Self::of(Items::Components(parts))
     }
@@ -112,8 +144,8 @@ impl List {
 
     /// The numbers, or the items, to change without its knowing. `None` if its changes are being recorded.
     #[cfg(feature = "machine-code")]
-    pub fn lend(&mut self) -> Option<(Option<&mut Numbers>, &mut [Value])> {
-        if !self.journal.is_dormant() {
+    pub fn lend(&mut self, may_forget: bool) -> Option<(Option<&mut Numbers>, &mut [Value])> {
+        if !self.journal.falls_dormant(may_forget) {
             return None;
         }
         self.index.get_mut().forget();

@@ -2,6 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod areas;
 mod assigning;
 mod axes;
 mod binding;
@@ -10,33 +11,29 @@ mod cache;
 mod cells;
 mod cellwise;
 mod cursor;
-mod explore;
-mod finding;
-mod reading;
-mod rearranging;
-mod rounds;
-mod routine;
-mod suppose;
-mod texts;
-
 mod cycles;
 mod edges;
 mod evaluate;
+mod explore;
 mod fields;
+mod finding;
 mod frame;
 mod growing;
 mod growing_step;
 mod history;
 mod list;
-
 mod lookups;
 mod loops;
 mod observer;
 mod output;
 mod overwriting;
 mod profile;
+mod reading;
+mod rearranging;
 mod remembered;
 mod reshaping;
+mod rounds;
+mod routine;
 mod searches;
 mod sideways;
 mod solving;
@@ -44,7 +41,9 @@ mod spreading;
 mod starts;
 mod state;
 mod statements;
+mod suppose;
 mod tallies;
+mod texts;
 mod totals;
 mod value;
 mod wholes;
@@ -181,8 +180,13 @@ impl<'a> Engine<'a> {
 /// Gives a place to an error that came from below without one.
 #[cold]
 fn placed(mut diagnostic: Box<Diagnostic>, span: Span) -> Box<Diagnostic> {
-    if diagnostic.labels.is_empty() {
-        *diagnostic = diagnostic.with_label(span, "while running this");
-    }
+    place_error(&mut diagnostic, span);
     diagnostic
+}
+
+#[cold]
+fn place_error(diagnostic: &mut Diagnostic, span: Span) {
+    if diagnostic.labels.is_empty() {
+        *diagnostic = diagnostic.clone().with_label(span, "while running this");
+    }
 }

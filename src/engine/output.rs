@@ -116,6 +116,20 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
+    /// A whole line.
+    pub fn numbers(&mut self, numbers: &[i64]) -> Outcome {
+        let mut digits = itoa::Buffer::new();
+        for (index, &number) in numbers.iter().enumerate() {
+            if index > 0 {
+                self.character(' ')?;
+            }
+            let text = number_text(number, &mut digits).as_bytes();
+            self.room(text.len())?.copy_from_slice(text);
+            self.length += text.len();
+        }
+        self.character('\n')
+    }
+
     pub fn scalar(&mut self, value: &Value, value_type: Type) -> Outcome {
         spell(value, value_type, &[' '], &mut |piece| piece.iter().try_for_each(|&character| self.character(character)))
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::tallies::unless_fault;
 use super::{Engine, Outcome};
 use crate::grid::{Body, Layer};
-use crate::ir::{NodeId, Operator, Slot, VariableId};
+use crate::ir::{NodeId, Slot, VariableId};
 use crate::kernels::overwrite::{Edit, overwrite};
 use crate::kernels::{choice, regions};
 use crate::plan::{Operation, Overwrite};
@@ -17,7 +17,10 @@ impl Engine<'_> {
     /// alone can tell whether a fault is met.
     pub(super) fn overwrite(&mut self, id: NodeId, variable: Option<VariableId>) -> Outcome<bool> {
         let Some(rule) = self.plan.patterns.overwrites.get(&id) else { return Ok(false) };
-        let Some(edits) = unless_fault(self.prepare_overwrite(id, rule))?.flatten() else { return Ok(false) };
+        let mut edits = Edits::new();
+        if unless_fault(self.prepare_overwrite(id, rule, &mut edits))? != Some(true) {
+            return Ok(false);
+        }
         if variable.is_none()
             && self.legend().closed
             && !matches!(*edits, [Edit::Set(set)] if self.legend().allows(set))
@@ -36,18 +39,17 @@ impl Engine<'_> {
         Ok(true)
     }
 
-    /// Lists the cells to write. `None` if the region is dense, or reaches outside.
-    fn prepare_overwrite(&mut self, id: NodeId, rule: &Overwrite) -> Outcome<Option<Edits>> {
-        if let Operator::Box { .. } = self.plan.graph[rule.region].operator {
-            let extent = self.box_extent(rule.region)?;
-            regions::list_words(&self.world.shape, &extent, &mut self.cache.remembered(id).written)?;
+    /// Lists the cells to write, and the edits. False if the region is dense, or reaches outside.
+    fn prepare_overwrite(&mut self, id: NodeId, rule: &Overwrite, edits: &mut Edits) -> Outcome<bool> {
+        if let Some(area) = &rule.area {
+            let Some(extent) = &self.area_extent(area)? else { return Ok(false) };
+            regions::list_words(&self.world.shape, extent, &mut self.cache.remembered(id).written)?;
         } else {
-            let Layer { body: Body::Words(words), outside: 0 } = self.layer(rule.region)? else { return Ok(None) };
+            let Layer { body: Body::Words(words), outside: 0 } = &self.layer(rule.region)? else { return Ok(false) };
             let written = &mut self.cache.remembered(id).written;
             written.clear();
-            written.extend_from_slice(&words)?;
+            written.extend(words.iter().copied())?;
         }
-        let mut edits = Edits::new();
         for &operation in &rule.operations {
             edits.push(match operation {
                 Operation::Set(number) => Edit::Set(self.number(number)?),
@@ -55,6 +57,6 @@ impl Engine<'_> {
                 Operation::After(left, operator) => Edit::After(self.number(left)?, operator),
             });
         }
-        Ok(Some(edits))
+        Ok(true)
     }
 }

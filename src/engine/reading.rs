@@ -1,5 +1,6 @@
 //! Running `read`, and reading a grid.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::list::List;
@@ -63,6 +64,19 @@ impl Engine<'_> {
             }
         }
         Ok(())
+    }
+
+    /// For a routine, which keeps the variable and the ends of the range itself.
+    #[inline]
+    pub(super) fn read_number(
+        &mut self,
+        target: &ReadTarget,
+        range: Option<RangeInclusive<i64>>,
+        place: Place,
+    ) -> Outcome<i64> {
+        let name = &self.plan.variables[target.variable.index()].name;
+        self.cache.touch(Slot::INPUT);
+        self.source.number(&Request { name, span: target.span, range, choices: None, record: None, place })
     }
 
     #[inline]

@@ -13,6 +13,9 @@ use crate::ir::Type;
 
 impl List {
     pub fn followed_by(&self, other: &Self) -> Outcome<Self> {
+        if let Some(both) = Self::of_pieces(&[(self, 0..self.len()), (other, 0..other.len())])? {
+            return Ok(both);
+        }
         let mut both = self.duplicate()?;
         both.append(other)?;
         Ok(both)
@@ -77,6 +80,9 @@ impl Value {
         let places = start.min(self.length())..end.min(self.length());
         if let Self::Text(text) = self {
             return Self::new_text(Buffer::copied(&text[places])?);
+        }
+        if let Some(piece) = List::of_pieces(&[(self.list(), places.clone())])? {
+            return Ok(piece.into());
         }
         Ok(List::collect(places.map(|place| self.list().get(place)))?.into())
     }

@@ -56,10 +56,13 @@ impl Engine<'_> {
         let seeds = self.layer(from)?;
         self.warn_of_no_start(id, from, &seeds);
         let repeats = self.repeats(id);
-        let flooded = self.along_links(id, links, |links, remembered| {
+        let mut flooded = self.along_links(id, links, |links, remembered| {
             flood::flood(&region, &seeds, links, repeats, &mut remembered.flood)
-        })?;
-        Ok(flooded.with_outside(region.outside & seeds.outside))
+        });
+        if let Ok(flooded) = &mut flooded {
+            flooded.outside = region.outside & seeds.outside;
+        }
+        flooded
     }
 
     /// Whether it pays to prepare for the next time.
@@ -189,7 +192,7 @@ impl Engine<'_> {
         if links.are_on_demand() {
             return Ok(Some(links));
         }
-        self.cache.keep(id, Value::Links(links));
+        self.cache.keep(id, &Value::Links(links));
         Ok(None)
     }
 

@@ -98,6 +98,11 @@ impl Engine<'_> {
         Err(requirement_failed(span, message.map(|message| message.text().iter().collect()), self.source.last_read()))
     }
 
+    pub(super) fn print_numbers(&mut self, numbers: &[i64]) -> Outcome {
+        self.output.numbers(numbers)?;
+        if self.settings.interactive { self.output.flush() } else { Ok(()) }
+    }
+
     fn print(&mut self, ids: &[NodeId], span: Span) -> Outcome {
         let values = self.values(ids)?;
         let mut types = ids.iter().map(|&id| self.plan.graph[id].value_type);

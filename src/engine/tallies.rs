@@ -5,10 +5,11 @@
 use std::rc::Rc;
 
 use super::binding::{Binding, Context};
+use super::value::Value;
 use super::{Engine, Outcome};
 use crate::budget::Budget;
-use crate::grid::{Array, Body};
-use crate::ir::NodeId;
+use crate::grid::{Array, Body, Plane};
+use crate::ir::{NodeId, Operator, Reduction};
 use crate::kernels::Total;
 use crate::kernels::cellwise::{Evaluator, TermId};
 use crate::kernels::tallies::{self, Groups, SummedArea};
@@ -49,19 +50,68 @@ impl Engine<'_> {
             Tally::Unmade | Tally::Refused => return Ok(None),
             Tally::Groups(_) | Tally::Boxes(_) => {}
         }
-        match question.selector {
+        match &question.selector {
             Some(Selector::Key { key, .. }) => {
-                let Some(key) = unless_fault(self.number(key))? else { return Ok(None) };
+                let Some(key) = unless_fault(self.number(*key))? else { return Ok(None) };
                 let Tally::Groups(groups) = &self.cache.remembered(id).tally else { return Ok(None) };
                 Ok(Some(groups.total(key)))
             }
-            Some(Selector::Box(region)) => {
-                let Some(extent) = unless_fault(self.box_extent(region))? else { return Ok(None) };
+            Some(Selector::Area(area)) => {
+                let Some(extent) = unless_fault(self.area_extent(area))?.flatten() else { return Ok(None) };
                 let Tally::Boxes(table) = &self.cache.remembered(id).tally else { return Ok(None) };
                 Ok(Some(Total::of(table.sum(&self.world.shape, &extent))))
             }
             None => Ok(None),
         }
+    }
+
+    /// For a routine, which has the selector's numbers at hand. It computes no layer, so the routine's views stand.
+    pub(super) fn answer_at_once(&mut self, id: NodeId, numbers: &[i64]) -> Outcome<Option<i64>> {
+        let plan = self.plan;
+        let question = &plan.patterns.questions[&id];
+        let Operator::ReduceCells { reduction, .. } = plan.graph[id].operator else { unreachable!("it is a total") };
+        if let Some(region) = question.counted_region() {
+            let count = self.stored_plane(region).and_then(Plane::known_count);
+            return Ok(count.and_then(|count| self.reduced(reduction, Total::of(count as i64))));
+        }
+        let shape = &*self.world.shape;
+        let total = match (&self.cache.remembered_while(id, &question.reads).tally, &question.selector) {
+            (Tally::Groups(groups), _) => groups.total(numbers[0]),
+            (tally, Some(Selector::Area(area))) => {
+                let Some(extent) = self.world.extent_of_area(area, numbers) else { return Ok(None) };
+                if let Tally::Boxes(table) = tally {
+                    Total::of(table.sum(shape, &extent))
+                } else if question.conditions.is_empty()
+                    && matches!(reduction, Reduction::Min | Reduction::Max)
+                    && let Some(Body::Array(array)) = question.field.and_then(|field| self.stored_body(field))
+                {
+                    tallies::total_in_box(shape, array.numbers(), &extent)?
+                } else {
+                    return Ok(None);
+                }
+            }
+            _ => return Ok(None),
+        };
+        Ok(self.reduced(reduction, total))
+    }
+
+    /// Of a region for which [`Plan::is_stored_region`](crate::plan::Plan::is_stored_region) holds, if it is dense.
+    fn stored_plane(&self, region: NodeId) -> Option<&Plane> {
+        if let Operator::Kind(_) = self.plan.graph[region].operator {
+            return if let [plane] = self.world.cells.planes() { Some(plane) } else { None };
+        }
+        if let Body::Plane(plane) = self.stored_body(region)? { Some(plane) } else { None }
+    }
+
+    /// Of the grid, or of a variable that is a plain layer.
+    fn stored_body(&self, layer: NodeId) -> Option<&Body> {
+        let operator = &self.plan.graph[layer].operator;
+        if let Operator::Variable(variable) = operator
+            && let Value::Layer(layer) = &self.variables[variable.index()]
+        {
+            return Some(&layer.body);
+        }
+        (*operator == Operator::Value).then_some(&self.world.cells.body)
     }
 
     fn make_tally(&mut self, id: NodeId, question: &Question) -> Outcome<Option<Tally>> {
@@ -102,8 +152,9 @@ impl Engine<'_> {
     /// Of an array within a box or a sparse region, or of a region's cells within a box.
     pub(super) fn total_of_stored(&mut self, question: &Question) -> Outcome<Option<Total>> {
         let mut extent = None;
-        if let Some(Selector::Box(region)) = question.selector {
-            extent = Some(self.box_extent(region)?);
+        if let Some(Selector::Area(area)) = &question.selector {
+            let Some(found) = self.area_extent(area)? else { return Ok(None) };
+            extent = Some(found);
         }
         let region = question.conditions.first().map(|&region| self.members(region)).transpose()?;
         let field = question.field.map(|field| self.layer(field)).transpose()?;

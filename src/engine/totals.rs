@@ -87,13 +87,18 @@ impl Engine<'_> {
         if question.selector.is_some() {
             self.cache.remembered(id).rent.paid += budget::cells_visited() - visited + LEAST_RENT;
         }
-        let sum = || total.sum().ok_or_else(|| Fault::TotalOverflow("the sum").at(self.plan.graph[id].span));
-        Ok(match reduction {
-            Reduction::Any => (sum()? > 0).into(),
-            Reduction::All => (sum()? == (self.world.shape.cells() - self.world.slack()) as i64).into(),
+        self.reduced(reduction, total).ok_or_else(|| Fault::TotalOverflow("the sum").at(self.plan.graph[id].span))
+    }
+
+    /// `None` if the sum overflows.
+    #[inline]
+    pub(super) fn reduced(&self, reduction: Reduction, total: Total) -> Option<i64> {
+        Some(match reduction {
+            Reduction::Any => (total.sum()? > 0).into(),
+            Reduction::All => (total.sum()? == (self.world.shape.cells() - self.world.slack()) as i64).into(),
             Reduction::Min => total.min(),
             Reduction::Max => total.max(),
-            Reduction::Count | Reduction::Sum | Reduction::Product => sum()?,
+            Reduction::Count | Reduction::Sum | Reduction::Product => total.sum()?,
         })
     }
 

@@ -88,7 +88,7 @@ impl Array {
     /// Its bounds are rounded outwards to powers of two, so that numbers which keep rising seldom pass them.
     #[cfg(feature = "machine-code")]
     pub(super) fn lend(&mut self, may_forget: bool) -> Option<(&mut Numbers, Interval)> {
-        if !self.journal.is_dormant() || self.sum.get().is_some() && !may_forget {
+        if !self.journal.falls_dormant(may_forget) || self.sum.get().is_some() && !may_forget {
             return None;
         }
         self.sum.set(None);

@@ -48,6 +48,15 @@ impl Journal {
         !self.is_watched.get() && self.earlier.is_empty()
     }
 
+    /// Whether changes may go unrecorded from here on. If `may_forget` allows, its readers are made to start afresh.
+    #[cfg(feature = "machine-code")]
+    pub fn falls_dormant(&mut self, may_forget: bool) -> bool {
+        if may_forget && !self.is_dormant() {
+            *self = Self::new();
+        }
+        self.is_dormant()
+    }
+
     /// The past is forgotten once it is a fair share of the `words` of the whole layer. A reader that is further behind
     /// starts afresh, which costs no more than a constant times the changes that it missed.
     #[inline]

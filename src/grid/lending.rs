@@ -14,8 +14,8 @@ pub enum Loan<'a> {
 }
 
 impl Layer {
-    /// `None` if the cells are shared, or their changes are being recorded. A count or a sum that is being kept up is
-    /// given up only if `may_forget` allows.
+    /// `None` if the cells are shared. A record of their changes, a count or a sum that is being kept up is given up
+    /// only if `may_forget` allows.
     pub fn lend(&mut self, may_forget: bool) -> Option<Loan<'_>> {
         match &mut self.body {
             Body::Plane(plane) => Some(Loan::Planes([Rc::get_mut(plane)?.lend(may_forget)?].into_iter().collect())),

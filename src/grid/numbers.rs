@@ -1,5 +1,7 @@
 //! Arrays of numbers, stored as narrowly as their values allow.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 
 use crate::budget::{Buffer, Exhausted};
@@ -14,6 +16,8 @@ pub trait Narrow: Pod + Ord + Send + Sync {
     fn finite(self) -> i64;
     /// As `narrow`, but quicker, for a number known to be finite.
     fn truncate(number: i64) -> Self;
+    /// It wraps at the type's width.
+    fn times_plus(self, factor: Self, term: Self) -> Self;
 }
 
 macro_rules! narrow {
@@ -37,6 +41,11 @@ macro_rules! narrow {
             #[inline(always)]
             fn truncate(number: i64) -> Self {
                 number as Self
+            }
+
+            #[inline(always)]
+            fn times_plus(self, factor: Self, term: Self) -> Self {
+                self.wrapping_mul(factor).wrapping_add(term)
             }
         }
     )*};
@@ -161,6 +170,18 @@ impl Numbers {
             places.for_each(|(targets, source)| targets[first] = Narrow::narrow(source.widen()));
         }));
         Ok(())
+    }
+
+    /// Adds some of another's numbers.
+    pub fn extend_from(&mut self, source: &Self, places: Range<usize>) -> Result<(), Exhausted> {
+        self.widen_to(source.width())?;
+        match (self, source) {
+            (Self::One(ours), Self::One(theirs)) => ours.extend_from_slice(&theirs[places]),
+            (Self::Two(ours), Self::Two(theirs)) => ours.extend_from_slice(&theirs[places]),
+            (Self::Four(ours), Self::Four(theirs)) => ours.extend_from_slice(&theirs[places]),
+            (Self::Eight(ours), Self::Eight(theirs)) => ours.extend_from_slice(&theirs[places]),
+            (ours, _) => places.into_iter().try_for_each(|place| ours.push(source.get(place))),
+        }
     }
 
     /// A copy at a width that every number must fit.

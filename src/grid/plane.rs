@@ -54,6 +54,12 @@ impl Plane {
         Ok(self.bits.get(index).map(|&bits| Word { index, bits }))
     }
 
+    /// Its count, if that is being kept up.
+    #[inline]
+    pub fn known_count(&self) -> Option<u64> {
+        self.count.get()
+    }
+
     #[inline]
     pub fn count(&self) -> Result<u64, Exhausted> {
         if let Some(count) = self.count.get() {
@@ -105,7 +111,9 @@ impl Plane {
 
     #[cfg(feature = "machine-code")]
     pub(super) fn lend(&mut self, may_forget: bool) -> Option<&mut [u64]> {
-        if !self.journal.is_dormant() || (self.count.get().is_some() || self.clear_until.get() > 0) && !may_forget {
+        if !self.journal.falls_dormant(may_forget)
+            || (self.count.get().is_some() || self.clear_until.get() > 0) && !may_forget
+        {
             return None;
         }
         self.count.set(None);

@@ -60,6 +60,10 @@ pub fn list_words(shape: &Shape, extent: &Extent, words: &mut Buffer<Word>) -> R
     }
     let places = columns.end.div_ceil(64) - columns.start / 64;
     words.reserve(places * outer.iter().map(Range::len).product::<usize>())?;
+    if let ([rows], 1) = (outer, places) {
+        let Word { index, bits } = words_in_row(shape, 0, columns).next().expect("it has one");
+        return words.extend(rows.clone().map(|row| Word { index: index + row * shape.stride(), bits }));
+    }
     rows_of(shape, extent).for_each(|row| words_in_row(shape, row, columns).for_each(|word| words.push_reserved(word)));
     Ok(())
 }

@@ -3,6 +3,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod areas;
 mod assignments;
 mod cost;
 mod dependencies;
@@ -25,6 +26,7 @@ mod strategy;
 
 use rustc_hash::FxHashMap;
 
+pub use areas::Area;
 pub use assignments::last_resort;
 pub use dependencies::Usage;
 pub use forecast::built_in;
@@ -86,6 +88,7 @@ impl Plan {
             plan.growth = Some(growth::analyze(&mut plan, lowered.places));
         }
         plan.patterns = patterns::Patterns::find(&plan);
+        plan.drop_written_floods();
         plan.loops = loops::analyze(&plan);
         plan
     }
@@ -96,7 +99,7 @@ impl Plan {
     }
 
     /// Whether the grid has two axes, and neither wraps.
-    fn is_flat(&self) -> bool {
+    pub fn is_flat(&self) -> bool {
         self.legend.as_ref().is_some_and(|legend| legend.dimensions == 2) && !self.wraps()
     }
 

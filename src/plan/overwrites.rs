@@ -1,13 +1,18 @@
 //! Writes of one rule whose cells are listed, as a box's or a small flood's are, and whose new number depends on nothing
 //! in the grid but the cell's old one. These are made in place, with no expression to compile.
 
+use super::areas::{Area, Limit};
+use super::questions::conjuncts;
 use super::{Plan, is_fused, last_resort};
 use crate::ir::{NodeId, Operator, Statement, StatementKind};
 use crate::number::Arithmetic;
 
 #[derive(Debug)]
 pub struct Overwrite {
+    pub writes_grid: bool,
     pub region: NodeId,
+    /// The same region, if it is a box.
+    pub area: Option<Area>,
     /// In the order that they apply.
     pub operations: Vec<Operation>,
 }
@@ -34,7 +39,14 @@ impl Overwrite {
         };
         let Operator::If { condition: region, then, otherwise } = plan.graph[id].operator else { return None };
         let is_plain = |id: NodeId| !plan.graph[id].value_type.is_cellwise();
-        let is_listed = !is_plain(region) && !is_fused(plan, region);
+        let mut area = Area::of_box(plan, region);
+        let writes_grid = *own == Operator::Value;
+        // A comparison of coordinates may hold outside, which would change a variable's value there.
+        if area.is_none() && (writes_grid || !plan.has_outside()) {
+            let limits = |parts: Vec<NodeId>| parts.into_iter().map(|part| Limit::of(plan, part)).collect();
+            area = conjuncts(plan, region).and_then(limits).map(Area::Limits);
+        }
+        let is_listed = area.is_some() || !is_plain(region) && !is_fused(plan, region);
         if !is_listed || plan.graph[otherwise].operator != *own || !plan.usage[id.index()].repeats {
             return None;
         }
@@ -60,6 +72,6 @@ impl Overwrite {
             }
         }
         operations.reverse();
-        (!operations.is_empty()).then_some((id, Self { region, operations }))
+        (!operations.is_empty()).then_some((id, Self { writes_grid, region, area, operations }))
     }
 }

@@ -6,7 +6,7 @@ use super::overwrites::Overwrite;
 use super::questions::Question;
 use super::{Plan, sideways};
 use crate::grid::Encoding;
-use crate::ir::{Builtin, NodeId, Operator, Type, flatten};
+use crate::ir::{Builtin, NodeId, Operator, Slot, Type, flatten};
 
 /// From so many axes on, passes along each are quicker than adding every neighbour. Truths are added 64 at a time, so
 /// for them it takes more.
@@ -57,6 +57,27 @@ impl Plan {
             && self.legend.as_ref().is_some_and(|legend| legend.dimensions >= least)
             && self.graph[self.graph.clauses(links).offsets].operator == Operator::Offsets(Builtin::Surrounding)
             && self.are_plain(links)
+    }
+
+    /// Whether a region is a variable, or the one plane that the grid is stored in.
+    pub fn is_stored_region(&self, region: NodeId) -> bool {
+        let operator = &self.graph[region].operator;
+        matches!(operator, Operator::Variable(_))
+            || matches!(operator, Operator::Kind(kind) if self.patterns.stored_kinds.contains(kind))
+    }
+
+    /// A flood that is written in place changes what it reads, and so does its `first`. Keeping them would gain nothing.
+    pub(super) fn drop_written_floods(&mut self) {
+        for rule in self.patterns.overwrites.values().filter(|rule| rule.writes_grid) {
+            let Operator::Flood { seeds, .. } = self.graph[rule.region].operator else { continue };
+            for id in [rule.region, seeds] {
+                let usage = &mut self.usage[id.index()];
+                let is_passing = matches!(self.graph[id].operator, Operator::Flood { .. } | Operator::First(_));
+                if is_passing && usage.users == 1 && usage.reads.contains(&Slot::CONTENTS) {
+                    usage.kept = false;
+                }
+            }
+        }
     }
 
     /// Whether a `Links` node may be judged only where a small search goes.

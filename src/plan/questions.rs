@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::areas::{Area, Limit};
 use super::{Plan, is_fused};
 use crate::ir::{NodeId, Operator, Reduction, Slot, Type};
 use crate::kernels::choice::Fact;
@@ -23,39 +24,67 @@ pub struct Question {
     pub facts: SmallVec<[Fact; 4]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Selector {
     /// `keys == key`.
-    Key { keys: NodeId, key: NodeId },
-    /// A `Box` node.
-    Box(NodeId),
+    Key {
+        keys: NodeId,
+        key: NodeId,
+    },
+    Area(Area),
 }
 
 impl Question {
     pub(super) fn new(plan: &Plan, id: NodeId) -> Option<Self> {
         let Operator::ReduceCells { reduction, operand, within } = plan.graph[id].operator else { return None };
         let region = within.unwrap_or(operand);
-        let mut question = Self {
-            selector: None,
-            conditions: conjuncts(plan, region).unwrap_or_else(|| vec![region]),
-            field: within.map(|_| operand),
-            reads: vec![Slot::SHAPE],
-            facts: SmallVec::new(),
-        };
+        let field = within.map(|_| operand);
+        let mut conditions = conjuncts(plan, region).unwrap_or_else(|| vec![region]);
+        let limits: Vec<Limit> = conditions.iter().filter_map(|&condition| Limit::of(plan, condition)).collect();
+        let rest = conditions.iter().copied().filter(|&condition| Limit::of(plan, condition).is_none()).collect();
         // The numbers that vary fastest are those that read the variable that was declared last.
-        let selectors = question.conditions.iter().enumerate().filter_map(|(place, &condition)| {
+        let selectors = conditions.iter().enumerate().filter_map(|(place, &condition)| {
             let selector = Selector::of(plan, condition)?;
             let varying = if let Selector::Key { key, .. } = selector { key } else { condition };
             Some((*plan.usage[varying.index()].reads.last()?, place, selector))
         });
-        if let Some((_, place, selector)) = selectors.max_by_key(|&(slot, ..)| slot) {
-            question.conditions.remove(place);
-            question.selector = Some(selector);
+        let chosen = selectors.max_by_key(|&(slot, ..)| slot);
+        if !limits.is_empty() {
+            let limited = Self::with(plan, id, Some(Selector::Area(Area::Limits(limits))), rest, field, reduction);
+            if chosen.is_none() || limited.facts.contains(&Fact::StoredOperands) {
+                return Some(limited);
+            }
         }
+        let selector = chosen.map(|(_, place, selector)| {
+            conditions.remove(place);
+            selector
+        });
+        Some(Self::with(plan, id, selector, conditions, field, reduction))
+    }
+
+    fn with(
+        plan: &Plan,
+        id: NodeId,
+        selector: Option<Selector>,
+        conditions: Vec<NodeId>,
+        field: Option<NodeId>,
+        reduction: Reduction,
+    ) -> Self {
+        let mut question = Self { selector, conditions, field, reads: vec![Slot::SHAPE], facts: SmallVec::new() };
         let parts: Vec<NodeId> = question.parts().collect();
         question.reads.extend(parts.iter().flat_map(|part| &plan.usage[part.index()].reads));
         question.find_facts(plan, id, reduction);
-        Some(question)
+        question
+    }
+
+    /// The region, if all that is asked is how many cells it has.
+    pub fn counted_region(&self) -> Option<NodeId> {
+        if let (None, None, &[region]) = (&self.selector, self.field, &*self.conditions) { Some(region) } else { None }
+    }
+
+    /// Whether the selector's numbers may be all that an answer needs.
+    pub fn may_be_quick(&self) -> bool {
+        self.facts.iter().any(|fact| matches!(fact, Fact::OverKey | Fact::SumsBox | Fact::StoredOperands))
     }
 
     /// All but the selector's numbers.
@@ -80,7 +109,7 @@ impl Question {
             matches!(operator(id), Operator::Value | Operator::Variable(_) | Operator::Kind(_))
                 || (!is_fused(plan, id) && plan.usage[id.index()].kept)
         };
-        let is_box = matches!(self.selector, Some(Selector::Box(_)));
+        let is_box = matches!(self.selector, Some(Selector::Area(_)));
         if let Some(Selector::Key { .. }) = self.selector {
             self.facts.push(Fact::OverKey);
         }
@@ -89,7 +118,7 @@ impl Question {
         if is_box && adds && has_few_axes && self.parts().next().is_some() {
             self.facts.push(Fact::SumsBox);
         }
-        match (self.field, self.selector, &*self.conditions) {
+        match (self.field, &self.selector, &*self.conditions) {
             (None, _, []) if is_box => self.facts.push(Fact::StoredOperands),
             (Some(stored), _, []) | (None, _, &[stored]) if is_box && is_stored(stored) => {
                 self.facts.push(Fact::StoredOperands);
@@ -107,11 +136,18 @@ impl Question {
 }
 
 impl Selector {
-    fn of(plan: &Plan, region: NodeId) -> Option<Self> {
-        let operator = &plan.graph[region].operator;
-        if let Operator::Box { .. } = operator {
-            return Some(Self::Box(region));
+    pub fn numbers(&self) -> Vec<NodeId> {
+        match self {
+            Self::Key { key, .. } => vec![*key],
+            Self::Area(area) => area.numbers(),
         }
+    }
+
+    fn of(plan: &Plan, region: NodeId) -> Option<Self> {
+        if let Some(area) = Area::of_box(plan, region) {
+            return Some(Self::Area(area));
+        }
+        let operator = &plan.graph[region].operator;
         let &Operator::Compare { comparison: Comparison::Equal, left, right } = operator else { return None };
         let types = [left, right].map(|side| plan.graph[side].value_type);
         if types == [Type::Field, Type::Number] {
@@ -122,7 +158,7 @@ impl Selector {
 }
 
 /// The regions that `and` joins, in order. `None` if they are too many, or a plain truth is among them.
-fn conjuncts(plan: &Plan, region: NodeId) -> Option<Vec<NodeId>> {
+pub(super) fn conjuncts(plan: &Plan, region: NodeId) -> Option<Vec<NodeId>> {
     let mut found = Vec::new();
     let mut pending = vec![region];
     while let Some(id) = pending.pop() {

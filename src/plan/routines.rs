@@ -35,6 +35,12 @@ impl Plan {
         !self.is_growing && !crate::ir::flatten(body).iter().any(changes_many)
     }
 
+    /// Whether a node is a literal, a variable or a part of one, which cannot fault.
+    pub fn is_plain_number(&self, id: NodeId) -> bool {
+        matches!(self.graph[id].operator, Operator::Number(_) | Operator::Variable(_) | Operator::Part { .. })
+            && self.usage[id.index()].depth <= 2
+    }
+
     /// Whether a node is a list builder of numbers, truths or points.
     pub fn builds_scalars(&self, id: NodeId) -> bool {
         let node = &self.graph[id];

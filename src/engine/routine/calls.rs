@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::instruction::{Call, Destination, Holder, Moment, RoundsCall, Service};
+use super::instruction::{Call, Destination, Errand, Holder, Moment, RoundsCall, Service};
 use super::machine::{CONSUMER, Machine, Next};
 use crate::diagnostics::Fault;
 use crate::engine::Outcome;
@@ -19,6 +19,29 @@ impl Machine<'_, '_> {
         let next = self.serve(&call.service, position)?;
         self.take_from_engine(&call.taken);
         Ok(next)
+    }
+
+    #[inline(always)]
+    pub fn run_errand(&mut self, errand: &Errand, position: usize) -> Outcome<Next> {
+        match *errand {
+            Errand::Ask { question, ref numbers, ref given, to, unanswered } => {
+                self.give_to_engine(given);
+                match self.engine.answer_at_once(question, &self.get_all(numbers))? {
+                    Some(answer) => self.set(to, answer),
+                    None => return Ok(Next::Jump(unanswered)),
+                }
+            }
+            Errand::Read { ref target, place, range, to } => {
+                let range = range.map(|[low, high]| self.get(low)..=self.get(high));
+                let number = self.engine.read_number(target, range, place)?;
+                self.set(to, number);
+            }
+            Errand::Print(ref numbers) => {
+                self.show_progress(position);
+                self.engine.print_numbers(&self.get_all(numbers))?;
+            }
+        }
+        Ok(Next::Onward)
     }
 
     fn hold(&mut self, holder: Holder, value: Value) {
@@ -39,6 +62,10 @@ impl Machine<'_, '_> {
     fn serve(&mut self, service: &Service, position: usize) -> Outcome<Next> {
         let span = self.routine.sites[position].span;
         match *service {
+            Service::Evaluate { node, to: Destination::Registers(ref to) } if to.len() == 1 => {
+                let number = self.engine.number(node)?;
+                self.set(to[0], number);
+            }
             Service::Evaluate { node, ref to } => {
                 // The value from the round before may share its cells with a kept one, which is about to be updated.
                 if let Destination::Holder(holder) = *to {

@@ -3,10 +3,11 @@
 #![expect(clippy::wildcard_enum_match_arm, reason = "the engine evaluates whatever is not named here")]
 
 use super::compiler::Compiler;
-use super::instruction::{Holder, Instruction, Label, Path, Register, Registers};
+use super::instruction::{Errand, Holder, Instruction, Label, Path, Register, Registers};
 use super::loops::MOST_UNROLLED;
 use crate::ir::{NodeId, Operator, Reduction, Type};
 use crate::number::{Comparison, INF};
+use crate::plan::{Area, Selector};
 
 /// An expression with more operators than this is left to the engine.
 const MOST_TERMS: usize = 48;
@@ -14,6 +15,8 @@ const MOST_TERMS: usize = 48;
 const DEEPEST_COUNTED: usize = 2;
 /// Up to this many cells, going through them is quicker than setting up a pass over the grid.
 const SMALL_GRID: i64 = 36;
+/// A question that is not answered at once works out its numbers again, so they must be slight.
+const DEEPEST_ASKED: usize = 4;
 
 impl Compiler<'_> {
     pub fn locate(&mut self, coordinates: Registers, missing: Label) -> [Register; 2] {
@@ -172,6 +175,18 @@ impl Compiler<'_> {
 
     /// `X[...]`, which needs all of `X` to be free of faults.
     pub fn at_cell(&mut self, id: NodeId, layer: NodeId, index: NodeId) -> Register {
+        let graph = &self.plan.graph;
+        let is_on_grid = matches!(&graph[index].operator, Operator::At(coordinates) if self.are_on_grid(coordinates));
+        if let (Operator::At(coordinates), true) = (&graph[index].operator, is_on_grid)
+            && let Operator::Value | Operator::Kind(_) = graph[layer].operator
+        {
+            let value = self.grid_value(index, |compiler| {
+                let cell = compiler.numbers(coordinates);
+                let never = compiler.coldly(|compiler| compiler.emit(Instruction::Finish));
+                compiler.within_cell([cell[0], cell[1]], never, |compiler| compiler.read(Holder::Grid))
+            });
+            return if let Operator::Kind(kind) = graph[layer].operator { self.in_kind(value, kind) } else { value };
+        }
         let is_local = self.is_local(layer, false);
         let index = &self.plan.graph[index].operator;
         // Cutting away the slack would move the cell once it has been found.
@@ -190,6 +205,8 @@ impl Compiler<'_> {
                 let cell = [compiler.register(), compiler.register()];
                 compiler.emit(Instruction::OnlyCell { cell, holder: Holder::Variable(variable), missing });
                 cell
+            } else if is_on_grid {
+                [coordinates[0], coordinates[1]]
             } else {
                 let beyond = compiler.beyond_edge(layer, &coordinates, to[0], [missing, done]);
                 compiler.locate(coordinates, beyond)
@@ -218,6 +235,33 @@ impl Compiler<'_> {
             compiler.copy(to, &[value]);
         });
         to[0]
+    }
+
+    /// The count of a stored region, or a total whose cells are picked by a few numbers that are cheap to work out.
+    pub fn asked(&mut self, id: NodeId) -> Option<Registers> {
+        let plan = self.plan;
+        let question = plan.patterns.questions.get(&id)?;
+        let nodes = match &question.selector {
+            Some(selector) if question.may_be_quick() => selector.numbers(),
+            None if question.counted_region().is_some_and(|region| plan.is_stored_region(region)) => Vec::new(),
+            _ => return None,
+        };
+        // A guard may hide the fault of a number that comes after another condition.
+        let is_safe = |&node: &NodeId| {
+            plan.usage[node.index()].depth <= DEEPEST_ASKED
+                && (question.conditions.is_empty()
+                    && matches!(question.selector, Some(Selector::Area(Area::Box { .. })))
+                    || plan.is_plain_number(node))
+        };
+        if self.is_profiled || plan.is_growing || self.is_hoisted(id) || !nodes.iter().all(is_safe) {
+            return None;
+        }
+        let numbers = self.numbers(&nodes);
+        Some(self.with_fallback(id, 1, |compiler, to, unanswered| {
+            let given = compiler.given_for(question.parts());
+            let errand = Errand::Ask { question: id, numbers, given, to: to[0], unanswered };
+            compiler.emit(Instruction::Errand(Box::new(errand)));
+        }))
     }
 
     /// `count`, `any`, `all` or `point` of a region that changes: cell by cell if the grid turns out to be small.

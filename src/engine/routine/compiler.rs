@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::instruction::{
     Call, Destination, Holder, Home, Instruction, Label, LoopSite, Path, Register, Registers, Routine, Service, Site,
 };
+use crate::engine::Settings;
 use crate::ir::{Effects, NodeId, Operator, Slot, VariableId};
 use crate::number::Comparison;
 use crate::plan::Plan;
@@ -12,6 +13,8 @@ use crate::span::Span;
 
 /// Past this many instructions nothing more is unrolled, and expressions are left to the engine, which shares them.
 const LONGEST: usize = 1 << 13;
+/// How many parts of a condition are looked through for what it tells.
+const MOST_ASSUMED: usize = 16;
 
 enum Piece {
     Instruction(Instruction, Site),
@@ -33,6 +36,8 @@ struct Known {
     node: NodeId,
     cell: Option<[Register; 2]>,
     registers: Registers,
+    /// Whether the node is an `At`, and the register has the grid's value there.
+    is_grid_value: bool,
     is_stale: bool,
 }
 
@@ -46,6 +51,10 @@ pub enum Exit {
 pub struct Compiler<'p> {
     pub plan: &'p Plan,
     pub counts_rounds: bool,
+    /// A profile has rows for totals, `read` and `print`, which only the engine keeps.
+    pub is_profiled: bool,
+    /// The variables of the loops over `around` that are being lowered, whose points are on the grid.
+    pub neighbors: Vec<VariableId>,
     code: Vec<Piece>,
     /// What is rarely reached, which goes after the rest.
     cold: Vec<Piece>,
@@ -73,10 +82,12 @@ pub struct Compiler<'p> {
 }
 
 impl<'p> Compiler<'p> {
-    pub fn new(plan: &'p Plan, counts_rounds: bool) -> Self {
+    pub fn new(plan: &'p Plan, settings: &Settings) -> Self {
         Self {
             plan,
-            counts_rounds,
+            counts_rounds: settings.max_rounds.is_some(),
+            is_profiled: settings.profile,
+            neighbors: Vec::new(),
             code: Vec::new(),
             cold: Vec::new(),
             labels: 0,
@@ -365,7 +376,7 @@ impl<'p> Compiler<'p> {
 
     /// Whether a node is a list builder that is worth lowering here.
     pub fn builds_in_line(&self, node: NodeId) -> bool {
-        self.plan.builds_scalars(node)
+        (self.plan.builds_scalars(node) || self.joins_scalars(node))
             && !self.is_hoisted(node)
             && self.has_room(0)
             && self.plan.usage[node.index()].users == 1
@@ -403,12 +414,57 @@ impl<'p> Compiler<'p> {
         let cell = self.known_in(node);
         self.known
             .iter()
-            .rfind(|known| known.node == node && known.cell == cell && !known.is_stale)
+            .rfind(|known| known.node == node && known.cell == cell && !known.is_grid_value && !known.is_stale)
             .map(|known| known.registers.clone())
     }
 
     pub fn remember(&mut self, node: NodeId, registers: &Registers) {
-        self.known.push(Known { node, cell: self.known_in(node), registers: registers.clone(), is_stale: false });
+        let cell = self.known_in(node);
+        self.known.push(Known { node, cell, registers: registers.clone(), is_grid_value: false, is_stale: false });
+    }
+
+    /// The grid's value in the cell of an `At` node, which is read only if it is not in a register yet.
+    pub fn grid_value(&mut self, at: NodeId, read: impl FnOnce(&mut Self) -> Register) -> Register {
+        if let Some(known) = self.known.iter().rfind(|known| known.node == at && known.is_grid_value && !known.is_stale)
+        {
+            return known.registers[0];
+        }
+        let value = read(self);
+        let registers = [value][..].into();
+        self.known.push(Known { node: at, cell: None, registers, is_grid_value: true, is_stale: false });
+        value
+    }
+
+    /// For code that is reached only if a truth holds.
+    pub fn assume(&mut self, truth: NodeId) {
+        let mut pending = vec![truth];
+        for _ in 0..MOST_ASSUMED {
+            let Some(id) = pending.pop() else { return };
+            if let Operator::And { left, right } = self.plan.graph[id].operator {
+                pending.extend([right, left]);
+            } else if let Operator::Inside(_) = self.plan.graph[id].operator {
+                let holds = self.constant(1);
+                self.remember(id, &[holds][..].into());
+            }
+        }
+    }
+
+    /// Whether some coordinates are sure to be the row and column of a cell, as they stand.
+    pub fn are_on_grid(&self, coordinates: &[NodeId]) -> bool {
+        let graph = &self.plan.graph;
+        let is_part_of = |variable: VariableId, place: usize| {
+            matches!(graph[coordinates[place]].operator,
+                Operator::Part { point, index } if index == place && graph[point].operator == Operator::Variable(variable))
+        };
+        let is_assumed = |known: &Known| {
+            matches!(&graph[known.node].operator, Operator::Inside(tested) if **tested == *coordinates)
+                && !known.is_stale
+                && self.as_constant(known.registers[0]) == Some(1)
+        };
+        let is_neighbor = |&variable: &VariableId| is_part_of(variable, 0) && is_part_of(variable, 1);
+        self.plan.is_flat()
+            && !self.plan.is_growing
+            && (self.neighbors.iter().any(is_neighbor) || self.known.iter().any(is_assumed))
     }
 
     /// After something has been written.
@@ -417,6 +473,7 @@ impl<'p> Compiler<'p> {
         for known in &mut self.known {
             let mut reads = self.plan.usage[known.node.index()].reads.iter();
             known.is_stale |= reads.any(|&slot| is_written(slot) || may_grow && slot == Slot::SHAPE);
+            known.is_stale |= known.is_grid_value && is_written(Slot::CONTENTS);
         }
     }
 

@@ -139,6 +139,7 @@ impl Compiler<'_> {
             Operator::Length(list) if self.is_stored(list) => self.length_of(list),
             Operator::AtCell { layer, cell } => self.at_cell(id, layer, cell),
             Operator::InCell { layer, ref coordinates } => self.in_cell(id, layer, coordinates),
+            Operator::ReduceCells { .. } if let Some(answer) = self.asked(id) => return answer,
             Operator::ReduceCells { .. } | Operator::PointOf(_) => return self.over_small_grid(id),
             _ => match self.plan.scalar_total(id) {
                 Some((total, list)) if self.is_streamed(list) && !self.is_hoisted(id) => self.total(total, list),
@@ -241,7 +242,12 @@ impl Compiler<'_> {
             Operator::And { left, right } | Operator::Or { left, right } => {
                 let deciding = matches!(operator, Operator::Or { .. });
                 self.jump_if(left, deciding, if deciding == truth { target } else { onward });
-                self.sometimes(|compiler| compiler.jump_if(right, truth, target));
+                self.sometimes(|compiler| {
+                    if !deciding {
+                        compiler.assume(left);
+                    }
+                    compiler.jump_if(right, truth, target)
+                });
             }
             Operator::Compare { comparison, left, right } => {
                 let comparison = if truth { comparison } else { comparison.negated() };
@@ -260,6 +266,9 @@ impl Compiler<'_> {
                     }
                 }
                 self.branch(left[last], comparison, right[last], target);
+            }
+            Operator::Inside(ref coordinates) if self.are_on_grid(coordinates) => {
+                self.jump(if truth { target } else { onward })
             }
             Operator::Inside(ref coordinates) => {
                 let coordinates = self.numbers(coordinates);

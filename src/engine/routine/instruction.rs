@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Loop, NodeId, Statement, VariableId};
+use crate::input::Place;
+use crate::ir::{Loop, NodeId, ReadTarget, Statement, VariableId};
 use crate::number::{Arithmetic, Comparison};
 use crate::span::Span;
 
@@ -221,6 +222,7 @@ pub enum Instruction {
     /// Gives an item to the routine's consumer.
     Yield(Registers),
 
+    Errand(Box<Errand>),
     Call(Box<Call>),
 }
 
@@ -243,6 +245,7 @@ pub enum Service {
         list: NodeId,
         to: Register,
     },
+
     /// A statement that neither breaks nor continues.
     Execute(Statement),
     Find {
@@ -309,6 +312,17 @@ pub enum Service {
     Goal {
         stop: Label,
     },
+}
+
+/// Work for the engine that computes no layer and looks at no list, and so is quick to call.
+#[derive(Debug)]
+pub enum Errand {
+    /// A total that a table or a stored layer can answer at once, given the numbers that pick its cells.
+    Ask { question: NodeId, numbers: Registers, given: Vec<Home>, to: Register, unanswered: Label },
+    /// One number of a `read`.
+    Read { target: ReadTarget, place: Place, range: Option<[Register; 2]>, to: Register },
+    /// A line of numbers.
+    Print(Registers),
 }
 
 /// The engine's part in a `repeat`.

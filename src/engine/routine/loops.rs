@@ -56,6 +56,19 @@ impl<'p> Compiler<'p> {
         holder
     }
 
+    /// Whether a node is the neighbours of a point, perhaps joined to some written points.
+    pub fn joins_scalars(&self, id: NodeId) -> bool {
+        let graph = &self.plan.graph;
+        let is_around = |id: NodeId| matches!(graph[id].operator, Operator::Around { offsets, .. } if self.written_points(offsets).is_some());
+        let is_written = |id: NodeId| matches!(graph[id].operator, Operator::List(_));
+        match graph[id].operator {
+            Operator::Concatenate { left, right } => {
+                is_around(left) && is_written(right) || is_written(left) && is_around(right)
+            }
+            _ => is_around(id),
+        }
+    }
+
     pub fn whole_total(&mut self, id: NodeId) -> bool {
         let Some((total, list)) = self.plan.scalar_total(id) else { return false };
         self.site.span = self.plan.graph[id].span;
@@ -130,6 +143,19 @@ impl<'p> Compiler<'p> {
                     sink(self, item);
                 }
             }
+            Operator::Concatenate { left, right } if self.joins_scalars(id) => {
+                self.each_item(left, sink);
+                self.each_item(right, sink);
+            }
+            Operator::Around { ref coordinates, offsets } if self.joins_scalars(id) => {
+                let outer = std::mem::replace(&mut self.site.span, self.plan.graph[id].span);
+                let centre = self.numbers(coordinates);
+                let point = self.registers(centre.len());
+                self.around(&centre, offsets, &point, Effects::default(), &mut |compiler, _| {
+                    sink(compiler, point.clone())
+                });
+                self.site.span = outer;
+            }
             _ => {
                 let given = self.given_for([id]);
                 self.call(Service::HandItems(id), given, Vec::new());
@@ -173,10 +199,15 @@ impl<'p> Compiler<'p> {
         body: Body<'_, 'p>,
     ) {
         let graph = &self.plan.graph;
+        let is_kept = !effects.writes(Slot::of(variable));
         effects.declare([variable]);
         let Some(home) = self.home(variable) else { return self.by_cursor(variable, items, effects, body) };
         // The neighbours are those in the window as the loop starts.
         let may_grow = self.plan.is_growing && effects.changes_grid();
+        let outer_neighbors = self.neighbors.len();
+        if is_kept && matches!(graph[items].operator, Operator::Around { .. }) {
+            self.neighbors.push(variable);
+        }
         let may_unroll =
             |count: usize| count <= MOST_UNROLLED && size <= LONGEST_UNROLLED_BODY && self.has_room(8 * size * count);
         match graph[items].operator {
@@ -197,12 +228,7 @@ impl<'p> Compiler<'p> {
                 let centre = self.numbers(coordinates);
                 let centre = self.copied(&centre);
                 self.unrolled(variable, offsets.len(), false, effects, body, |compiler, nth, skip| {
-                    let mut moved = centre.clone();
-                    for (coordinate, &by) in moved.iter_mut().zip(&offsets[nth]).filter(|(_, by)| **by != 0) {
-                        let by = compiler.constant(by);
-                        *coordinate = compiler.arithmetic(Arithmetic::Add, *coordinate, by);
-                    }
-                    compiler.set_to_cell(&home, moved, skip);
+                    compiler.set_to_neighbor(&home, &centre, &offsets[nth], skip)
                 });
             }
             Operator::Around { ref coordinates, offsets } if self.written_points(offsets).is_some() && !may_grow => {
@@ -248,6 +274,7 @@ impl<'p> Compiler<'p> {
                 }
             }
         }
+        self.neighbors.truncate(outer_neighbors);
     }
 
     /// Sets a variable's registers to each neighbour in turn.
@@ -286,6 +313,34 @@ impl<'p> Compiler<'p> {
             },
             |_, _| {},
         );
+    }
+
+    fn set_to_neighbor(&mut self, to: &[Register], centre: &[Register], offset: &[i64], missing: Label) {
+        let moved = |compiler: &mut Self, is_checked: bool| {
+            let mut moved = Registers::from(centre);
+            for (coordinate, &by) in moved.iter_mut().zip(offset).filter(|(_, by)| **by != 0) {
+                let from = *coordinate;
+                let by = compiler.constant(by);
+                if is_checked {
+                    *coordinate = compiler.arithmetic(Arithmetic::Add, from, by);
+                } else {
+                    *coordinate = compiler.register();
+                    compiler.emit(Instruction::Advance { to: *coordinate, from, by });
+                }
+            }
+            moved
+        };
+        if self.plan.wraps() || self.plan.is_growing || offset.iter().any(|by| by.abs() >= 1 << 32) {
+            let moved = moved(self, true);
+            return self.set_to_cell(to, moved, missing);
+        }
+        // A short step that overflows lands nowhere near the grid, so only a step off the grid needs checking.
+        let beyond = self.coldly(|compiler| {
+            moved(compiler, true);
+            compiler.jump(missing);
+        });
+        let moved = moved(self, false);
+        self.set_to_cell(to, moved, beyond);
     }
 
     /// Gives registers the coordinates of a cell, wrapped.

@@ -162,6 +162,13 @@ impl Machine<'_, '_> {
     /// A variable that keeps its value is left alone, so that what the engine has made from it stands.
     pub fn give_to_engine(&mut self, homes: &[Home]) {
         for (variable, registers) in homes {
+            if let (Value::Number(known), &[register]) = (&mut self.engine.variables[variable.index()], &**registers) {
+                let number = self.registers[register.0 as usize];
+                if std::mem::replace(known, number) != number {
+                    self.engine.cache.touch(Slot::of(*variable));
+                }
+                continue;
+            }
             let known = self.engine.variables[variable.index()].parts();
             if !known.iter().copied().eq(registers.iter().map(|&register| self.get(register))) {
                 self.engine.set(*variable, Value::from_parts(&self.get_all(registers)));
@@ -353,6 +360,7 @@ impl Machine<'_, '_> {
                 let consume = self.consume.as_mut().expect(CONSUMER);
                 consume(self.engine, item)?;
             }
+            Instruction::Errand(ref errand) => return self.run_errand(errand, position),
             Instruction::Call(ref call) => return self.call(call, position),
         }
         Ok(Next::Onward)

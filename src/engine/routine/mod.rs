@@ -45,7 +45,7 @@ impl<'e> Engine<'e> {
             return None;
         }
         let known = self.routines.0.entry(subject).or_insert_with(|| {
-            let mut compiler = Compiler::new(self.plan, self.settings.max_rounds.is_some());
+            let mut compiler = Compiler::new(self.plan, self.settings);
             lower(&mut compiler)
                 .then(|| Rc::new(compiler.finish(matches!(subject, Subject::Loop(_) | Subject::For(_)))))
         });

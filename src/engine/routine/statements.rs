@@ -3,9 +3,11 @@
 use smallvec::smallvec;
 
 use super::compiler::{Compiler, Exit};
-use super::instruction::{Holder, Instruction, Path, Register, Registers, Service};
+use super::instruction::{Errand, Holder, Instruction, Path, Register, Registers, Service};
+use crate::input::Place;
 use crate::ir::{
-    Access, Effects, Exploration, NodeId, Operator, Slot, Statement, StatementKind, Type, VariableId, flatten,
+    Access, Effects, Exploration, NodeId, Operator, ReadTarget, Records, Slot, Statement, StatementKind, Type, Unit,
+    VariableId, flatten,
 };
 use crate::number::{Comparison, INF};
 
@@ -71,7 +73,10 @@ impl<'p> Compiler<'p> {
             StatementKind::If { condition, then, otherwise } => {
                 let [second, done] = [self.label(), self.label()];
                 self.jump_if(*condition, false, second);
-                self.block(then);
+                self.sometimes(|compiler| {
+                    compiler.assume(*condition);
+                    compiler.block(then);
+                });
                 if !otherwise.is_empty() {
                     self.jump(done);
                 }
@@ -91,6 +96,15 @@ impl<'p> Compiler<'p> {
                 self.emit(Instruction::Poke { coordinates, value });
                 self.forget(|slot| slot == Slot::CONTENTS);
             }
+            StatementKind::Read { records: Records::One, targets, pattern: None }
+                if !self.is_profiled && targets.iter().all(|target| target.unit == Unit::Number) =>
+            {
+                self.read_numbers(targets)
+            }
+            StatementKind::Print(values) if !self.is_profiled && values.iter().all(|&value| self.is_numeric(value)) => {
+                let numbers = values.iter().flat_map(|&value| self.scalar(value)).collect();
+                self.emit(Instruction::Errand(Box::new(Errand::Print(numbers))));
+            }
             StatementKind::Loop(_)
             | StatementKind::Read { .. }
             | StatementKind::Grid(_)
@@ -103,6 +117,20 @@ impl<'p> Compiler<'p> {
             | StatementKind::Reshape(_) => self.execute(statement),
         }
         self.site.span = outer;
+    }
+
+    fn is_numeric(&self, node: NodeId) -> bool {
+        matches!(self.plan.graph[node].value_type, Type::Number | Type::Point(_))
+    }
+
+    fn read_numbers(&mut self, targets: &[ReadTarget]) {
+        for (index, target) in targets.iter().enumerate() {
+            let range = target.range.map(|(low, high)| [self.number(low), self.number(high)]);
+            let place = Place { first: index == 0, last: index + 1 == targets.len() };
+            let to = self.home(target.variable).expect("it is a number")[0];
+            self.emit(Instruction::Errand(Box::new(Errand::Read { target: target.clone(), place, range, to })));
+            self.forget(|slot| slot == Slot::INPUT || slot == Slot::of(target.variable));
+        }
     }
 
     /// Leaves a statement to the engine.
@@ -179,10 +207,7 @@ impl<'p> Compiler<'p> {
         }
         let Operator::At(coordinates) = &graph[right].operator else { return None };
         // A guard may hide a coordinate's fault, and a grid on its side has its coordinates swapped.
-        let is_plain = |&id: &NodeId| {
-            matches!(graph[id].operator, Operator::Number(_) | Operator::Variable(_) | Operator::Part { .. })
-                && self.plan.usage[id.index()].depth <= 2
-        };
+        let is_plain = |&id: &NodeId| self.plan.is_plain_number(id);
         let applies = graph[left].operator == Operator::Variable(variable) && self.plan.patterns.sideways_width == 0;
         (applies && coordinates.iter().all(is_plain)).then_some((coordinates, is_set))
     }

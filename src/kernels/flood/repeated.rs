@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Filler, fill, fill_runs};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Arrival, Body, Layer, Mover, Plane, Shadow, Word};
+use crate::kernels::choice::Fact;
 use crate::kernels::links::Swept;
 use crate::kernels::marks::Marks;
 use crate::kernels::{Links, Stop};
@@ -67,7 +68,14 @@ impl RepeatedFlood {
         let Self { flooded, pending, steps, .. } = self;
         flooded.clear(shape)?;
         pending.clear();
-        seeds.words().try_for_each(|seed| pending.push(seed))?;
+        match &seeds.body {
+            Body::Words(words) => pending.extend(words.iter().copied())?,
+            _ => seeds.words().try_for_each(|seed| pending.push(seed))?,
+        }
+        if let (Body::Plane(region), true) = (&region.body, links.holds(Fact::FourNeighbors)) {
+            let has_ended = flood_by_four(region.bits(), shape.stride(), flooded, pending, steps, last_step)?;
+            return Ok(has_ended.then(|| flooded.to_region()).transpose()?);
+        }
         let sideways = links.sideways();
         while let Some(Word { index, bits }) = pending.pop() {
             let open = region.word(index) & !flooded.word(index);
@@ -103,6 +111,44 @@ impl RepeatedFlood {
         }
         Ok(Some(flooded.to_region()?))
     }
+}
+
+/// A small flood along the four usual links. False if it is not done by the last step.
+#[inline]
+fn flood_by_four(
+    region: &[u64],
+    stride: usize,
+    flooded: &mut Marks,
+    pending: &mut Buffer<Word>,
+    steps: &mut usize,
+    last_step: usize,
+) -> Result<bool, Exhausted> {
+    while let Some(Word { index, bits }) = pending.pop() {
+        let open = region[index] & !flooded.word(index);
+        if bits & open == 0 {
+            continue;
+        }
+        if *steps == last_step {
+            return Ok(false);
+        }
+        *steps += 1;
+        budget::visit(64)?;
+        let gained = fill_runs(bits & open, open, open);
+        flooded.add(Word { index, bits: gained })?;
+        // A clear bit ends each row, so a step beyond any edge finds nothing.
+        let arrivals = [
+            (index.wrapping_sub(stride), gained),
+            (index.wrapping_sub(1), gained << 63),
+            (index + 1, gained >> 63),
+            (index + stride, gained),
+        ];
+        for (index, bits) in arrivals {
+            if region.get(index).is_some_and(|word| bits & word & !flooded.word(index) != 0) {
+                pending.push(Word { index, bits })?;
+            }
+        }
+    }
+    Ok(true)
 }
 
 struct GrowingFlood {

@@ -40,6 +40,8 @@ pub struct Links {
     pub offsets: Offsets,
     mover: Mover,
     along_row: [Option<usize>; 2],
+    /// Whether the offsets are the usual four, on a flat grid that does not wrap.
+    is_cross: bool,
     kept: Vec<Rc<Plane>>,
     passes: Vec<Rc<Plane>>,
     /// Each cell's tolls side by side, since a search reads them together.
@@ -79,6 +81,7 @@ impl Links {
         Self {
             mover: Mover::new(&shape, &offsets),
             along_row: [-1, 1].map(|by| offsets.along_row(by)),
+            is_cross: shape.dimensions() == 2 && !shape.wraps_anywhere() && offsets.is_flat_ring(false),
             shape,
             offsets,
             kept: Vec::new(),
@@ -186,7 +189,7 @@ impl Links {
             |corners| self.shape.dimensions() == 2 && is_everywhere_alike() && self.offsets.is_flat_ring(corners);
         match fact {
             Fact::Steps => self.are_steps() || self.on_demand,
-            Fact::FourNeighbors => is_ring(false),
+            Fact::FourNeighbors => self.is_cross && self.are_uniform(),
             Fact::FourOrEightNeighbors => is_ring(false) || is_ring(true),
             Fact::NearLinks => is_everywhere_alike() && self.offsets.are_near(),
             _ => false,

@@ -7,7 +7,7 @@ use super::marks::Marks;
 use super::packing::{Lane, Packing};
 use super::queue::Queue;
 use super::trail::{Keeping, NOBODY, Trail};
-use super::tray::{MOST_OFFERS, MOST_READY, Offer, Tray};
+use super::tray::{MOST_OFFERS, MOST_READY, Tray};
 use crate::budget::{self, Buffer, Exhausted};
 
 /// Up to this many offers may wait before any that are bound to lose are weeded out.
@@ -27,6 +27,8 @@ pub struct Frontier {
     likely: Vec<Option<usize>>,
     marks: Marks,
     marks_offers: bool,
+    /// What every move costs, if that is known.
+    uniform: Option<u64>,
     queue: Queue,
     keeping: Keeping,
     pub trail: Trail,
@@ -48,6 +50,7 @@ impl Frontier {
             likely,
             marks: Marks::new(Some(0), 0)?,
             marks_offers: uniform.is_some() && keeping != Keeping::AllMakers,
+            uniform,
             queue: Queue::new(uniform, keeping >= Keeping::Makers),
             keeping,
             trail: Trail::default(),
@@ -63,8 +66,19 @@ impl Frontier {
     pub fn start_with(&mut self, lanes: &[Lane]) -> Result<(), Exhausted> {
         let packing = Packing::of(lanes.to_vec());
         self.marks = Marks::new(packing.bits(), 0)?;
-        self.packing = Some(packing);
+        self.pack_by(packing);
         Ok(())
+    }
+
+    fn pack_by(&mut self, packing: Packing) {
+        self.tray.room = 0;
+        if let Packing::Lanes(lanes) = &packing
+            && let Some(shown) = self.tray.lanes.get_mut(..lanes.len())
+        {
+            shown.copy_from_slice(lanes);
+            self.tray.room = MOST_OFFERS;
+        }
+        self.packing = Some(packing);
     }
 
     pub fn method(&self) -> Method {
@@ -97,39 +111,47 @@ impl Frontier {
             self.file_offers()?;
         }
         let tray = &mut *self.tray;
-        tray.offers[tray.offered] = Offer { key, price, taken: tray.taken };
+        tray.offers[tray.offered] = key;
+        tray.prices[tray.offered] = price;
+        tray.makers[tray.offered] = tray.taken;
         tray.offered += 1;
         Ok(())
     }
 
     /// Moves the offers that may win from the tray to the queue.
     fn file_offers(&mut self) -> Result<(), Exhausted> {
-        let count = std::mem::take(&mut self.tray.offered);
-        let offers = &mut self.tray.offers[..count];
+        let tray = &mut *self.tray;
+        let count = std::mem::take(&mut tray.offered);
+        // The first states are offered before any is ready, and for nothing.
+        let uniform = self.uniform.filter(|_| tray.ready > 0);
         let mut kept = 0;
-        if let (Marks::Bitmap(words), true) = (&mut self.marks, self.marks_offers) {
-            // Whether an offer is new cannot be predicted, so nothing here branches on it.
-            for place in 0..count {
-                let offer = offers[place];
-                let word = &mut words[(offer.key / 64) as usize];
-                offers[kept] = offer;
-                kept += (!*word >> (offer.key % 64) & 1) as usize;
-                *word |= 1 << (offer.key % 64);
+        if let Marks::Bitmap(words) = &mut self.marks
+            && uniform.is_some()
+            && self.marks_offers
+        {
+            if self.keeping < Keeping::Makers {
+                kept = keep_new(words, &mut tray.offers[..count], |_, _| {});
+                return self.queue.next.extend_from_slice(&tray.offers[..kept]);
             }
+            kept = keep_new(words, &mut tray.offers[..count], |to, from| tray.makers[to] = tray.makers[from]);
         } else {
             for place in 0..count {
-                let offer = offers[place];
+                let key = tray.offers[place];
+                let price = uniform.unwrap_or(tray.prices[place]);
                 let may_win = if self.marks_offers {
-                    self.marks.insert(offer.key)?
+                    self.marks.insert(key)?
                 } else {
-                    !self.marks.contains(offer.key) || (offer.price == 0 && self.keeping == Keeping::AllMakers)
+                    !self.marks.contains(key) || (price == 0 && self.keeping == Keeping::AllMakers)
                 };
-                offers[kept] = offer;
+                tray.offers[kept] = key;
+                tray.prices[kept] = price;
+                tray.makers[kept] = tray.makers[place];
                 kept += usize::from(may_win);
             }
         }
-        for offer in &offers[..kept] {
-            self.queue.push(offer.key, (self.taken_earlier + offer.taken as u64).wrapping_sub(1), offer.price)?;
+        for place in 0..kept {
+            let maker = (self.taken_earlier + tray.makers[place] as u64).wrapping_sub(1);
+            self.queue.push(tray.offers[place], maker, uniform.unwrap_or(tray.prices[place]))?;
         }
         self.offers_to_go = self.offers_to_go.saturating_sub(kept);
         if self.offers_to_go == 0 && !self.marks_offers {
@@ -233,7 +255,7 @@ impl Frontier {
     fn widen_for(&mut self, state: &[i64]) -> Result<u64, Exhausted> {
         self.file_offers()?;
         let Some(Packing::Lanes(old)) = &self.packing else {
-            self.packing = Some(Packing::of(state.iter().map(|&low| Lane { low, ..Lane::default() }).collect()));
+            self.pack_by(Packing::of(state.iter().map(|&low| Lane { low, ..Lane::default() }).collect()));
             return Ok(0);
         };
         let mut lanes = old.clone();
@@ -269,7 +291,7 @@ impl Frontier {
         self.tray.keys[..self.tray.ready].iter_mut().try_for_each(&mut rekey)?;
         let key = packing.pack(state)?.expect("the lanes were widened for it");
         self.marks = marks;
-        self.packing = Some(packing);
+        self.pack_by(packing);
         Ok(key)
     }
 
@@ -289,4 +311,24 @@ impl Frontier {
         self.longest_queue = 4 * self.queue.len();
         Ok(())
     }
+}
+
+/// Marks the keys in a bitmap, moves those that were new to the front, and counts them. `follow` is told of each move.
+#[inline(always)]
+fn keep_new(words: &mut [u64], keys: &mut [u64], mut follow: impl FnMut(usize, usize)) -> usize {
+    // Whether a key is new cannot be predicted, so nothing here branches on it. Nor does an address depend on it in the
+    // first loop, where that would make each read of the bitmap wait for the one before.
+    let mut are_new = [0; MOST_OFFERS];
+    for (&key, is_new) in keys.iter().zip(&mut are_new) {
+        let word = &mut words[(key / 64) as usize];
+        *is_new = (!*word >> (key % 64) & 1) as u8;
+        *word |= 1 << (key % 64);
+    }
+    let mut kept = 0;
+    for (place, is_new) in (0..keys.len()).zip(are_new) {
+        keys[kept] = keys[place];
+        follow(kept, place);
+        kept += usize::from(is_new);
+    }
+    kept
 }

@@ -11,6 +11,8 @@ pub struct Lane {
     /// All its bits set.
     pub mask: u64,
     pub shift: u64,
+    /// Two to the power of `shift`, which compiled code can multiply by straight from memory.
+    pub scale: u64,
 }
 
 pub enum Packing {
@@ -41,10 +43,10 @@ impl Lane {
         let mask = covering(if span <= 3 { span } else { span.saturating_add(span / 2) }).max(self.mask);
         // A heading stays within a step or two. Anything that spreads further on the grid will probably cover it.
         if let Some(size) = likely.filter(|&size| mask > 3 && low >= 0 && (high as u64) < size as u64) {
-            return Self { low: 0, mask: covering(size as u64 - 1), shift: 0 };
+            return Self { low: 0, mask: covering(size as u64 - 1), ..self };
         }
         let has_only_risen = low == self.low;
-        Self { low: if has_only_risen { low } else { low.saturating_sub_unsigned((mask - span) / 2) }, mask, shift: 0 }
+        Self { low: if has_only_risen { low } else { low.saturating_sub_unsigned((mask - span) / 2) }, mask, ..self }
     }
 }
 
@@ -54,6 +56,7 @@ impl Packing {
         let mut shift = 0;
         for lane in lanes.iter_mut().rev() {
             lane.shift = shift;
+            lane.scale = 1u64.wrapping_shl(shift as u32);
             shift += u64::from(lane.mask.count_ones());
         }
         if shift < 64 { Self::Lanes(lanes) } else { Self::Table(Interner::default(), Buffer::new()) }

@@ -7,9 +7,9 @@ use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
 use super::emitter::Emitter;
-use super::views::{Axis, Form, Layout, Stretch, View};
-use crate::engine::routine::instruction::{Label, Register};
-use crate::grid::{Encoding, Kind};
+use super::views::{Axis, Form, ItemViews, Layout, Stretch, View};
+use crate::engine::routine::instruction::{Holder, Label, Register};
+use crate::grid::{Encoding, Kind, Palette};
 use crate::number::INF;
 
 /// A kind of more ranges than this is tested by the interpreter.
@@ -19,7 +19,8 @@ const MOST_RANGES: usize = 16;
 #[derive(Clone, Copy)]
 struct Opened {
     form: Form,
-    /// Where it is among the views, in bytes.
+    /// Where it is: so many bytes past an address.
+    base: Value,
     offset: usize,
 }
 
@@ -39,22 +40,39 @@ impl Form {
     }
 }
 
-impl Emitter<'_, '_> {
+impl<'s> Emitter<'s, '_> {
+    /// The grid's palette, if the present instruction reaches into a grid that is stored in planes.
+    pub fn coded_grid(&self) -> Option<&'s Palette> {
+        let source = self.subject.sources.all[self.subject.sources.used_at[self.position]?];
+        let Encoding::Coded(palette) = &self.subject.plan.encoding else { return None };
+        (source.holder == Holder::Grid).then_some(palette)
+    }
+
     fn open(&mut self) -> Option<Opened> {
         let source = self.subject.sources.used_at[self.position]?;
         let form = Some(self.subject.forms[source]).filter(|&form| form != Form::Other)?;
-        let view = Opened { form, offset: source * size_of::<View>() };
+        let mut view = Opened { form, base: self.views, offset: source * size_of::<View>() };
+        if let Some(key) = self.subject.sources.all[source].key {
+            let table = self.field(view, offset_of!(View, data));
+            let wanted = self.get(key);
+            let mask = self.load(table, offset_of!(ItemViews, mask));
+            let slot = self.builder.ins().band(wanted, mask);
+            let offset = self.builder.ins().imul_imm_s(slot, size_of::<View>() as i64);
+            let first = self.load(table, offset_of!(ItemViews, first));
+            view = Opened { form, base: self.builder.ins().iadd(first, offset), offset: 0 };
+            let present = self.field(view, offset_of!(View, key));
+            self.guard_that(wanted, IntCC::Equal, present);
+            let era = self.load(table, offset_of!(ItemViews, era));
+            let opened = self.field(view, offset_of!(View, era));
+            self.guard_that(era, IntCC::Equal, opened);
+        }
         let present = self.field(view, offset_of!(View, form));
         self.guard_within(present, form as i64, form as i64);
-        if let Some(key) = self.subject.sources.all[source].key {
-            let [wanted, present] = [self.get(key), self.field(view, offset_of!(View, key))];
-            self.guard_that(wanted, IntCC::Equal, present);
-        }
         Some(view)
     }
 
     fn field(&mut self, view: Opened, offset: usize) -> Value {
-        self.load(self.views, view.offset + offset)
+        self.load(view.base, view.offset + offset)
     }
 
     fn guard_index(&mut self, view: Opened, index: Value) {
@@ -272,7 +290,10 @@ impl Emitter<'_, '_> {
             let placed = self.builder.ins().ishl_imm_u(bit, plane as i64);
             code = self.builder.ins().bor(code, placed);
         }
-        if view.form != Form::Region {
+        if let Some(&[clear, set]) = self.coded_grid().map(|palette| &*palette.0) {
+            let [clear, set] = [clear, set].map(|number| self.number(number));
+            code = self.builder.ins().select(code, set, clear);
+        } else if view.form != Form::Region {
             let palette = self.field(view, offset_of!(View, palette));
             let offset = self.builder.ins().ishl_imm_u(code, 3);
             let address = self.builder.ins().iadd(palette, offset);

@@ -48,6 +48,8 @@ pub struct Emitter<'s, 'f> {
     callback: SigRef,
     storage: Vec<Storage>,
     fuel: Variable,
+    /// In a search, a copy of the tray's count of offers, so that no address waits for a read of the last one's write.
+    pub offered: Option<Variable>,
     /// For each position that is jumped to.
     blocks: Vec<Option<Block>>,
     /// Where the present instruction is left to the interpreter, once anything goes there.
@@ -83,7 +85,10 @@ impl<'s, 'f> Emitter<'s, 'f> {
         }
         let callback = builder.import_signature(signature(builder.func.signature.call_conv, 2));
         let fuel = builder.declare_var(I64);
+        let is_search = routine.code.iter().any(|instruction| matches!(instruction, Instruction::Take { .. }));
+        let offered = is_search.then(|| builder.declare_var(I64));
         let mut emitter = Self {
+            offered,
             subject,
             builder,
             position: 0,
@@ -99,6 +104,7 @@ impl<'s, 'f> Emitter<'s, 'f> {
             unusual: None,
         };
         emitter.refuel();
+        emitter.count_offers();
         emitter.load_registers(&liveness.at(subject.entry));
         emitter.jump(emitter.blocks[subject.entry].expect("it was made above"));
         for (position, operands) in operands.iter().enumerate() {
@@ -130,12 +136,19 @@ impl<'s, 'f> Emitter<'s, 'f> {
             self.builder.ins().jump(if is_compiled { done } else { unusual }, &[]);
             self.builder.switch_to_block(unusual);
         }
-        if matches!(instruction, Instruction::Tick | Instruction::Take { .. }) {
+        if is_compiled && self.coded_grid().is_some() && matches!(instruction, Instruction::ReadCell { .. }) {
+            // The grid keeps its form, so this is only a safety net. One that does not come back hides nothing from
+            // the compiler.
+            self.store_registers(&liveness.at(self.position));
+            self.leave(self.position);
+        } else if matches!(instruction, Instruction::Tick | Instruction::Take { .. }) {
             self.store_registers(&liveness.at(self.position));
             self.call_back(runtime::start_round as *const (), operands, done);
         } else {
             self.store_registers(&operands.reads);
-            self.call_back(runtime::interpret as *const (), operands, done);
+            let is_errand = matches!(instruction, Instruction::Errand(_));
+            let function = if is_errand { runtime::run_errand } else { runtime::interpret };
+            self.call_back(function as *const (), operands, done);
         }
         self.builder.switch_to_block(done);
     }
@@ -162,11 +175,19 @@ impl<'s, 'f> Emitter<'s, 'f> {
             }
             Jump(label) => self.jump(self.block_at(label)),
             Branch { comparison, left, right, target } => {
-                let [left, right] = [left, right].map(|register| self.get(register));
-                let holds = self.builder.ins().icmp(condition(comparison), left, right);
                 let onward = self.block();
                 let target = self.block_at(target);
-                self.builder.ins().brif(holds, target, &[], onward, &[]);
+                let value = self.get(left);
+                // Branching on a truth itself lets the compiler join the branch to the comparison that made it.
+                match (comparison, self.constant(right)) {
+                    (Comparison::Equal, Some(0)) => self.builder.ins().brif(value, onward, &[], target, &[]),
+                    (Comparison::NotEqual, Some(0)) => self.builder.ins().brif(value, target, &[], onward, &[]),
+                    _ => {
+                        let right = self.get(right);
+                        let holds = self.builder.ins().icmp(condition(comparison), value, right);
+                        self.builder.ins().brif(holds, target, &[], onward, &[])
+                    }
+                };
                 self.builder.switch_to_block(onward);
             }
             Tick => {
@@ -195,9 +216,9 @@ impl<'s, 'f> Emitter<'s, 'f> {
             Store { cell: Some(cell), ref value, .. } => self.store_cell(cell, value[0])?,
             Store { ref target, cell: None, ref value } => self.store_item(*target.indices.last()?, value)?,
             Take { search, ref state, cost, .. } => self.take(search, state, cost)?,
-            Offer { ref state, price } => self.offer(state, price),
+            Offer { ref state, price } => self.offer(state, price)?,
             Direction { to, letter, .. } => self.direction(to, letter),
-            OnlyCell { .. } | Yield(_) | Call(_) => return None,
+            OnlyCell { .. } | Yield(_) | Errand(_) | Call(_) => return None,
         }
         Some(())
     }
@@ -231,6 +252,9 @@ impl<'s, 'f> Emitter<'s, 'f> {
         self.builder.ins().return_(&[result]);
 
         self.builder.switch_to_block(onward);
+        if matches!(self.subject.routine.code[self.position], Instruction::Take { .. } | Instruction::Offer { .. }) {
+            self.count_offers();
+        }
         self.load_registers(&operands.writes);
         self.builder.ins().jump(done, &[]);
     }

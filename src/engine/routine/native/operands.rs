@@ -1,7 +1,7 @@
 //! Which registers each instruction reads and writes, and so which are live where.
 
 use crate::engine::routine::instruction::{
-    Call, Destination, Home, Instruction, Label, Moment, Register, Routine, Service,
+    Call, Destination, Errand, Home, Instruction, Label, Moment, Register, Routine, Service,
 };
 
 #[derive(Default)]
@@ -57,12 +57,23 @@ impl Operands {
             Take { ref state, cost, done, .. } => Self::new(&[], &[state, &[cost][..]].concat(), Some(done)),
             Offer { ref state, price } => Self::new(&[state, &[price]], &[], None),
             Yield(ref item) => Self::new(&[item], &[], None),
+            Errand(ref errand) => Self::of_errand(errand),
             Call(ref call) => Self::of_call(call),
         };
         let around = |index: u32| &routine.loops[index as usize];
         let loops = std::iter::successors(routine.sites[position].within.map(around), |inner| inner.within.map(around));
         operands.reads.extend(loops.flat_map(counters));
         operands
+    }
+
+    fn of_errand(errand: &Errand) -> Self {
+        match *errand {
+            Errand::Ask { ref numbers, ref given, to, unanswered, .. } => {
+                Self::new(&[numbers, &registers_of(given).collect::<Vec<_>>()], &[to], Some(unanswered))
+            }
+            Errand::Read { ref range, to, .. } => Self::new(&[range.as_ref().map_or(&[], |range| range)], &[to], None),
+            Errand::Print(ref numbers) => Self::new(&[numbers], &[], None),
+        }
     }
 
     fn of_call(call: &Call) -> Self {

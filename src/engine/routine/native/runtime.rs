@@ -134,6 +134,16 @@ pub extern "C" fn interpret(runtime: &mut Runtime<'_, '_, '_>, position: usize) 
     }
 }
 
+/// As [`interpret`], for an errand, which leaves every view as it is.
+pub extern "C" fn run_errand(runtime: &mut Runtime<'_, '_, '_>, position: usize) -> usize {
+    let Instruction::Errand(errand) = &runtime.machine.routine.code[position] else { unreachable!("it is an errand") };
+    match runtime.machine.run_errand(errand, position) {
+        Ok(Next::Jump(_)) => JUMPED,
+        Ok(Next::Onward | Next::Finished) => ONWARD,
+        Err(error) => runtime.fail(error, position),
+    }
+}
+
 /// For a `Tick` whose fuel has run out or a `Take` with no state at hand. Every live register has been stored.
 pub extern "C" fn start_round(runtime: &mut Runtime<'_, '_, '_>, position: usize) -> usize {
     if runtime.is_outdated() {

@@ -7,33 +7,43 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
 use super::views::Layout;
-use crate::engine::routine::instruction::Register;
-use crate::ir::{NodeId, Operator};
+use crate::engine::routine::instruction::{Instruction, Register};
+use crate::ir::{Exploration, NodeId, Operator};
 use crate::kernels::states::Lane;
-use crate::kernels::states::tray::{MOST_OFFERS, Offer, Tray};
+use crate::kernels::states::tray::{MOST_LANES, Tray};
 use crate::number::LARGEST;
 
-impl Emitter<'_, '_> {
-    fn tray_and_lanes(&mut self) -> [Value; 2] {
-        let lanes = self.load(self.layout, offset_of!(Layout, lanes));
-        self.guard(lanes);
-        [self.load(self.layout, offset_of!(Layout, tray)), lanes]
+impl<'s> Emitter<'s, '_> {
+    fn exploration(&self, search: NodeId) -> &'s Exploration {
+        let Operator::Explore(exploration) = &self.subject.plan.graph[search].operator else {
+            unreachable!("it names a search")
+        };
+        exploration
     }
 
-    /// Its `low`, `mask` and `shift`.
-    fn lane(&mut self, lanes: Value, place: usize) -> [Value; 3] {
-        let offsets = [offset_of!(Lane, low), offset_of!(Lane, mask), offset_of!(Lane, shift)];
-        offsets.map(|offset| self.load(lanes, place * size_of::<Lane>() + offset))
+    fn lane(&mut self, tray: Value, place: usize, member: usize) -> Value {
+        self.load(tray, offset_of!(Tray, lanes) + place * size_of::<Lane>() + member)
+    }
+
+    /// After anything but machine code has used the tray.
+    pub fn count_offers(&mut self) {
+        let Some(copy) = self.offered else { return };
+        let tray = self.load(self.layout, offset_of!(Layout, tray));
+        let offered = self.load(tray, offset_of!(Tray, offered));
+        self.builder.def_var(copy, offered);
     }
 
     pub fn take(&mut self, search: NodeId, state: &[Register], cost: Register) -> Option<()> {
         let plan = self.subject.plan;
-        let Operator::Explore(exploration) = &plan.graph[search].operator else { unreachable!("it names a search") };
+        let exploration = self.exploration(search);
         let mut types = exploration.state.iter().map(|variable| plan.variables[variable.index()].value_type);
-        if exploration.holds_grid || self.subject.counts_rounds || types.any(|part| part.width().is_none()) {
+        let has_tables = exploration.holds_grid || types.any(|part| part.width().is_none());
+        if has_tables || self.subject.counts_rounds || state.len() > MOST_LANES {
             return None;
         }
-        let [tray, lanes] = self.tray_and_lanes();
+        let tray = self.load(self.layout, offset_of!(Layout, tray));
+        let room = self.load(tray, offset_of!(Tray, room));
+        self.guard(room);
         let taken = self.load(tray, offset_of!(Tray, taken));
         let ready = self.load(tray, offset_of!(Tray, ready));
         self.guard_that(taken, IntCC::UnsignedLessThan, ready);
@@ -41,9 +51,11 @@ impl Emitter<'_, '_> {
         let address = self.builder.ins().iadd(tray, offset);
         let key = self.load(address, offset_of!(Tray, keys));
         for (place, &register) in state.iter().enumerate() {
-            let [low, mask, shift] = self.lane(lanes, place);
+            let shift = self.lane(tray, place, offset_of!(Lane, shift));
             let shifted = self.builder.ins().ushr(key, shift);
+            let mask = self.lane(tray, place, offset_of!(Lane, mask));
             let above = self.builder.ins().band(shifted, mask);
+            let low = self.lane(tray, place, offset_of!(Lane, low));
             let number = self.builder.ins().iadd(above, low);
             self.set(register, number);
         }
@@ -54,31 +66,50 @@ impl Emitter<'_, '_> {
         Some(())
     }
 
-    pub fn offer(&mut self, state: &[Register], price: Register) {
+    pub fn offer(&mut self, state: &[Register], price: Register) -> Option<()> {
+        let (search, left) = self.subject.routine.code.iter().find_map(|instruction| {
+            if let Instruction::Take { search, state, .. } = instruction { Some((*search, state)) } else { None }
+        })?;
+        if state.len() > MOST_LANES {
+            return None;
+        }
         let is_fair = self.constant(price).is_some_and(|price| price >= 0);
         let price = self.get(price);
         if !is_fair {
             self.guard_within(price, 0, LARGEST);
         }
-        let [tray, lanes] = self.tray_and_lanes();
+        let tray = self.load(self.layout, offset_of!(Layout, tray));
         let mut key = self.number(0);
         for (place, &register) in state.iter().enumerate() {
-            let [low, mask, shift] = self.lane(lanes, place);
             let number = self.get(register);
+            let low = self.lane(tray, place, offset_of!(Lane, low));
             let above = self.builder.ins().isub(number, low);
-            self.guard_that(above, IntCC::UnsignedLessThanOrEqual, mask);
-            let shifted = self.builder.ins().ishl(above, shift);
-            key = self.builder.ins().bor(key, shifted);
+            // What the state being left has in this place is known to fit.
+            if left.get(place) != Some(&register) {
+                let mask = self.lane(tray, place, offset_of!(Lane, mask));
+                self.guard_that(above, IntCC::UnsignedLessThanOrEqual, mask);
+            }
+            let mut scaled = above;
+            if place + 1 < state.len() {
+                let scale = self.lane(tray, place, offset_of!(Lane, scale));
+                scaled = self.builder.ins().imul(above, scale);
+            }
+            key = self.builder.ins().iadd(key, scaled);
         }
-        let offered = self.load(tray, offset_of!(Tray, offered));
-        let taken = self.load(tray, offset_of!(Tray, taken));
-        self.guard_within(offered, 0, MOST_OFFERS as i64 - 1);
-        let offset = self.builder.ins().imul_imm_s(offered, size_of::<Offer>() as i64);
+        let offered = self.builder.use_var(self.offered?);
+        let room = self.load(tray, offset_of!(Tray, room));
+        self.guard_that(offered, IntCC::UnsignedLessThan, room);
+        let offset = self.builder.ins().ishl_imm_u(offered, 3);
         let address = self.builder.ins().iadd(tray, offset);
-        self.store(key, address, offset_of!(Tray, offers) + offset_of!(Offer, key));
-        self.store(price, address, offset_of!(Tray, offers) + offset_of!(Offer, price));
-        self.store(taken, address, offset_of!(Tray, offers) + offset_of!(Offer, taken));
+        self.store(key, address, offset_of!(Tray, offers));
+        if self.subject.plan.uniform_price(self.exploration(search)).is_none() {
+            self.store(price, address, offset_of!(Tray, prices));
+        }
+        let taken = self.load(tray, offset_of!(Tray, taken));
+        self.store(taken, address, offset_of!(Tray, makers));
         let offered = self.builder.ins().iadd_imm_s(offered, 1);
         self.store(offered, tray, offset_of!(Tray, offered));
+        self.builder.def_var(self.offered?, offered);
+        Some(())
     }
 }

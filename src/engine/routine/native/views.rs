@@ -3,15 +3,21 @@
 use std::ptr::{null, null_mut};
 use std::rc::Rc;
 
+use crate::budget::Budget;
 use crate::engine::routine::instruction::{Destination, Holder, Instruction, Path, Register, Routine, Service};
 use crate::engine::routine::machine::Machine;
 use crate::engine::value::Value;
 use crate::engine::world::World;
 use crate::grid::{Body, Layer, Loan, Numbers, with_numbers};
 use crate::ir::Slot;
-use crate::kernels::states::Lane;
+
 use crate::kernels::states::tray::Tray;
 use crate::limits::MAX_DIMENSIONS;
+
+/// One interpreted write takes about as long as counting or comparing so many cells, or so many items.
+const CELLS_PER_WRITE: usize = 64;
+const ITEMS_PER_WRITE: usize = 8;
+const LEAST_WRITES: usize = 64;
 
 /// How a source is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub struct View {
     pub form: Form,
     /// For a source within a list, its position there.
     pub key: i64,
+    /// For such a source, the [`ItemViews::era`] in which it was opened.
+    pub era: u64,
     /// The items of a list, the cells of an array, or the words of a plane.
     pub length: usize,
     pub data: [*mut u8; 3],
@@ -55,7 +63,7 @@ pub struct View {
 /// Something that instructions read, or that they write.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Source {
-    holder: Holder,
+    pub holder: Holder,
     /// For an item of the holder, the register with its position.
     pub key: Option<Register>,
     purpose: Purpose,
@@ -99,14 +107,30 @@ pub struct Layout {
     pub width: usize,
     pub stride: usize,
     pub tray: *mut Tray,
-    /// Null unless a search packs its states by lanes.
-    pub lanes: *const Lane,
+
     pub axes: [Axis; MAX_DIMENSIONS],
+}
+
+/// The views of the items that one source has reached, by their positions modulo a power of two.
+#[repr(C)]
+pub struct ItemViews {
+    pub first: *const View,
+    pub mask: usize,
+    /// Counting it up closes them all.
+    pub era: u64,
+    slots: Vec<View>,
+    /// How many open views have been displaced. It doubles once that has cost as much.
+    displaced: usize,
+    /// Of the one that was last asked for.
+    form: Form,
 }
 
 pub struct Views<'r> {
     sources: &'r Sources,
+    /// For each source. That of an item only points to its table.
     views: Vec<View>,
+    /// For each source that is an item.
+    tables: Vec<Option<Box<ItemViews>>>,
     layout: Box<Layout>,
     /// The writes that have been interpreted since the engine last had the chance to ask for a count or a sum.
     unseen_writes: usize,
@@ -160,6 +184,7 @@ impl View {
     const CLOSED: Self = Self {
         form: Form::Other,
         key: 0,
+        era: 0,
         length: 0,
         data: [null_mut(); 3],
         palette: null(),
@@ -233,21 +258,54 @@ impl View {
         Some(Self { low: bounds.low, span: bounds.high.abs_diff(bounds.low), ..view })
     }
 
-    fn writable(value: &mut Value, key: Option<i64>, may_forget: bool) -> Option<Self> {
+    /// `writes` is how many have been interpreted lately. Once those have cost as much as looking at all of it again,
+    /// whatever is being kept up is given up.
+    fn writable(value: &mut Value, key: Option<i64>, writes: usize, cells: usize) -> Option<Self> {
         if let Value::Layer(layer) = value {
-            return Self::writable_layer(layer, may_forget);
+            return Self::writable_layer(layer, writes > cells / CELLS_PER_WRITE);
         }
         let Value::List(list) = value else { return None };
         let length = list.len();
-        let (numbers, items) = Rc::get_mut(list)?.lend()?;
+        let inner = list.values().and_then(<[Value]>::first).map_or(1, |first| first.length().max(1));
+        let (numbers, items) = Rc::get_mut(list)?.lend(writes > LEAST_WRITES + length * inner / ITEMS_PER_WRITE)?;
         if let Some(key) = key {
-            return Self::writable(items.get_mut(key as usize)?, None, may_forget);
+            return Self::writable(items.get_mut(key as usize)?, None, writes, cells);
         }
         let numbers = numbers?;
         let bounds = numbers.width().finite_numbers();
         let mut view = Self::of_numbers(numbers, length);
         view.data[0] = with_numbers!(numbers, items => items.as_mut_ptr().cast());
         Some(Self { low: bounds.low, span: bounds.high.abs_diff(bounds.low), ..view })
+    }
+}
+
+impl ItemViews {
+    const MOST_SLOTS: usize = 1 << 12;
+
+    fn new() -> Box<Self> {
+        let slots = vec![View::CLOSED];
+        Box::new(Self { first: slots.as_ptr(), mask: 0, era: 0, slots, displaced: 0, form: Form::Other })
+    }
+
+    fn close(&mut self, key: i64) {
+        let slot = &mut self.slots[key as usize & self.mask];
+        if slot.key == key {
+            slot.form = Form::Other;
+        }
+    }
+
+    fn put(&mut self, key: i64, view: View) {
+        let old = &self.slots[key as usize & self.mask];
+        self.displaced += usize::from(old.form != Form::Other && old.era == self.era && old.key != key);
+        let length = self.slots.len();
+        if self.displaced > length && length < Self::MOST_SLOTS && Budget::current().can_spare(length << 12) {
+            self.slots = vec![View::CLOSED; 2 * length];
+            self.mask = 2 * length - 1;
+            self.displaced = 0;
+        }
+        self.slots[key as usize & self.mask] = View { key, era: self.era, ..view };
+        self.first = self.slots.as_ptr();
+        self.form = view.form;
     }
 }
 
@@ -280,11 +338,19 @@ impl Layout {
 impl<'r> Views<'r> {
     pub fn new(sources: &'r Sources, machine: &mut Machine<'_, '_>) -> Self {
         let axes = [Axis::default(); MAX_DIMENSIONS];
-        let layout = Box::new(Layout { rows: 0, width: 0, stride: 0, tray: null_mut(), lanes: null(), axes });
-        let mut views = Self { sources, views: vec![View::CLOSED; sources.all.len()], layout, unseen_writes: 0 };
+        let layout = Box::new(Layout { rows: 0, width: 0, stride: 0, tray: null_mut(), axes });
+        let mut tables: Vec<_> = sources.all.iter().map(|source| source.key.map(|_| ItemViews::new())).collect();
+        let pointing = |table: &mut Option<Box<ItemViews>>| match table {
+            Some(table) => View::at(Form::Other, &raw const **table, 0),
+            None => View::CLOSED,
+        };
+        let views = tables.iter_mut().map(pointing).collect();
+        let mut views = Self { sources, views, tables, layout, unseen_writes: 0 };
         views.layout.measure(&machine.engine.world);
         views.renew(machine, |_| true);
-        views.find_search(machine);
+        if let Some(explorer) = machine.engine.explorers.last_mut() {
+            views.layout.tray = &raw mut *explorer.frontier.tray;
+        }
         views
     }
 
@@ -293,7 +359,8 @@ impl<'r> Views<'r> {
     }
 
     pub fn form(&self, source: usize) -> Option<Form> {
-        Some(self.views[source].form).filter(|&form| form != Form::Other)
+        let form = self.tables[source].as_ref().map_or(self.views[source].form, |table| table.form);
+        Some(form).filter(|&form| form != Form::Other)
     }
 
     /// Tells each list of the items that machine code has added, before anything else looks at it.
@@ -321,7 +388,7 @@ impl<'r> Views<'r> {
             Call(ref call) => self.follow_service(machine, &call.service),
             Yield(_) => self.follow_engine(machine),
             Take { .. } if machine.engine.explorer().has_tables => self.follow_engine(machine),
-            Offer { .. } => self.find_search(machine),
+
             Poke { .. } if machine.engine.plan.is_growing => {
                 self.layout.measure(&machine.engine.world);
                 self.renew(machine, |_| true);
@@ -339,7 +406,7 @@ impl<'r> Views<'r> {
             Copy { .. } | Arithmetic { .. } | Advance { .. } | TryAdd { .. } | Abs { .. } | Jump(_) | Branch { .. } => {
             }
             Tick | Finish | Locate { .. } | PointOf { .. } | InWindow { .. } | Extent { .. } | OnlyCell { .. } => {}
-            ReadOutside { .. } | InKind { .. } | Direction { .. } | Take { .. } => {}
+            ReadOutside { .. } | InKind { .. } | Direction { .. } | Take { .. } | Offer { .. } | Errand(_) => {}
         }
     }
 
@@ -375,18 +442,14 @@ impl<'r> Views<'r> {
         self.renew(machine, |_| true);
     }
 
-    fn find_search(&mut self, machine: &mut Machine<'_, '_>) {
-        if let Some(explorer) = machine.engine.explorers.last_mut() {
-            self.layout.lanes = explorer.frontier.lanes().map_or(null(), <[Lane]>::as_ptr);
-            self.layout.tray = &raw mut *explorer.frontier.tray;
-        }
-    }
-
     /// A whole holder is looked at again for reading. Any other view stays closed until it is next needed.
     #[inline]
     fn renew(&mut self, machine: &Machine<'_, '_>, is_affected: impl Fn(&Source) -> bool) {
-        for (view, source) in self.views.iter_mut().zip(&self.sources.all).filter(|(_, source)| is_affected(source)) {
-            if source.purpose != Purpose::Reading || source.key.is_some() {
+        let views = self.views.iter_mut().zip(&mut self.tables);
+        for ((view, table), source) in views.zip(&self.sources.all).filter(|(_, source)| is_affected(source)) {
+            if let Some(table) = table {
+                table.era += 1;
+            } else if source.purpose != Purpose::Reading {
                 view.form = Form::Other;
             } else if source.holder == Holder::Grid {
                 *view = View::of_layer(&machine.engine.world.cells);
@@ -399,10 +462,12 @@ impl<'r> Views<'r> {
     /// After a write along a path, which leaves the holder's other items where they were.
     fn renew_within(&mut self, machine: &Machine<'_, '_>, path: &Path) {
         self.renew(machine, |source| source.holder == path.holder && source.key.is_none());
-        let key = path.indices.first().map(|&index| machine.get(index));
-        for (view, source) in self.views.iter_mut().zip(&self.sources.all) {
-            if source.holder == path.holder && source.key.is_some() && key == Some(view.key) {
-                view.form = Form::Other;
+        let Some(&index) = path.indices.first() else { return };
+        for (table, source) in self.tables.iter_mut().zip(&self.sources.all) {
+            if let Some(table) = table
+                && source.holder == path.holder
+            {
+                table.close(machine.get(index));
             }
         }
     }
@@ -423,24 +488,28 @@ impl<'r> Views<'r> {
         } else {
             return;
         };
-        self.views[number] = view.map_or(View::CLOSED, |view| View { key: key.unwrap_or(0), ..view });
+        let view = view.unwrap_or(View::CLOSED);
+        match (&mut self.tables[number], key) {
+            (Some(table), Some(key)) => table.put(key, view),
+            _ => self.views[number] = view,
+        }
     }
 
     /// The write that was just interpreted has made stale all that was computed from the holder, and the view is closed
     /// before anything more is.
     fn lend(&mut self, machine: &mut Machine<'_, '_>, holder: Holder, key: Option<i64>) -> Option<View> {
         self.unseen_writes += 1;
-        // By now, keeping a count up to date has cost what counting again would.
-        let may_forget = self.unseen_writes > machine.engine.world.shape.cells() / 64;
+        let writes = self.unseen_writes;
+        let cells = machine.engine.world.shape.cells();
         let engine = &mut *machine.engine;
         if let Holder::Variable(variable) = holder {
-            return View::writable(&mut engine.variables[variable.index()], key, may_forget);
+            return View::writable(&mut engine.variables[variable.index()], key, writes, cells);
         }
         // On a growing grid, a write of the outside value may have been no write at all.
         engine.cache.touch(Slot::CONTENTS);
         if engine.world.undo.depth > 0 {
             return None;
         }
-        View::writable_layer(&mut engine.world.cells, may_forget)
+        View::writable_layer(&mut engine.world.cells, writes > cells / CELLS_PER_WRITE)
     }
 }
