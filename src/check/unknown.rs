@@ -10,6 +10,8 @@ use crate::limits::MAX_ERRORS;
 use crate::spelling::closest;
 use crate::syntax::tree::Name;
 
+const MOST_LINES: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct UnknownName<'a> {
     namespace: Namespace,
@@ -28,12 +30,21 @@ impl<'a> Checker<'a> {
         self.note_unknown(Namespace::Value, name, true);
     }
 
-    /// A missing declaration is one mistake, however often the name is used.
+    /// A missing declaration is one mistake, however often the name is used. Another language's function has to be
+    /// rewritten on each line, so the first few of those are reported.
     fn note_unknown(&mut self, namespace: Namespace, name: Name<'a>, is_assigned: bool) {
         let unknown = UnknownName { namespace, name, is_assigned, has_grid: !matches!(self.world, World::Absent) };
         let same =
             |known: &UnknownName<'_>| (known.namespace, known.name.text) == (unknown.namespace, unknown.name.text);
-        if self.unknown_names.len() < MAX_ERRORS && !self.unknown_names.iter().any(same) {
+        let is_on_other_line = |known: &UnknownName<'_>| {
+            let between = known.name.span.to(name.span);
+            self.source[between.range()].contains(['\n', '\r'])
+        };
+        let earlier: Vec<_> = self.unknown_names.iter().filter(|known| same(known)).collect();
+        let is_foreign = namespace == Namespace::Function && builtins::foreign_name(namespace, name.text).is_some();
+        let is_new = earlier.is_empty()
+            || is_foreign && earlier.len() < MOST_LINES && earlier.iter().all(|known| is_on_other_line(known));
+        if self.unknown_names.len() < MAX_ERRORS && is_new {
             self.unknown_names.push(unknown);
         }
     }

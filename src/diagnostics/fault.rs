@@ -131,7 +131,7 @@ impl Fault {
                 } else if coordinates.iter().rev().zip(&sizes).all(fits) {
                     "the row comes before the column, so a point (x, y) is `at(y, x)`"
                 } else {
-                    "each coordinate runs from 0 to one less than the grid's size along its axis; `inside(p)` tests a point"
+                    "coordinates run from 0 to one less than the size; test a point first, as in `inside(p) and not wall[p]`, or say what lies beyond the edge with `outside wall` after `grid`"
                 };
                 let label = format!("the grid is {}", extent.join(" by "));
                 words("E0705", &format!("cell {} is off the grid", tuple(&cell)), &label, help)

@@ -67,8 +67,8 @@ impl Cache {
     pub fn keep(&mut self, id: NodeId, value: &Value) {
         let entry = &mut self.entries[id.index()];
         entry.computed = self.clock;
-        if let &Value::Number(number) = value {
-            entry.value = Some(Value::Number(number));
+        if let (Some(Value::Number(old)), &Value::Number(new)) = (&mut entry.value, value) {
+            *old = new;
         } else {
             entry.value = Some(value.clone());
         }

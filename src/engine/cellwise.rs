@@ -29,7 +29,7 @@ impl Engine<'_> {
     }
 
     /// The grid's own plane, if that is the kind's region.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stored_kind(&self, kind: usize) -> Option<Layer> {
         let World { cells, has_outside, .. } = &self.world;
         let ([plane], true) = (cells.planes(), self.plan.patterns.stored_kinds.contains(&kind)) else { return None };

@@ -12,6 +12,13 @@ use crate::span::Span;
 
 impl Engine<'_> {
     pub(super) fn value(&mut self, id: NodeId) -> Outcome<Value> {
+        self.value_in_line(id)
+    }
+
+    /// A caller that wants just a part of the value reads it where it was written. Copying all of it so soon after
+    /// would stall the processor.
+    #[inline(always)]
+    fn value_in_line(&mut self, id: NodeId) -> Outcome<Value> {
         let plan = self.plan;
         let node = &plan.graph[id];
         if let Operator::Variable(variable) = node.operator {
@@ -26,14 +33,9 @@ impl Engine<'_> {
         {
             return Ok(value.clone());
         }
-        self.fresh_value(id, node)
-    }
-
-    /// The outcome is looked at where it lies, since copying one that has just been written stalls the processor.
-    fn fresh_value(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
         let mut outcome = if self.is_watched() { self.watched_value(id, node) } else { self.compute(id, node) };
         match &mut outcome {
-            Ok(value) if self.plan.usage[id.index()].kept => {
+            Ok(value) if usage.kept => {
                 // Keeping a layer that is really the grid's or a variable's would make each change to that one a copy.
                 let is_alias = matches!(value, Value::Layer(layer) if layer.is_borrowed())
                     && !matches!(node.operator, Operator::Flood { .. });
@@ -74,7 +76,15 @@ impl Engine<'_> {
         if let Operator::Variable(variable) = operator {
             return Ok(self.variables[variable.index()].number());
         }
-        Ok(self.value(id)?.number())
+        self.computed_number(id)
+    }
+
+    fn computed_number(&mut self, id: NodeId) -> Outcome<i64> {
+        match self.value_in_line(id) {
+            Ok(Value::Number(number)) => Ok(number),
+            Ok(_) => unreachable!("types are checked before the run"),
+            Err(error) => Err(error),
+        }
     }
 
     pub(super) fn truth(&mut self, id: NodeId) -> Outcome<bool> {
@@ -137,7 +147,8 @@ impl Engine<'_> {
 
     fn compute(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
         use Operator::*;
-        let stale = self.cache.entry(id).value.take();
+        // A number stays where it is, to be written over. It is out of date, so it will not be served.
+        let stale = self.cache.entry(id).value.take_if(|value| !matches!(value, super::Value::Number(_)));
         if is_fused(self.plan, id) {
             return Ok(self.cellwise(id, stale.map(super::Value::into_layer))?.into());
         }

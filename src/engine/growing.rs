@@ -170,7 +170,12 @@ impl Engine<'_> {
     }
 
     /// A region without the cells of the slack, for going through its cells.
+    #[inline]
     pub(super) fn members(&mut self, id: NodeId) -> Outcome<Layer> {
+        if self.world.window.is_none() { self.layer(id) } else { self.members_in_window(id) }
+    }
+
+    fn members_in_window(&mut self, id: NodeId) -> Outcome<Layer> {
         let region = self.layer(id)?;
         if region.outside == 0 || !self.world.has_slack() {
             return Ok(region);

@@ -8,7 +8,7 @@ use super::finding::ListIndex;
 use super::value::Value;
 use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::diagnostics::TooLong;
-use crate::grid::{Body, Journal, Layer, Numbers, Word, with_numbers};
+use crate::grid::{Axes, Body, Journal, Layer, Numbers, Word, with_numbers};
 use crate::kernels::components::Parts;
 use crate::limits::MAX_LIST_LENGTH;
 
@@ -129,7 +129,9 @@ impl List {
         match self.items {
             Items::Flat { width: 1, ref numbers, .. } => Value::Number(numbers.get(index)),
             Items::Flat { width, ref numbers, .. } => {
-                Value::Point((0..width).map(|part| numbers.get(index * width + part)).collect())
+                let mut parts = Axes::new();
+                (0..width).for_each(|part| parts.push(numbers.get(index * width + part)));
+                Value::Point(parts)
             }
             Items::Components(ref parts) => parts.get(index).into(),
             Items::Values(ref values) => values[index].clone(),

@@ -196,6 +196,7 @@ impl Engine<'_> {
         Ok(None)
     }
 
+    #[inline]
     pub(super) fn links(&mut self, id: NodeId) -> Outcome<Rc<Links>> {
         if let Some(Value::Links(links)) = self.cache.current(id, &self.plan.usage[id.index()].reads) {
             return Ok(links.clone());

@@ -24,6 +24,8 @@ pub struct Intent {
 
 /// A way that people write an intent, and gridlang's way.
 pub struct Rewrite {
+    /// Whether it is for the line that declares `$name`, where a later use finds it of the wrong type.
+    pub is_for_declarations: bool,
     pub pattern: Vec<&'static str>,
     pub replacement: &'static str,
     pub remark: Option<&'static str>,
@@ -80,9 +82,15 @@ impl Intent {
 
 impl Rewrite {
     fn parse(line: &'static str) -> Self {
-        let mut parts = line.split(" ==> ");
+        let declaration = line.strip_prefix("declaration: ");
+        let mut parts = declaration.unwrap_or(line).split(" ==> ");
         let pattern = parts.next().unwrap_or_default().split(' ').collect();
-        Self { pattern, replacement: parts.next().unwrap_or_default(), remark: parts.next() }
+        Self {
+            is_for_declarations: declaration.is_some(),
+            pattern,
+            replacement: parts.next().unwrap_or_default(),
+            remark: parts.next(),
+        }
     }
 }
 

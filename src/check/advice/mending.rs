@@ -3,7 +3,8 @@
 use super::own_names::OwnNames;
 use super::{indentation, pattern, place};
 use crate::check::check_once;
-use crate::diagnostics::{Diagnostic, Edit, Severity};
+use crate::check::symbols::Symbol;
+use crate::diagnostics::{Diagnostic, Edit, Role, Severity};
 use crate::intents::{INTENTS, Intent, Rewrite};
 use crate::span::Span;
 use crate::syntax::{self, Token, TokenKind, nesting};
@@ -48,6 +49,35 @@ impl<'m> Mender<'m> {
 
     pub fn mend(&mut self, source: &str, wrong: &Diagnostic) -> Option<Draft> {
         self.search(&Draft::new(source, wrong), wrong, wrong)
+    }
+
+    /// For a value of the wrong type, a rewrite of the line that declares a name in it. Also gives that name's symbol.
+    pub fn mend_declaration(&mut self, source: &str, wrong: &Diagnostic) -> Option<(Draft, &'m Symbol)> {
+        let line = lines_around(source, place(wrong));
+        let is_blamed = |word: &Token<'_>| wrong.labels.iter().any(|label| label.span == word.span);
+        let tokens = statement_tokens(source, line);
+        let symbol = tokens.iter().filter(|word| is_blamed(word)).find_map(|word| self.names.symbol_at(word))?;
+        let declaration = lines_around(source, symbol.span);
+        let start = Draft { focus: declaration, ..Draft::new(source, wrong) };
+        let tokens = statement_tokens(source, declaration);
+        let tokens: Vec<_> = tokens.into_iter().filter(|token| token.span.end <= declaration.end).collect();
+        for intent in INTENTS.iter() {
+            for rewrite in intent.rewrites.iter().filter(|rewrite| rewrite.is_for_declarations) {
+                for found in pattern::matches(&rewrite.pattern, source, &tokens) {
+                    if found.hole("$name") != Some(&symbol.name) {
+                        continue;
+                    }
+                    let edit = Edit { span: found.span, replacement: found.filled(rewrite.replacement) };
+                    let draft = self.rewritten(&start, &[edit], Step::Listed(intent, rewrite))?;
+                    let mut errors = draft.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
+                    let is_old = |error: &Diagnostic| error.message != wrong.message && self.is_known(error);
+                    if errors.all(|error| is_old(error) || error.code == "E0201") {
+                        return Some((draft, symbol));
+                    }
+                }
+            }
+        }
+        None
     }
 
     /// The program with only the diagnostic's own edits.
@@ -108,10 +138,12 @@ impl<'m> Mender<'m> {
             return Some(vec![(vec![edit], Step::Braces)]);
         }
         let tokens = statement_tokens(&draft.text, line);
+        let in_text = tokens_in_text(&draft.text, &tokens, place(wrong));
         let mut candidates: Vec<(Vec<Edit>, Step)> = Vec::new();
         for intent in INTENTS.iter() {
-            for rewrite in &intent.rewrites {
-                for found in pattern::matches(&rewrite.pattern, &draft.text, &tokens) {
+            for rewrite in intent.rewrites.iter().filter(|rewrite| !rewrite.is_for_declarations) {
+                let matches = |tokens| pattern::matches(&rewrite.pattern, &draft.text, tokens);
+                for found in matches(&in_text).into_iter().chain(matches(&tokens)) {
                     let Some(replacement) = self.names.in_replacement(rewrite.replacement, offset) else { break };
                     let replacement = found.filled(&replacement);
                     let is_change = replacement != draft.text[found.span.range()];
@@ -124,7 +156,10 @@ impl<'m> Mender<'m> {
         }
         if !wrong.edits.is_empty() {
             // A guess at a spelling or a comma yields to what the table knows, and any other fix is certain.
-            let position = if is_guess(wrong) { candidates.len() } else { 0 };
+            // Almost any rewrite checks where a name's type is unknown, because of an earlier mistake.
+            let is_untyped = |symbol: &Symbol| symbol.span.end < line.start && is_untyped(symbol);
+            let is_blind = tokens.iter().filter_map(|word| self.names.symbol_at(word)).any(is_untyped);
+            let position = if is_guess(wrong) && !(is_blind && wrong.code == "E0201") { candidates.len() } else { 0 };
             candidates.insert(position, (wrong.edits.clone(), Step::OwnFix));
         }
         Some(candidates)
@@ -177,6 +212,23 @@ impl Draft {
         let wrong = || self.diagnostics.iter().filter(in_focus).filter(|found| is_mendable(found));
         wrong().find(|found| is_syntax(found)).or_else(|| wrong().next())
     }
+}
+
+fn is_untyped(symbol: &Symbol) -> bool {
+    symbol.role == Role::Unknown || symbol.role == Role::Variable && symbol.value_type.is_none()
+}
+
+/// If a place is within the braces of a text, the tokens of that text.
+fn tokens_in_text<'t>(text: &'t str, statement: &[Token<'t>], place: Span) -> Vec<Token<'t>> {
+    let holds = |token: &&Token<'_>| token.span.start < place.start && place.end < token.span.end;
+    let Some(whole) = statement.iter().filter(|token| token.kind == TokenKind::Text).find(holds) else {
+        return Vec::new();
+    };
+    let inner = syntax::tokens(text).into_iter();
+    inner
+        .filter(|token| whole.span.start < token.span.start && token.span.end < whole.span.end)
+        .take(MOST_TOKENS)
+        .collect()
 }
 
 pub fn is_syntax(diagnostic: &Diagnostic) -> bool {

@@ -36,11 +36,19 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
         diagnostic.help = names.in_prose(&diagnostic.help);
         let mut topic = None;
         if advised.len() < MOST_ADVISED && is_mendable(&diagnostic) {
-            if let Some(draft) = mender.mend(source, &diagnostic) {
+            let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306");
+            let redeclared = if is_mistyped { mender.mend_declaration(source, &diagnostic) } else { None };
+            // What the input holds is unknown here, so the line itself may be the one to change.
+            let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
+            let mended = if is_certain { None } else { mender.mend(source, &diagnostic) };
+            if let Some(draft) = mended.as_ref().or(redeclared.as_ref().map(|(draft, _)| draft)) {
                 // What the rewrite mends as well was only a consequence.
                 let stays = |later: &Diagnostic| draft.diagnostics.iter().any(|left| left.message == later.message);
                 pending.retain(|later| later.severity() == Severity::Warning || stays(later));
-                topic = offer(&mut diagnostic, source, &draft, &names).map(|intent| intent.topic);
+                topic = offer(&mut diagnostic, source, draft, &names).map(|intent| intent.topic);
+                if let Some((draft, symbol)) = &redeclared {
+                    point_to_declaration(&mut diagnostic, draft, symbol, mended.is_some());
+                }
             } else if diagnostic.severity() == Severity::Error {
                 withdraw_failing_fix(&mut diagnostic, source, &mut mender);
                 let builtin = show_builtin(&mut diagnostic, symbols);
@@ -83,7 +91,7 @@ fn offer(diagnostic: &mut Diagnostic, source: &str, draft: &Draft, names: &OwnNa
     }
     lines.dedup();
     // The parser's own account of a phrase from elsewhere would only mislead.
-    let is_local = ["expected ", "unknown word", "a comma is", "a value alone", "a call's"]
+    let is_local = ["expected ", "unknown word", "a comma is", "a value alone", "a call's", "`=` assigns"]
         .iter()
         .any(|start| diagnostic.message.starts_with(start));
     if (is_local || diagnostic.message.ends_with("cannot stand here")) && matches!(draft.steps[0], Step::Listed(..)) {
@@ -97,6 +105,17 @@ fn offer(diagnostic: &mut Diagnostic, source: &str, draft: &Draft, names: &OwnNa
     intent
 }
 
+/// `is_second` tells that the help already has a rewrite of the line itself.
+fn point_to_declaration(diagnostic: &mut Diagnostic, draft: &Draft, symbol: &Symbol, is_second: bool) {
+    let name = &symbol.name;
+    if is_second {
+        let declaration = draft.text[draft.focus.range()].trim();
+        diagnostic.help += &format!("\nif `{name}` is not one number in the input, declare it with `{declaration}`");
+    } else {
+        diagnostic.help = format!("where `{name}` is declared, {}", diagnostic.help);
+    }
+}
+
 /// A fix is kept if all that it leaves wrong is other names, or in other statements.
 fn withdraw_failing_fix(diagnostic: &mut Diagnostic, source: &str, mender: &mut Mender<'_>) {
     if diagnostic.edits.is_empty() {
@@ -105,6 +124,9 @@ fn withdraw_failing_fix(diagnostic: &mut Diagnostic, source: &str, mender: &mut 
     let Some(draft) = mender.with_own_fix(source, diagnostic) else { return };
     let Some(left) = draft.first_wrong() else { return };
     if left.code == "E0201" && place(left).start > place(diagnostic).end {
+        return;
+    }
+    if matches!(&source[place(diagnostic).range()], "True" | "False") {
         return;
     }
     let is_misspelt = diagnostic.help.starts_with("did you mean");

@@ -3,6 +3,7 @@
 use crate::check::symbols::Symbol;
 use crate::diagnostics::Role;
 use crate::ir::Type;
+use crate::syntax::Token;
 
 /// The names that examples give a kind, and the names and values by which a program's kind is known to be like it.
 const LIKENESSES: [(&[&str], &[&str]); 4] = [
@@ -38,6 +39,12 @@ impl<'a> OwnNames<'a> {
             }
         }
         Self { symbols, kinds: names }
+    }
+
+    /// The symbol that a word stands for.
+    pub fn symbol_at(&self, word: &Token<'_>) -> Option<&'a Symbol> {
+        let is_it = |symbol: &&Symbol| symbol.name == word.text && symbol.scope.range().contains(&word.span.start);
+        self.symbols.iter().rfind(is_it).filter(|_| word.is_name())
     }
 
     /// `None` if it speaks of a cell or a state, and the place has none.

@@ -208,6 +208,10 @@ impl<'a> Matcher<'a, '_> {
 }
 
 impl Match<'_> {
+    pub fn hole(&self, name: &str) -> Option<&str> {
+        self.parts.iter().find(|(item, _)| *item == name).map(|&(_, text)| text)
+    }
+
     /// The replacement with its holes filled.
     pub fn filled(&self, replacement: &str) -> String {
         let mut filled = String::new();

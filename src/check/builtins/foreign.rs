@@ -10,6 +10,7 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "sorted") => Similar("sort"),
         (Function, "reversed") => Similar("reverse"),
         (Function, "set" | "unique") => Similar("distinct"),
+        (Function, "neighbors8" | "neighbours8" | "neighbors_8") => Advice("write `neighbors(wall via surrounding)`"),
         (Function, "chr") => Similar("char"),
         (Function, "prod") => Similar("product"),
         (Function, "range") => Advice("a range is written `for i in 0 to n - 1`, with both ends included"),
@@ -49,6 +50,8 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "roll" | "shift") => Advice("a region or field moved by an offset is `peek(value, 0, 1)`"),
         (Value, "infinity" | "int_max" | "llong_max" | "maxsize") => Similar("inf"),
         (Value, "edge" | "edges" | "boundary") => Similar("border"),
+        (Value, "true") => Similar("true"),
+        (Value, "false") => Similar("false"),
         (Value, "column") => Similar("col"),
         (Value, "none" | "null" | "nil" | "nullptr") => Advice("`inf` stands for no way, and `[]` for no items"),
         (Value, "np" | "numpy" | "math" | "std") => {

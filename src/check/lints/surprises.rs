@@ -158,6 +158,20 @@ impl<'l> Linter<'l, '_> {
                 _ => {}
             }
         }
+        let graph = &self.program.graph;
+        for node in &graph.nodes {
+            match node.operator {
+                Operator::Join { list, .. } => printed.extend(self.made_items(list)),
+                // A character opposite a text in an `if`.
+                Operator::Format(ref parts) if matches!(**parts, [part] if graph[part].span == node.span) => {
+                    let text = self.text(node);
+                    if let Some(letter) = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+                        self.problems.report(node.span, Surprise::CodeAmongTexts { letter });
+                    }
+                }
+                _ => {}
+            }
+        }
         for part in self.reach(printed, |node| matches!(node.operator, Operator::Format(_))) {
             let node = self.node(part);
             let is_whole_grid = holds_characters && node.operator == Operator::Value;
@@ -165,6 +179,17 @@ impl<'l> Linter<'l, '_> {
             let is_asked = matches!(node.operator, Operator::Number(_));
             if is_whole_grid || !is_asked && self.is_character(node, holds_characters, &letters) {
                 self.problems.report(node.span, Surprise::PrintedCode { is_field: node.value_type == Type::Field });
+            }
+        }
+    }
+
+    /// The expressions whose values a list builder collects.
+    fn made_items(&self, mut list: NodeId) -> &'l [NodeId] {
+        loop {
+            match &self.program.graph[list].operator {
+                Operator::Each { body: inner, .. } | Operator::If { then: inner, .. } => list = *inner,
+                Operator::List(items) => return items,
+                _ => return &[],
             }
         }
     }

@@ -178,9 +178,11 @@ impl GridReading<'_> {
                 "spaces are skipped; if they are cells, name them in the legend, as in `empty: ' '`"
             }
             0 if is_numbers && found < expected => {
-                "check the width; if this line is more of the header, `read` its numbers before the grid"
+                "check the width; if this line is more of the header, `read` its numbers before the grid\nif the input holds no grid, end the statement with `filled 0`"
             }
-            0 => "check that the width is right, and that the sizes are read in the order that the input has them",
+            0 => {
+                "check that the width is right, and that the sizes are read in the order that the input has them\nif the input holds no grid, end the statement with `filled` and a value"
+            }
             _ if found == 2 * expected => "two rows seem to share this line: put a line end between them",
             _ if found < expected => "complete the row; if this line is not meant as a row, a row is missing before it",
             _ => "remove the extra cells: every row must be as long as the rows before it",

@@ -107,6 +107,9 @@ impl Reading<'_> {
                 "if this line is a title, skip it with `read line _`; if it holds the numbers, use a pattern: `read \"size {n}\"`"
             }
             LastRead::Nothing => "if the input starts with the grid itself, drop the `read` and write `grid ? by ?`",
+            LastRead::Grid { .. } if is_prose || token.iter().all(|byte| b"^v<>".contains(byte)) => {
+                "a plain `read` takes a number, and `read word w` a text; if this is one more row, the grid has more rows than its size says"
+            }
             LastRead::Grid { .. } => "if this is one more row, the grid before it has more rows than its size says",
             _ if is_prose => {
                 "take the text with `read word`, or the whole line with a pattern, as in `read \"move {n} to {m}\"`"

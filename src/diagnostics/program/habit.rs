@@ -205,13 +205,13 @@ impl Problem for Habit<'_> {
             Self::Slice => say(
                 FOREIGN,
                 "gridlang has no slices",
-                "for a list write `take(items, 3)`, `drop(items, 1)` or `reverse(items)`; for cells, `box(0, 0, 2, 2)` or `row == 0`",
+                "for a list write `take(items, 3)`, `drop(items, 1)` or `reverse(items)`; for cells, `sum(value in box(0, 0, 2, 2))`, with both corners included, or `values(value in row == 0)`",
             ),
 
             Self::Braces => say(
                 FOREIGN,
                 "gridlang has no sets or dictionaries",
-                "a list is written `[a, b]`, and `distinct(items)` drops its repeats; to count by key, use a list of zeros: `let counts = [0 for _ in 0 to 255]`\na set of cells is a region variable: `let seen = not cells; seen[p] = true`",
+                "a list is written `[a, b]`, and `distinct(items)` drops its repeats; to count by key, use a list of zeros: `let counts = [0 for _ in 0 to 255]`\nto look up by a character, write `[10, 20][find(\"ab\", c)]`; `direction(c)` knows `U D L R`, `N S W E` and `^ v < >`\na set of cells is a region variable: `let seen = not cells; seen[p] = true`",
             ),
             Self::NamedArgument => say(
                 FOREIGN,

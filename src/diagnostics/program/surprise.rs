@@ -19,6 +19,9 @@ pub enum Surprise<'a> {
     PrintedCode {
         is_field: bool,
     },
+    CodeAmongTexts {
+        letter: &'a str,
+    },
     CodesAsAmounts,
     AssignedKind {
         name: Span,
@@ -60,6 +63,12 @@ impl Problem for Surprise<'_> {
                 .diagnostic("W0511", "this character is printed as its code", "a character is a number")
                 .with_help(format!("write `char({text})`"))
                 .with_wrapping(site.span, "char(", ")"),
+            Self::CodeAmongTexts { letter } => {
+                let quoted = if matches!(letter, "\"" | "{" | "}" | "\\'") { format!("char({text})") } else { format!("\"{letter}\"") };
+                site.diagnostic("W0511", "this character becomes the digits of its code", "a character is a number, and the other side is a text")
+                    .with_help(format!("write `{quoted}`"))
+                    .with_edit(site.span, quoted)
+            }
             Self::CodesAsAmounts => site
                 .diagnostic("W0511", "the cells hold characters, so this adds up their codes", "`'1'` is 49")
                 .with_help("read the grid `of digits`, or write `(value - '0')`"),

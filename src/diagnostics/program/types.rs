@@ -249,6 +249,9 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
             format!("use their sizes: `{user}(count(p) for p in {text})`")
         }
         (_, Field) if user == "char" => format!("only the grid prints as characters: read it `of chars`, write `step {{ cells -> '0' + {bare} }}`, and `print grid`"),
+        (_, Number) if user == "an index" && !text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => {
+            "a cell's value or a character is one number already: leave out the index after it".to_owned()
+        }
         (_, Number) if user == "an index" => {
             format!("`read {text}` takes one number; a text is `read word {text}`, and a list of `n` numbers `read {text}[n]`")
         }

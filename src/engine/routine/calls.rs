@@ -26,7 +26,7 @@ impl Machine<'_, '_> {
         match *errand {
             Errand::Ask { question, ref numbers, ref given, to, unanswered } => {
                 self.give_to_engine(given);
-                match self.engine.answer_at_once(question, &self.get_all(numbers))? {
+                match self.with_all(numbers, |engine, numbers| engine.answer_at_once(question, numbers))? {
                     Some(answer) => self.set(to, answer),
                     None => return Ok(Next::Jump(unanswered)),
                 }
@@ -38,7 +38,7 @@ impl Machine<'_, '_> {
             }
             Errand::Print(ref numbers) => {
                 self.show_progress(position);
-                self.engine.print_numbers(&self.get_all(numbers))?;
+                self.with_all(numbers, |engine, numbers| engine.print_numbers(numbers))?;
             }
         }
         Ok(Next::Onward)

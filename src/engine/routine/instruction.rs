@@ -75,6 +75,16 @@ pub struct Routine {
     pub heat: std::cell::Cell<u64>,
 }
 
+impl Routine {
+    /// If it runs a search: its node, and the registers of the state being left.
+    #[cfg(feature = "machine-code")]
+    pub fn search(&self) -> Option<(NodeId, &[Register])> {
+        self.code.iter().find_map(|instruction| {
+            if let Instruction::Take { search, state, .. } = instruction { Some((*search, &**state)) } else { None }
+        })
+    }
+}
+
 /// Where in the program an instruction comes from, for placing an error.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {

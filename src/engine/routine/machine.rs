@@ -149,6 +149,14 @@ impl Machine<'_, '_> {
         numbers
     }
 
+    /// Lends the engine some registers' numbers where they were gathered, since moving them so soon stalls the processor.
+    #[inline(always)]
+    pub fn with_all<T>(&mut self, registers: &[Register], work: impl FnOnce(&mut Engine<'_>, &[i64]) -> T) -> T {
+        let mut numbers = Numbers::new();
+        registers.iter().for_each(|&register| numbers.push(self.get(register)));
+        work(self.engine, &numbers)
+    }
+
     #[inline(always)]
     pub fn set_all(&mut self, registers: &[Register], numbers: &[i64]) {
         registers.iter().zip(numbers).for_each(|(&register, &number)| self.set(register, number));
@@ -306,7 +314,8 @@ impl Machine<'_, '_> {
                 self.set(to, self.engine.legend().kinds[kind].holds(self.get(value)).into())
             }
             Instruction::Poke { ref coordinates, value } => {
-                self.engine.poke(&self.get_all(coordinates), self.get(value), span())?
+                let value = self.get(value);
+                self.with_all(coordinates, |engine, coordinates| engine.poke(coordinates, value, span()))?
             }
             Instruction::Direction { to, letter, missing } => match direction(self.get(letter)) {
                 Some(step) => self.set_all(&to, &step),
@@ -352,8 +361,7 @@ impl Machine<'_, '_> {
             Instruction::Offer { ref state, price } => {
                 let price = self.get(price);
                 refuse_negative_price(price, span())?;
-                let state = self.get_all(state);
-                self.engine.explorer().frontier.offer(&state, price as u64)?;
+                self.with_all(state, |engine, state| engine.explorer().frontier.offer(state, price as u64))?;
             }
             Instruction::Yield(ref item) => {
                 let item = Value::from_parts(&self.get_all(item));

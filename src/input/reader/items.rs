@@ -108,7 +108,9 @@ impl Reader<'_> {
         self.text.take(length);
         self.last = kind;
         self.mid_line = true;
-        request.name.clone_into(&mut self.name);
+        // Most names are a letter or two, which are copied sooner than a call is made.
+        self.name.clear();
+        request.name.chars().for_each(|letter| self.name.push(letter));
     }
 
     #[cold]

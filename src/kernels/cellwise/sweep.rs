@@ -8,12 +8,11 @@ use super::machine::{Batch, Job, Machine};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Narrow, Numbers, Shape, Word, with_numbers};
 use crate::kernels::{Threads, Total};
-use crate::simd::prefetch;
 
 /// The least work for one thread, in tenths of a nanosecond.
 const WORK_PER_THREAD: usize = 200_000;
 /// Several, so that a quick thread can take some from a slow one.
-const BANDS_PER_THREAD: usize = 4;
+const BANDS_PER_THREAD: usize = 2;
 
 /// Each of these gives the cells of the first word that faults, if any does.
 pub struct Sweep<'a> {
@@ -36,8 +35,6 @@ impl Sweep<'_> {
             let (mut words, count): ([&mut [u64]; 3], _) = (Default::default(), planes.len());
             for (words, plane) in words.iter_mut().zip(planes.iter_mut()) {
                 *words = plane.split_off_mut(..run.len()).unwrap_or_default();
-                // The results are stored last and all at once, and would then wait for these.
-                (0..run.len()).step_by(8).for_each(|unit| prefetch(words, unit));
             }
             let fault = machine.run(job, &Batch::Run(run.clone()), &mut words[..count]);
             for words in &mut words[..count] {

@@ -9,6 +9,7 @@ use super::queue::Queue;
 use super::trail::{Keeping, NOBODY, Trail};
 use super::tray::{MOST_OFFERS, MOST_READY, Tray};
 use crate::budget::{self, Buffer, Exhausted};
+use crate::grid::set_bits;
 
 /// Up to this many offers may wait before any that are bound to lose are weeded out.
 const PATIENCE: usize = 1 << 20;
@@ -176,6 +177,9 @@ impl Frontier {
     pub fn refill(&mut self, dearest: u64) -> Result<bool, Exhausted> {
         self.file_offers()?;
         let mut ready = 0;
+        if self.marks_offers && self.keeping == Keeping::Nothing {
+            ready = self.queue.pop_into(&mut self.tray.keys);
+        }
         while ready < MOST_READY {
             let Some((key, maker)) = self.queue.pop() else {
                 if ready > 0 {
@@ -266,24 +270,33 @@ impl Frontier {
             let mut include = |key: u64| {
                 least = least.min(lane.get(key));
                 greatest = greatest.max(lane.get(key));
-                held += 1;
                 budget::spend(1)
             };
-            self.marks.keys().try_for_each(&mut include)?;
+            // A lane that reaches past a word's own bits rises with the keys in the word.
+            let rises = lane.shift + u64::from(lane.mask.count_ones()) >= 6;
+            for [position, bits] in self.marks.words() {
+                held += u64::from(bits.count_ones());
+                let ends = bits & bits.wrapping_neg() | 1 << bits.ilog2();
+                set_bits(if rises { ends } else { bits }).try_for_each(|bit| include(position * 64 + bit as u64))?;
+            }
             self.queue.for_each_key(|key| include(*key))?;
             *lane = lane.widened(state[place], least, greatest, self.likely[place]);
         }
         let mut packing = Packing::of(lanes);
         let mut marks = Marks::new(packing.bits(), held)?;
         let mut numbers = state.to_vec();
+        let keeps_words = packing.keeps_words_of(old);
         let mut rekey = |key: &mut u64| {
             numbers.iter_mut().zip(old).for_each(|(number, lane)| *number = lane.get(*key));
             *key = packing.pack(&numbers)?.expect("a wider lane holds all that the old one had");
             budget::spend(4)
         };
-        for mut key in self.marks.keys() {
-            rekey(&mut key)?;
-            marks.insert(key)?;
+        for [position, bits] in self.marks.words() {
+            for bit in set_bits(if keeps_words { 1 } else { bits }) {
+                let mut key = position * 64 + bit as u64;
+                rekey(&mut key)?;
+                marks.add(key / 64, if keeps_words { bits } else { 1 << (key % 64) })?;
+            }
         }
         self.queue.for_each_key(&mut rekey)?;
         self.trail.keys.iter_mut().chain(self.pinned.iter_mut().map(|(key, _)| key)).try_for_each(&mut rekey)?;

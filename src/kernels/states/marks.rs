@@ -45,25 +45,30 @@ impl Marks {
     /// Tells whether the key is new.
     #[inline(always)]
     pub fn insert(&mut self, key: u64) -> Result<bool, Exhausted> {
-        let bit = 1 << (key % 64);
+        self.add(key / 64, 1 << (key % 64))
+    }
+
+    /// Adds some keys of the word at a position, and tells whether they were all new.
+    #[inline(always)]
+    pub fn add(&mut self, position: u64, bits: u64) -> Result<bool, Exhausted> {
         let word = match self {
-            Self::Bitmap(words) => &mut words[(key / 64) as usize],
-            Self::Table(table) if table.used * 4 >= table.slots.len() * 3 => return self.grow_and_insert(key),
+            Self::Bitmap(words) => &mut words[position as usize],
+            Self::Table(table) if table.used * 4 >= table.slots.len() * 3 => return self.grow_and_add(position, bits),
             Self::Table(table) => {
-                let place = table.place(key / 64);
-                let [position, word] = &mut table.slots[place];
-                *position = key / 64;
+                let place = table.place(position);
+                let [own, word] = &mut table.slots[place];
+                *own = position;
                 table.used += usize::from(*word == 0);
                 word
             }
         };
-        let is_new = *word & bit == 0;
-        *word |= bit;
+        let is_new = *word & bits == 0;
+        *word |= bits;
         Ok(is_new)
     }
 
     #[cold]
-    fn grow_and_insert(&mut self, key: u64) -> Result<bool, Exhausted> {
+    fn grow_and_add(&mut self, position: u64, bits: u64) -> Result<bool, Exhausted> {
         if let Self::Table(table) = self {
             budget::spend(table.slots.len())?;
             let size = table.slots.len() * 2;
@@ -81,16 +86,21 @@ impl Marks {
                 Self::Table(larger)
             };
         }
-        self.insert(key)
+        self.add(position, bits)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.words().flat_map(|[position, bits]| set_bits(bits).map(move |bit| position * 64 + bit as u64))
+    }
+
+    /// The position and the bits of each word that is not empty.
+    pub fn words(&self) -> impl Iterator<Item = [u64; 2]> {
         let (words, slots): (&[u64], &[[u64; 2]]) = match self {
             Self::Bitmap(words) => (words, &[]),
             Self::Table(table) => (&[], &table.slots),
         };
         let all = (0..).zip(words).map(|(position, &bits)| [position, bits]).chain(slots.iter().copied());
-        all.flat_map(|[position, bits]| set_bits(bits).map(move |bit| position * 64 + bit as u64))
+        all.filter(|&[_, bits]| bits != 0)
     }
 }
 

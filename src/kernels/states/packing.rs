@@ -4,7 +4,7 @@ use super::{Interner, read_number, write_number};
 use crate::budget::{Buffer, Exhausted};
 
 /// The bits of a key that hold one number, less `low`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Lane {
     pub low: i64,
@@ -66,6 +66,13 @@ impl Packing {
     pub fn bits(&self) -> Option<u32> {
         let Self::Lanes(lanes) = self else { return None };
         Some(lanes.iter().map(|lane| lane.mask.count_ones()).sum())
+    }
+
+    /// Whether the lowest six bits of each key are what they were with narrower lanes, so that a bitmap's words stay whole.
+    pub fn keeps_words_of(&self, old: &[Lane]) -> bool {
+        let Self::Lanes(lanes) = self else { return false };
+        let lowest = |lane: &Lane| (lane.mask << lane.shift) % 64;
+        lanes.iter().zip(old).all(|(new, old)| lowest(new) == lowest(old) && (lowest(old) == 0 || new.low == old.low))
     }
 
     /// `None` if a number has outgrown its lane.

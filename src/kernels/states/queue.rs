@@ -102,6 +102,14 @@ impl Queue {
         Some((offer[0], offer[offer.len() - 1]))
     }
 
+    /// Takes as many offers of the present level as fit, and counts them. The queue must keep no makers.
+    pub fn pop_into(&mut self, keys: &mut [u64]) -> usize {
+        let count = keys.len().min(self.current.len() - self.position);
+        keys[..count].copy_from_slice(&self.current[self.position..][..count]);
+        self.position += count;
+        count
+    }
+
     /// Goes on to the next level that has offers, if there is one.
     pub fn advance(&mut self) -> Result<bool, Exhausted> {
         self.current.clear();

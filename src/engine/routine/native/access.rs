@@ -8,8 +8,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
 use super::emitter::Emitter;
 use super::views::{Axis, Form, ItemViews, Layout, Stretch, View};
-use crate::engine::routine::instruction::{Holder, Label, Register};
-use crate::grid::{Encoding, Kind, Palette};
+use crate::engine::routine::instruction::{Holder, Instruction, Label, Register};
+use crate::grid::{Encoding, Kind, Palette, Shape};
 use crate::number::INF;
 
 /// A kind of more ranges than this is tested by the interpreter.
@@ -66,13 +66,24 @@ impl<'s> Emitter<'s, '_> {
             let opened = self.field(view, offset_of!(View, era));
             self.guard_that(era, IntCC::Equal, opened);
         }
-        let present = self.field(view, offset_of!(View, form));
-        self.guard_within(present, form as i64, form as i64);
+        let is_read = matches!(self.subject.routine.code[self.position], Instruction::ReadCell { .. });
+        if !(is_read && self.coded_grid().is_some()) {
+            let present = self.field(view, offset_of!(View, form));
+            self.guard_within(present, form as i64, form as i64);
+        }
         Some(view)
     }
 
     fn field(&mut self, view: Opened, offset: usize) -> Value {
         self.load(view.base, view.offset + offset)
+    }
+
+    /// A number of the layout, which is a constant if the grid's shape is.
+    fn measure(&mut self, offset: usize, of: impl FnOnce(&Shape) -> usize) -> Value {
+        match &self.subject.constants.shape {
+            Some(shape) => self.number(of(shape) as i64),
+            None => self.load(self.layout, offset),
+        }
     }
 
     fn guard_index(&mut self, view: Opened, index: Value) {
@@ -176,7 +187,7 @@ impl<'s> Emitter<'s, '_> {
             let first = self.load(self.layout, offset + offset_of!(Stretch, first));
             place = self.builder.ins().isub(place, first);
         }
-        let length = self.load(self.layout, offset + offset_of!(Stretch, length));
+        let length = self.measure(offset + offset_of!(Stretch, length), |shape| shape.sizes()[axis]);
         let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, place, length);
         if !self.wraps {
             self.unless_zero(is_within, missing);
@@ -186,7 +197,8 @@ impl<'s> Emitter<'s, '_> {
         let wrapped = self.builder.append_block_param(done, I64);
         self.builder.ins().brif(is_within, done, &[place.into()], beyond, &[]);
         self.builder.switch_to_block(beyond);
-        let period = self.load(self.layout, offset - stretch + offset_of!(Axis, period));
+        let period = |shape: &Shape| if shape.wraps(axis) { shape.sizes()[axis] } else { 0 };
+        let period = self.measure(offset - stretch + offset_of!(Axis, period), period);
         self.unless_zero(period, missing);
         self.guard_finite(place);
         let remainder = self.floor_division(false, place, period);
@@ -195,8 +207,9 @@ impl<'s> Emitter<'s, '_> {
         wrapped
     }
 
-    fn stored(&mut self, axis: usize, part: usize) -> Value {
-        self.load(self.layout, offset_of!(Layout, axes) + axis * size_of::<Axis>() + offset_of!(Axis, stored) + part)
+    /// Where in the layout a part of an axis's stored stretch is.
+    fn stored(axis: usize, part: usize) -> usize {
+        offset_of!(Layout, axes) + axis * size_of::<Axis>() + offset_of!(Axis, stored) + part
     }
 
     /// The row and the column.
@@ -207,7 +220,8 @@ impl<'s> Emitter<'s, '_> {
             if axis == 1 {
                 row = column;
             } else if axis > 1 {
-                let size = self.stored(axis - 1, offset_of!(Stretch, length));
+                let size =
+                    self.measure(Self::stored(axis - 1, offset_of!(Stretch, length)), |shape| shape.sizes()[axis - 1]);
                 let earlier = self.builder.ins().imul(row, size);
                 row = self.builder.ins().iadd(earlier, column);
             }
@@ -238,7 +252,7 @@ impl<'s> Emitter<'s, '_> {
         for (axis, (&to, &place)) in to.iter().zip(places).enumerate() {
             let mut coordinate = self.get(place);
             if self.subject.plan.is_growing {
-                let first = self.stored(axis, offset_of!(Stretch, first));
+                let first = self.load(self.layout, Self::stored(axis, offset_of!(Stretch, first)));
                 coordinate = self.builder.ins().iadd(coordinate, first);
             }
             self.set(to, coordinate);
@@ -247,20 +261,20 @@ impl<'s> Emitter<'s, '_> {
     }
 
     pub fn extent(&mut self, to: [Register; 2]) {
-        for (to, offset) in to.into_iter().zip([offset_of!(Layout, rows), offset_of!(Layout, width)]) {
-            let size = self.load(self.layout, offset);
-            self.set(to, size);
-        }
+        let rows = self.measure(offset_of!(Layout, rows), Shape::rows);
+        let width = self.measure(offset_of!(Layout, width), Shape::width);
+        self.set(to[0], rows);
+        self.set(to[1], width);
     }
 
     fn index_of(&mut self, [row, column]: [Value; 2]) -> Value {
-        let width = self.load(self.layout, offset_of!(Layout, width));
+        let width = self.measure(offset_of!(Layout, width), Shape::width);
         let earlier = self.builder.ins().imul(row, width);
         self.builder.ins().iadd(earlier, column)
     }
 
     fn word_of(&mut self, view: Opened, [row, column]: [Value; 2]) -> Value {
-        let stride = self.load(self.layout, offset_of!(Layout, stride));
+        let stride = self.measure(offset_of!(Layout, stride), Shape::stride);
         let earlier = self.builder.ins().imul(row, stride);
         let place = self.builder.ins().ushr_imm_u(column, 6);
         let word = self.builder.ins().iadd(earlier, place);

@@ -9,6 +9,8 @@ use super::emitter::{Emitter, Subject, signature};
 use super::runtime::Runtime;
 use super::views::{Form, Layout, View};
 use crate::budget::{self, Budget};
+use crate::grid::Shape;
+use crate::kernels::states::Lane;
 
 /// About what the compiler allocates for an instruction, and the pages of its own code that it brings in.
 const BYTES_PER_INSTRUCTION: usize = 24 << 10;
@@ -17,7 +19,17 @@ const BYTES_OF_COMPILER: usize = 4 << 20;
 /// It gives the position to resume at, or [`FAILED`](super::runtime::FAILED).
 pub type Function = unsafe extern "C" fn(*mut Runtime<'_, '_, '_>, *mut i64, *const View, *const Layout) -> usize;
 
+/// What the code takes to be fixed. It reads from memory whatever is left out.
+#[derive(Clone, Default)]
+pub struct Constants {
+    /// The code must not run on a grid of any other shape.
+    pub shape: Option<Shape>,
+    /// With any others, it leaves the search's tray to the interpreter.
+    pub lanes: Option<Vec<Lane>>,
+}
+
 pub struct Code {
+    pub constants: Constants,
     /// The position that it starts at.
     pub entry: usize,
     /// For each source, how it must be stored for the code to reach it by itself.
@@ -57,7 +69,8 @@ impl Code {
         }
         // SAFETY: the function was given four words as parameters and one as its result, in the system's convention.
         let function = unsafe { std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id)) };
-        Some(Self { entry: subject.entry, forms: subject.forms.to_vec(), function, module: Some(module) })
+        let constants = subject.constants.clone();
+        Some(Self { constants, entry: subject.entry, forms: subject.forms.to_vec(), function, module: Some(module) })
     }
 }
 

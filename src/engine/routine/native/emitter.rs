@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, SigRef, 
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, Variable};
 
+use super::code::Constants;
 use super::operands::{Liveness, Operands};
 use super::runtime::{self, FAILED, JUMPED, LEAVE};
 use super::views::{Form, Sources};
@@ -23,6 +24,7 @@ pub struct Subject<'s> {
     /// The rounds between two looks at the deadline.
     pub fuel: i64,
     pub counts_rounds: bool,
+    pub constants: &'s Constants,
 }
 
 /// Where a register's value is while machine code runs.
@@ -49,6 +51,7 @@ pub struct Emitter<'s, 'f> {
     storage: Vec<Storage>,
     fuel: Variable,
     /// In a search, a copy of the tray's count of offers, so that no address waits for a read of the last one's write.
+    /// It counts a tray that must not be used as full.
     pub offered: Option<Variable>,
     /// For each position that is jumped to.
     blocks: Vec<Option<Block>>,
@@ -85,8 +88,7 @@ impl<'s, 'f> Emitter<'s, 'f> {
         }
         let callback = builder.import_signature(signature(builder.func.signature.call_conv, 2));
         let fuel = builder.declare_var(I64);
-        let is_search = routine.code.iter().any(|instruction| matches!(instruction, Instruction::Take { .. }));
-        let offered = is_search.then(|| builder.declare_var(I64));
+        let offered = routine.search().map(|_| builder.declare_var(I64));
         let mut emitter = Self {
             offered,
             subject,

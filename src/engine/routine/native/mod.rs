@@ -22,6 +22,7 @@ use self::views::{Form, Sources};
 use super::instruction::{Instruction, Routine};
 use super::machine::Machine;
 use crate::engine::Outcome;
+use crate::grid::Shape;
 use crate::kernels::choice;
 
 /// Compiling one instruction takes about as long as interpreting this many, so waiting until they have been
@@ -31,6 +32,8 @@ const STEPS_PER_INSTRUCTION: u64 = 4_000;
 const START_UP: u64 = 20;
 /// Past this, a routine makes do with the code that it has.
 const MOST_COMPILATIONS: u32 = 16;
+/// Past this, a search's code reads the lanes of its states from memory.
+const MOST_COMPILATIONS_BY_LANES: u32 = 6;
 
 /// What a hot routine keeps from one run to the next.
 pub struct Native {
@@ -40,6 +43,8 @@ pub struct Native {
     /// Each has one way in, since more would keep the compiler from seeing its loops.
     codes: RefCell<Vec<Rc<Code>>>,
     compilations: Cell<u32>,
+    /// Whether it has met grids of two shapes.
+    shape_varies: Cell<bool>,
     /// What it has cost, in interpreted instructions, that sources are not stored as the code expects.
     waste: Cell<u64>,
 }
@@ -48,7 +53,23 @@ impl Native {
     fn new(routine: &Routine) -> Self {
         let sources = Sources::of(routine);
         let forms = RefCell::new(vec![Form::Other; sources.all.len()]);
-        Self { sources, forms, codes: RefCell::default(), compilations: Cell::new(0), waste: Cell::new(0) }
+        Self {
+            sources,
+            forms,
+            shape_varies: Cell::new(false),
+            codes: RefCell::default(),
+            compilations: Cell::new(0),
+            waste: Cell::new(0),
+        }
+    }
+
+    /// Drops the code if it was made for a grid of another shape.
+    fn follow_shape(&self, shape: &Shape) {
+        let is_outdated = |code: &Rc<Code>| code.constants.shape.as_ref().is_some_and(|known| known != shape);
+        if self.codes.borrow().iter().any(is_outdated) {
+            self.codes.borrow_mut().clear();
+            self.shape_varies.set(true);
+        }
     }
 
     fn code_at(&self, position: usize) -> Option<Rc<Code>> {
@@ -80,6 +101,7 @@ impl Machine<'_, '_> {
     pub(super) fn run_natively(&mut self, mut position: usize) -> Outcome<usize> {
         let routine = self.routine;
         let native = routine.native.get_or_init(|| Native::new(routine));
+        native.follow_shape(&self.engine.world.shape);
         let mut code = native.code_at(position);
         if code.is_none() && (routine.heat.get() < self.patience() || !native.may_compile()) {
             return Ok(position);

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::Native;
-use super::code::Code;
+use super::code::{Code, Constants};
 use super::emitter::Subject;
 use super::views::Views;
+use super::{MOST_COMPILATIONS_BY_LANES, Native};
 use crate::diagnostics::Diagnostic;
 use crate::engine::Outcome;
 use crate::engine::routine::instruction::Instruction;
 use crate::engine::routine::machine::{FUEL, Machine, Next};
+use crate::grid::Shape;
 
 /// What a call back tells the machine code.
 pub const ONWARD: usize = 0;
@@ -58,9 +59,16 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
 
     pub fn compile(&mut self, entry: usize) -> Option<Rc<Code>> {
         let routine = self.machine.routine;
-
         let native = self.native;
         let engine = &self.machine.engine;
+        let mut constants = Constants::default();
+        // No routine reshapes the grid, but any write may move a growing one.
+        if !engine.plan.is_growing && !native.shape_varies.get() {
+            constants.shape = Some(Shape::clone(&engine.world.shape));
+        }
+        if routine.search().is_some() && native.compilations.get() < MOST_COMPILATIONS_BY_LANES {
+            constants.lanes = engine.explorers.last().and_then(|explorer| explorer.frontier.lanes()).map(Vec::from);
+        }
         routine.heat.set(0);
         native.compilations.set(native.compilations.get() + 1);
         let code = Code::new(Subject {
@@ -70,6 +78,7 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
             sources: &native.sources,
             forms: &native.forms.borrow(),
             fuel: if self.patience == 0 { 3 } else { FUEL.into() },
+            constants: &constants,
             counts_rounds: engine.settings.max_rounds.is_some(),
         });
         let Some(code) = code.map(Rc::new) else {
@@ -82,6 +91,7 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
 
     pub fn run(&mut self, code: &Rc<Code>) -> Outcome<usize> {
         self.code = Some(code.clone());
+        self.check_lanes();
         let registers = self.machine.registers.as_mut_ptr();
         let (views, layout) = self.views.addresses();
         // SAFETY: the code was made for this routine, whose registers and views these are, and neither moves while it
@@ -97,6 +107,9 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
         self.views.take_in_pushes(self.machine);
         let next = self.machine.step(position)?;
         self.views.follow(self.machine, position);
+        if matches!(self.machine.routine.code[position], Instruction::Take { .. } | Instruction::Offer { .. }) {
+            self.check_lanes();
+        }
         if let Some(source) = self.native.sources.used_at[position]
             && let Some(form) = self.views.form(source)
         {
@@ -106,6 +119,18 @@ impl<'r, 'm, 'e> Runtime<'r, 'm, 'e> {
             }
         }
         Ok(next)
+    }
+
+    /// Lets the code use the tray only if it packs states as the search now does.
+    fn check_lanes(&mut self) {
+        let (Some(code), Some(explorer)) = (&self.code, self.machine.engine.explorers.last()) else { return };
+        let frontier = &explorer.frontier;
+        let mut room = frontier.tray.room;
+        if code.constants.lanes.as_deref().is_some_and(|lanes| frontier.lanes() != Some(lanes)) {
+            self.native.waste.update(|waste| waste + STEPS_PER_MISS);
+            room = 0;
+        }
+        self.views.set_room(room);
     }
 
     /// Drops the code, if it has missed its sources for as long as making it again takes.

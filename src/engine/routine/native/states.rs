@@ -7,10 +7,10 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
 use super::views::Layout;
-use crate::engine::routine::instruction::{Instruction, Register};
+use crate::engine::routine::instruction::Register;
 use crate::ir::{Exploration, NodeId, Operator};
 use crate::kernels::states::Lane;
-use crate::kernels::states::tray::{MOST_LANES, Tray};
+use crate::kernels::states::tray::{MOST_LANES, MOST_OFFERS, Tray};
 use crate::number::LARGEST;
 
 impl<'s> Emitter<'s, '_> {
@@ -22,6 +22,11 @@ impl<'s> Emitter<'s, '_> {
     }
 
     fn lane(&mut self, tray: Value, place: usize, member: usize) -> Value {
+        if let Some(lanes) = &self.subject.constants.lanes {
+            let Lane { low, mask, shift, scale } = lanes[place];
+            let members = [low, mask as i64, shift as i64, scale as i64];
+            return self.number(members[member / size_of::<u64>()]);
+        }
         self.load(tray, offset_of!(Tray, lanes) + place * size_of::<Lane>() + member)
     }
 
@@ -30,6 +35,9 @@ impl<'s> Emitter<'s, '_> {
         let Some(copy) = self.offered else { return };
         let tray = self.load(self.layout, offset_of!(Layout, tray));
         let offered = self.load(tray, offset_of!(Tray, offered));
+        let room = self.load(self.layout, offset_of!(Layout, room));
+        let full = self.number(MOST_OFFERS as i64);
+        let offered = self.builder.ins().select(room, offered, full);
         self.builder.def_var(copy, offered);
     }
 
@@ -42,7 +50,7 @@ impl<'s> Emitter<'s, '_> {
             return None;
         }
         let tray = self.load(self.layout, offset_of!(Layout, tray));
-        let room = self.load(tray, offset_of!(Tray, room));
+        let room = self.load(self.layout, offset_of!(Layout, room));
         self.guard(room);
         let taken = self.load(tray, offset_of!(Tray, taken));
         let ready = self.load(tray, offset_of!(Tray, ready));
@@ -67,9 +75,7 @@ impl<'s> Emitter<'s, '_> {
     }
 
     pub fn offer(&mut self, state: &[Register], price: Register) -> Option<()> {
-        let (search, left) = self.subject.routine.code.iter().find_map(|instruction| {
-            if let Instruction::Take { search, state, .. } = instruction { Some((*search, state)) } else { None }
-        })?;
+        let (search, left) = self.subject.routine.search()?;
         if state.len() > MOST_LANES {
             return None;
         }
@@ -97,8 +103,7 @@ impl<'s> Emitter<'s, '_> {
             key = self.builder.ins().iadd(key, scaled);
         }
         let offered = self.builder.use_var(self.offered?);
-        let room = self.load(tray, offset_of!(Tray, room));
-        self.guard_that(offered, IntCC::UnsignedLessThan, room);
+        self.guard_within(offered, 0, MOST_OFFERS as i64 - 1);
         let offset = self.builder.ins().ishl_imm_u(offered, 3);
         let address = self.builder.ins().iadd(tray, offset);
         self.store(key, address, offset_of!(Tray, offers));

@@ -8,7 +8,7 @@ use crate::engine::routine::instruction::{Destination, Holder, Instruction, Path
 use crate::engine::routine::machine::Machine;
 use crate::engine::value::Value;
 use crate::engine::world::World;
-use crate::grid::{Body, Layer, Loan, Numbers, with_numbers};
+use crate::grid::{Body, Encoding, Layer, Loan, Numbers, with_numbers};
 use crate::ir::Slot;
 
 use crate::kernels::states::tray::Tray;
@@ -107,6 +107,8 @@ pub struct Layout {
     pub width: usize,
     pub stride: usize,
     pub tray: *mut Tray,
+    /// How many offers the code may put there.
+    pub room: usize,
 
     pub axes: [Axis; MAX_DIMENSIONS],
 }
@@ -338,7 +340,7 @@ impl Layout {
 impl<'r> Views<'r> {
     pub fn new(sources: &'r Sources, machine: &mut Machine<'_, '_>) -> Self {
         let axes = [Axis::default(); MAX_DIMENSIONS];
-        let layout = Box::new(Layout { rows: 0, width: 0, stride: 0, tray: null_mut(), axes });
+        let layout = Box::new(Layout { rows: 0, width: 0, stride: 0, tray: null_mut(), room: 0, axes });
         let mut tables: Vec<_> = sources.all.iter().map(|source| source.key.map(|_| ItemViews::new())).collect();
         let pointing = |table: &mut Option<Box<ItemViews>>| match table {
             Some(table) => View::at(Form::Other, &raw const **table, 0),
@@ -356,6 +358,10 @@ impl<'r> Views<'r> {
 
     pub fn addresses(&mut self) -> (*const View, *const Layout) {
         (self.views.as_mut_ptr(), &raw mut *self.layout)
+    }
+
+    pub fn set_room(&mut self, room: usize) {
+        self.layout.room = room;
     }
 
     pub fn form(&self, source: usize) -> Option<Form> {
@@ -453,6 +459,10 @@ impl<'r> Views<'r> {
                 view.form = Form::Other;
             } else if source.holder == Holder::Grid {
                 *view = View::of_layer(&machine.engine.world.cells);
+                // Code that reads a grid of planes checks only the length.
+                if matches!(machine.engine.plan.encoding, Encoding::Coded(_)) && view.palette.is_null() {
+                    *view = View::CLOSED;
+                }
             } else {
                 *view = View::of(&machine.engine.variables[machine.index_of(source.holder)]);
             }
@@ -507,9 +517,11 @@ impl<'r> Views<'r> {
         }
         // On a growing grid, a write of the outside value may have been no write at all.
         engine.cache.touch(Slot::CONTENTS);
-        if engine.world.undo.depth > 0 {
+        let is_recorded = engine.world.cells.planes().iter().any(|plane| !plane.journal().is_dormant());
+        let may_forget = writes > cells / CELLS_PER_WRITE;
+        if engine.world.undo.depth > 0 || is_recorded && !may_forget {
             return None;
         }
-        View::writable_layer(&mut engine.world.cells, writes > cells / CELLS_PER_WRITE)
+        View::writable_layer(&mut engine.world.cells, may_forget)
     }
 }

@@ -19,7 +19,7 @@ use crate::grid::{Body, Layer, Narrow, Numbers, Shape, Spots, Word, with_numbers
 use crate::kernels::Total;
 
 /// The bytes of one register. Several must fit in the first-level cache together.
-const REGISTER_BYTES: usize = 3584;
+const REGISTER_BYTES: usize = 4736;
 /// The registers, from the first, that may stand for a plane's own words.
 const BORROWING_REGISTERS: usize = 16;
 /// Registers start on a cache line, so that no vector straddles two.

@@ -37,8 +37,13 @@ impl<const LANES: usize> Sums<LANES> {
     /// `words` starts with the word before the first.
     #[inline(always)]
     fn of(words: &[u64]) -> Self {
+        Self::between(&words[..LANES], &words[1..][..LANES], &words[2..][..LANES])
+    }
+
+    #[inline(always)]
+    fn between(before: &[u64], own: &[u64], after: &[u64]) -> Self {
         let [before, own, after]: [[u64; LANES]; 3] =
-            [from_fn(|lane| words[lane]), from_fn(|lane| words[lane + 1]), from_fn(|lane| words[lane + 2])];
+            [from_fn(|lane| before[lane]), from_fn(|lane| own[lane]), from_fn(|lane| after[lane])];
         let west: [u64; LANES] = from_fn(|lane| (own[lane] << 1) | (before[lane] >> 63));
         let east: [u64; LANES] = from_fn(|lane| (own[lane] >> 1) | (after[lane] << 63));
         Self { beside: add_lanes(west, east, [0; LANES]), across: add_lanes(west, east, own) }
@@ -59,25 +64,35 @@ fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], width: usize
         #[inline(always)]
         || {
             let (length, stride) = (counts[0].len(), words_per_row(width));
-            let counts = counts.map(|counts| &mut counts[..length]);
+            let [all_ones, all_twos, all_fours, all_eights] = counts.map(|counts| &mut counts[..length]);
             // A strip reads too far apart for the processor to foresee, so the rows of the next run are asked for meanwhile.
             let mut ahead = words.len();
             for top in (0..width.div_ceil(64)).step_by(LANES).map(|top| top.min(stride - LANES)) {
                 let mut above = Sums::<LANES>::of(&words[top..top + LANES + 2]);
                 let mut level = Sums::of(&words[top + stride..top + stride + LANES + 2]);
-                let mut unit = top;
-                while unit + LANES <= length {
+                // Going by whole rows leaves no bound to check within the loop.
+                let rows = |skipped: usize| words[2 * stride + skipped..].chunks_exact(stride);
+                let inputs = rows(0).zip(rows(1)).zip(rows(2));
+                let low = all_ones.chunks_exact_mut(stride).zip(all_twos.chunks_exact_mut(stride));
+                let high = all_fours.chunks_exact_mut(stride).zip(all_eights.chunks_exact_mut(stride));
+                let strip = top..top + LANES;
+                assert!(strip.start <= strip.end && strip.end <= stride);
+                for (((before, own), after), (low, high)) in inputs.zip(low.zip(high)) {
                     prefetch(words, ahead);
                     ahead += LANES;
-                    let below = Sums::of(&words[unit + 2 * stride..unit + 2 * stride + LANES + 2]);
+                    let below = Sums::between(&before[strip.clone()], &own[strip.clone()], &after[strip.clone()]);
                     let [ones, carry] = add_lanes(above.across[0], level.beside[0], below.across[0]);
                     let [twos, fours] = add_lanes(above.across[1], level.beside[1], below.across[1]);
                     let [twos, carry] = add_lanes(twos, carry, [0; LANES]);
                     let [fours, eights] = add_lanes(fours, carry, [0; LANES]);
-                    for (place, bits) in [ones, twos, fours, eights].iter().enumerate().take(3 + usize::from(EIGHTS)) {
-                        counts[place][unit..unit + LANES].copy_from_slice(bits);
+                    low.0[strip.clone()].copy_from_slice(&ones);
+                    low.1[strip.clone()].copy_from_slice(&twos);
+                    high.0[strip.clone()].copy_from_slice(&fours);
+                    if EIGHTS {
+                        high.1[strip.clone()].copy_from_slice(&eights);
                     }
-                    (above, level, unit) = (level, below, unit + stride);
+                    above = level;
+                    level = below;
                 }
             }
         },
