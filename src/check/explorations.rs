@@ -250,6 +250,10 @@ impl<'a> Checker<'a> {
                 if is_variable || states_named(member).is_some() {
                     return self.fail(name.span, StateProblem::HalfMember { variable: &variable, is_variable });
                 }
+                let names = EXPLORATION_MEMBERS.iter().map(|known| known.0);
+                if !is_called && crate::spelling::closest(member, names).is_none() {
+                    return self.fail(name.span, StateProblem::NoSuchMember { variable: &variable });
+                }
                 return self.unknown_member("a search", EXPLORATION_MEMBERS, name, is_called);
             }
         };

@@ -84,6 +84,8 @@ impl<'a> Checker<'a> {
                 found = Some(SelfUse { is_shifted: true, ..below });
             } else if operator.is_pointwise() || is_lookup && position == 1 {
                 found = found.filter(|found| !found.is_shifted).or(Some(below));
+            } else if matches!(operator, Operator::Each { .. } | Operator::List(_)) {
+                self.problems.report(self.program.graph[below.name].span, StateProblem::SolvedInBuilder { user: span });
             } else {
                 self.problems
                     .report(self.program.graph[below.name].span, StateProblem::SolvedOutOfPlace { user: span });

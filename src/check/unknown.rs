@@ -10,7 +10,7 @@ use crate::limits::MAX_ERRORS;
 use crate::spelling::closest;
 use crate::syntax::tree::Name;
 
-const MOST_LINES: usize = 3;
+const MOST_LINES: usize = 6;
 
 #[derive(Clone, Copy)]
 pub struct UnknownName<'a> {
@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         self.note_unknown(Namespace::Value, name, true);
     }
 
-    /// A missing declaration is one mistake, however often the name is used. Another language's function has to be
+    /// A missing declaration is one mistake, however often the name is used. Another language's word has to be
     /// rewritten on each line, so the first few of those are reported.
     fn note_unknown(&mut self, namespace: Namespace, name: Name<'a>, is_assigned: bool) {
         let unknown = UnknownName { namespace, name, is_assigned, has_grid: !matches!(self.world, World::Absent) };
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
             self.source[between.range()].contains(['\n', '\r'])
         };
         let earlier: Vec<_> = self.unknown_names.iter().filter(|known| same(known)).collect();
-        let is_foreign = namespace == Namespace::Function && builtins::foreign_name(namespace, name.text).is_some();
+        let is_foreign = builtins::foreign_name(namespace, name.text).is_some();
         let is_new = earlier.is_empty()
             || is_foreign && earlier.len() < MOST_LINES && earlier.iter().all(|known| is_on_other_line(known));
         if self.unknown_names.len() < MAX_ERRORS && is_new {

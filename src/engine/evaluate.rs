@@ -57,7 +57,9 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn watched_value(&mut self, id: NodeId, node: &Node) -> Outcome<Value> {
-        let value = match self.profile.as_ref().and_then(|_| operator_name(self.plan, id)) {
+        let is_search = matches!(node.operator, Operator::Explore(_));
+        let name = if is_search { Some("explore") } else { operator_name(self.plan, id) };
+        let value = match name.filter(|_| self.profile.is_some()) {
             Some(name) => self.measured(name, node.span, |engine| engine.compute(id, node)),
             None => self.compute(id, node),
         }?;

@@ -26,6 +26,8 @@ pub struct Intent {
 pub struct Rewrite {
     /// Whether it is for the line that declares `$name`, where a later use finds it of the wrong type.
     pub is_for_declarations: bool,
+    /// Whether it is right only for a grid of characters.
+    pub is_for_characters: bool,
     pub pattern: Vec<&'static str>,
     pub replacement: &'static str,
     pub remark: Option<&'static str>,
@@ -83,10 +85,12 @@ impl Intent {
 impl Rewrite {
     fn parse(line: &'static str) -> Self {
         let declaration = line.strip_prefix("declaration: ");
-        let mut parts = declaration.unwrap_or(line).split(" ==> ");
+        let characters = line.strip_prefix("chars: ");
+        let mut parts = declaration.or(characters).unwrap_or(line).split(" ==> ");
         let pattern = parts.next().unwrap_or_default().split(' ').collect();
         Self {
             is_for_declarations: declaration.is_some(),
+            is_for_characters: characters.is_some(),
             pattern,
             replacement: parts.next().unwrap_or_default(),
             remark: parts.next(),

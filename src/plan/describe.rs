@@ -308,7 +308,7 @@ impl Describer<'_> {
         }
         let (usual_name, algorithm) = match parts.has_stencil {
             true if parts.sums_by_axes => ("stencil", "one pass an axis for each sum over `surrounding`"),
-            true => ("stencil", "one fused pass, with neighbour counts bit-sliced"),
+            true => ("stencil", "one fused pass; any count of neighbours is bit-sliced"),
             false => ("map", "one fused pass"),
         };
         let row = self.row(depth, name.unwrap_or(usual_name), node.span, &[algorithm]);

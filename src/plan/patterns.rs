@@ -1,12 +1,12 @@
 //! The nodes whose shape lets the engine take a shorter way.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::overwrites::Overwrite;
 use super::questions::Question;
 use super::{Plan, sideways};
 use crate::grid::Encoding;
-use crate::ir::{Builtin, NodeId, Operator, Slot, Type, flatten};
+use crate::ir::{Builtin, Effects, NodeId, Operator, Slot, Statement, StatementKind, Type, VariableId, flatten};
 
 /// From so many axes on, passes along each are quicker than adding every neighbour. Truths are added 64 at a time, so
 /// for them it takes more.
@@ -27,8 +27,9 @@ pub struct Patterns {
 impl Patterns {
     pub(super) fn find(plan: &Plan) -> Self {
         let mut patterns = Self::default();
+        let varying = varying_variables(plan);
         for id in (0..plan.graph.nodes.len() as u32).map(NodeId) {
-            if let Some(question) = Question::new(plan, id) {
+            if let Some(question) = Question::new(plan, id, &varying) {
                 patterns.questions.insert(id, question);
             }
         }
@@ -46,6 +47,22 @@ impl Patterns {
         patterns.sideways_width = sideways::widest(plan);
         patterns
     }
+}
+
+/// Those that a loop, a list builder or a search gives one value after another.
+fn varying_variables(plan: &Plan) -> FxHashSet<VariableId> {
+    let mut varying: FxHashSet<_> =
+        plan.graph.nodes.iter().flat_map(|node| node.bound_variables(&plan.graph)).collect();
+    let mut pending: Vec<&Statement> = plan.body.iter().collect();
+    while let Some(statement) = pending.pop() {
+        if matches!(statement.kind, StatementKind::Loop(_) | StatementKind::For { .. }) {
+            let effects = Effects::of(&plan.graph, std::slice::from_ref(statement));
+            varying.extend(effects.assigned.into_iter().chain(effects.declared));
+        } else {
+            pending.extend(statement.blocks().flatten());
+        }
+    }
+    varying
 }
 
 impl Plan {

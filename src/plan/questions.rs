@@ -1,10 +1,11 @@
 //! Totals over cells, taken apart into what picks the cells and what may stay the same from one question to the next.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::areas::{Area, Limit};
 use super::{Plan, is_fused};
-use crate::ir::{NodeId, Operator, Reduction, Slot, Type};
+use crate::ir::{NodeId, Operator, Reduction, Slot, Type, VariableId};
 use crate::kernels::choice::Fact;
 use crate::kernels::tallies::SummedArea;
 use crate::number::Comparison;
@@ -35,7 +36,8 @@ pub enum Selector {
 }
 
 impl Question {
-    pub(super) fn new(plan: &Plan, id: NodeId) -> Option<Self> {
+    /// `varying` are the variables that some loop changes.
+    pub(super) fn new(plan: &Plan, id: NodeId, varying: &FxHashSet<VariableId>) -> Option<Self> {
         let Operator::ReduceCells { reduction, operand, within } = plan.graph[id].operator else { return None };
         let region = within.unwrap_or(operand);
         let field = within.map(|_| operand);
@@ -49,7 +51,9 @@ impl Question {
             Some((*plan.usage[varying.index()].reads.last()?, place, selector))
         });
         let chosen = selectors.max_by_key(|&(slot, ..)| slot);
-        if !limits.is_empty() {
+        // A box that stays is better left in the region, whose count is then kept up as its cells change.
+        let mut reads = limits.iter().flat_map(|limit| &plan.usage[limit.number.index()].reads);
+        if reads.any(|slot| slot.variable().is_some_and(|variable| varying.contains(&variable))) {
             let limited = Self::with(plan, id, Some(Selector::Area(Area::Limits(limits))), rest, field, reduction);
             if chosen.is_none() || limited.facts.contains(&Fact::StoredOperands) {
                 return Some(limited);

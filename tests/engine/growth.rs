@@ -102,6 +102,7 @@ fn work_on_each_component_costs_that_component() {
     for question in [
         "sum(sum(row * col in p) for p in parts)",
         "count(any(p and col > 1) for p in parts)",
+        "count(any(p and col > c) for c in 0 to 1 for p in parts)",
         "max(count(touching(p) and sea) + perimeter(p) for p in parts)",
         "count(union(p or touching(p) for p in parts if count(p) == 1))",
         "sum(paint(max(col in p) for p in parts))",
@@ -208,6 +209,15 @@ fn sums_over_many_large_boxes_take_one_pass() {
     for total in ["sum(value in WINDOW)", "sum(row * col in WINDOW and land)", "count(land in WINDOW)"] {
         let total = total.replace("WINDOW", "box(k / 2, 1, n - k / 3, 66)");
         assert_linear(&format!("{SPECKS}print sum({total} for k in 1 to n)"));
+    }
+}
+
+#[test]
+fn comparing_coordinates_costs_what_a_box_does() {
+    for region in ["row == r", "r <= row < r + 2 and col > 3"] {
+        assert_linear(&format!(
+            "{NUMBERS}let total = 0\nfor r in 0 to n - 1 {{ step {{ {region} -> value + 1 }}; total += max(value in {region}) }}\nprint total"
+        ));
     }
 }
 

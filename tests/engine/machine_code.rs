@@ -48,7 +48,7 @@ fn a_list_may_widen_under_compiled_code() {
 #[test]
 fn a_late_fault_names_its_round() {
     for (fault, says) in [
-        ("total += 9223372036854775000", "overflow"),
+        ("total += 9223372036854775000", "too large"),
         ("total = 1 / (late - 1)", "zero"),
         ("total = value[late * 5, 0]", "(5, 0)"),
         ("total = items[late * 3]", "3"),

@@ -4,20 +4,22 @@ use super::own_names::OwnNames;
 use super::{indentation, pattern, place};
 use crate::check::check_once;
 use crate::check::symbols::Symbol;
-use crate::diagnostics::{Diagnostic, Edit, Role, Severity};
+use crate::diagnostics::{Diagnostic, Edit, Severity};
 use crate::intents::{INTENTS, Intent, Rewrite};
 use crate::span::Span;
 use crate::syntax::{self, Token, TokenKind, nesting};
 
 /// What all the trials for one program may cost, in bytes read and parts checked. It keeps them within a keystroke.
-const BUDGET: usize = 300_000;
+const BUDGET: usize = 600_000;
 const COST_OF_STARTING: usize = 500;
-const MOST_REWRITES: usize = 5;
+const MOST_REWRITES: usize = 7;
 const MOST_TOKENS: usize = 300;
 
 pub struct Mender<'m> {
-    /// What is wrong with the program as it was written.
-    known: &'m [Diagnostic],
+    /// The messages about the program as it was written, and after each rewrite that has been offered.
+    known: Vec<String>,
+    /// The first rewrite that mended its own line, but brought out new errors further down.
+    second_best: Option<Draft>,
     names: &'m OwnNames<'m>,
     budget: usize,
     /// What the last trial cost.
@@ -43,12 +45,24 @@ pub enum Step {
 }
 
 impl<'m> Mender<'m> {
-    pub fn new(known: &'m [Diagnostic], names: &'m OwnNames<'m>, work: usize) -> Self {
-        Self { known, names, budget: BUDGET, cost: work }
+    pub fn new(known: &[Diagnostic], names: &'m OwnNames<'m>, work: usize) -> Self {
+        let known = known.iter().map(|known| known.message.clone()).collect();
+        Self { known, second_best: None, names, budget: BUDGET, cost: work }
     }
 
-    pub fn mend(&mut self, source: &str, wrong: &Diagnostic) -> Option<Draft> {
-        self.search(&Draft::new(source, wrong), wrong, wrong)
+    /// `wrong` is about the text, and `written` the same about the program as it was written.
+    pub fn mend(&mut self, text: &str, wrong: &Diagnostic, written: &Diagnostic) -> Option<Draft> {
+        // One hopeless line must leave some trials for those after it.
+        let spared = self.budget / 2;
+        self.budget -= spared;
+        let best = self.search(&Draft::new(text, wrong), wrong, written);
+        self.budget += spared;
+        let second_best = self.second_best.take();
+        best.or(second_best)
+    }
+
+    pub fn accept(&mut self, draft: &Draft) {
+        self.known.extend(draft.diagnostics.iter().map(|found| found.message.clone()));
     }
 
     /// For a value of the wrong type, a rewrite of the line that declares a name in it. Also gives that name's symbol.
@@ -88,11 +102,20 @@ impl<'m> Mender<'m> {
     /// One rewrite that mends it all wins over any longer way.
     fn search(&mut self, draft: &Draft, wrong: &Diagnostic, original: &Diagnostic) -> Option<Draft> {
         let mut promising = Vec::new();
-        for (edits, step) in self.candidates(draft, wrong, place(original).start)? {
+        let candidates = self.candidates(draft, wrong, place(original).start)?;
+        for (edits, step) in candidates {
             let next = self.rewritten(draft, &edits, step)?;
             let Some(left) = next.first_wrong() else {
-                if self.breaks_nothing(&next, original) {
-                    return Some(next);
+                let mut errors = next.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
+                let Some(first_new) = errors.find(|error| !self.is_known(error)) else { return Some(next) };
+                // A statement that does not parse, or that has an unknown name, hides the errors in its own names' uses.
+                let hid_errors = is_syntax(original) || original.code == "E0201";
+                if hid_errors && place(first_new).start > next.focus.end {
+                    // Another guess could get rid of those errors only by changing what the line means.
+                    if is_syntax(original) || matches!(step, Step::OwnFix) && !is_guess(wrong) {
+                        return Some(next);
+                    }
+                    self.second_best.get_or_insert(next);
                 }
                 continue;
             };
@@ -107,6 +130,9 @@ impl<'m> Mender<'m> {
             if next.steps.len() < MOST_REWRITES && (!is_listed || self.is_progress(wrong, &edits[0], &next, left)) {
                 promising.insert(if is_listed { promising.len() } else { 0 }, next);
             }
+        }
+        if self.second_best.is_some() {
+            return None;
         }
         promising.iter().find_map(|next| self.search(next, next.first_wrong()?, original))
     }
@@ -144,7 +170,7 @@ impl<'m> Mender<'m> {
             for rewrite in intent.rewrites.iter().filter(|rewrite| !rewrite.is_for_declarations) {
                 let matches = |tokens| pattern::matches(&rewrite.pattern, &draft.text, tokens);
                 for found in matches(&in_text).into_iter().chain(matches(&tokens)) {
-                    let Some(replacement) = self.names.in_replacement(rewrite.replacement, offset) else { break };
+                    let Some(replacement) = self.names.in_replacement(rewrite, offset) else { break };
                     let replacement = found.filled(&replacement);
                     let is_change = replacement != draft.text[found.span.range()];
                     let edits = vec![Edit { span: found.span, replacement }];
@@ -154,19 +180,17 @@ impl<'m> Mender<'m> {
                 }
             }
         }
-        if !wrong.edits.is_empty() {
-            // A guess at a spelling or a comma yields to what the table knows, and any other fix is certain.
-            // Almost any rewrite checks where a name's type is unknown, because of an earlier mistake.
-            let is_untyped = |symbol: &Symbol| symbol.span.end < line.start && is_untyped(symbol);
-            let is_blind = tokens.iter().filter_map(|word| self.names.symbol_at(word)).any(is_untyped);
-            let position = if is_guess(wrong) && !(is_blind && wrong.code == "E0201") { candidates.len() } else { 0 };
+        // A guess at a spelling yields to what the table knows, and is not made of what a rewrite has left.
+        let is_wild = wrong.help.starts_with("did you mean") && !draft.steps.is_empty();
+        if !wrong.edits.is_empty() && !is_wild {
+            let position = if is_guess(wrong) { candidates.len() } else { 0 };
             candidates.insert(position, (wrong.edits.clone(), Step::OwnFix));
         }
         Some(candidates)
     }
 
     fn is_known(&self, diagnostic: &Diagnostic) -> bool {
-        self.known.iter().any(|known| known.message == diagnostic.message)
+        self.known.contains(&diagnostic.message)
     }
 
     fn can_afford(&self, text: &str) -> bool {
@@ -192,12 +216,6 @@ impl<'m> Mender<'m> {
         let steps = draft.steps.iter().copied().chain([step]).collect();
         Some(Draft { text, focus, steps, diagnostics: checked.diagnostics })
     }
-
-    /// Whether the errors elsewhere were there before. A statement that does not parse hides those in its names' uses.
-    fn breaks_nothing(&self, draft: &Draft, original: &Diagnostic) -> bool {
-        let mut errors = draft.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
-        errors.all(|error| self.is_known(error) || is_syntax(original) && place(error).start > draft.focus.end)
-    }
 }
 
 impl Draft {
@@ -212,10 +230,6 @@ impl Draft {
         let wrong = || self.diagnostics.iter().filter(in_focus).filter(|found| is_mendable(found));
         wrong().find(|found| is_syntax(found)).or_else(|| wrong().next())
     }
-}
-
-fn is_untyped(symbol: &Symbol) -> bool {
-    symbol.role == Role::Unknown || symbol.role == Role::Variable && symbol.value_type.is_none()
 }
 
 /// If a place is within the braces of a text, the tokens of that text.

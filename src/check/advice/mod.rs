@@ -7,11 +7,11 @@ mod indentation;
 mod mending;
 mod own_names;
 mod pattern;
+mod progress;
 
-use self::mending::{
-    Draft, Mender, Step, difference, is_guess, is_mendable, is_syntax, lines_around, statement_tokens,
-};
+use self::mending::{Draft, Mender, Step, is_guess, is_mendable, is_syntax, lines_around, statement_tokens};
 use self::own_names::OwnNames;
+use self::progress::Progress;
 use super::builtins::BUILTINS;
 use super::symbols::{Namespace, Symbol};
 use crate::diagnostics::{Diagnostic, Role, Severity, form};
@@ -30,25 +30,32 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
     }
     let names = OwnNames::new(source, symbols);
     let mut mender = Mender::new(diagnostics, &names, work);
-    let mut pending: Vec<Diagnostic> = diagnostics.iter().rev().cloned().collect();
     let mut advised = Vec::new();
-    while let Some(mut diagnostic) = pending.pop() {
+    // Each line is mended in the program as it stands after the rewrites above it, where more names have their types.
+    let mut progress = Progress::new(source, diagnostics);
+    for written in diagnostics {
+        let mut diagnostic = written.clone();
         diagnostic.help = names.in_prose(&diagnostic.help);
         let mut topic = None;
+        if progress.has_mended(written) {
+            continue;
+        }
         if advised.len() < MOST_ADVISED && is_mendable(&diagnostic) {
             let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306");
             let redeclared = if is_mistyped { mender.mend_declaration(source, &diagnostic) } else { None };
             // What the input holds is unknown here, so the line itself may be the one to change.
             let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
-            let mended = if is_certain { None } else { mender.mend(source, &diagnostic) };
-            if let Some(draft) = mended.as_ref().or(redeclared.as_ref().map(|(draft, _)| draft)) {
-                // What the rewrite mends as well was only a consequence.
-                let stays = |later: &Diagnostic| draft.diagnostics.iter().any(|left| left.message == later.message);
-                pending.retain(|later| later.severity() == Severity::Warning || stays(later));
-                topic = offer(&mut diagnostic, source, draft, &names).map(|intent| intent.topic);
-                if let Some((draft, symbol)) = &redeclared {
-                    point_to_declaration(&mut diagnostic, draft, symbol, mended.is_some());
-                }
+            let current = progress.find(written).filter(|_| !is_certain);
+            if let Some(draft) = current.and_then(|current| mender.mend(&progress.text, current, written)) {
+                topic = offer(&mut diagnostic, &progress, &draft, &names).map(|intent| intent.topic);
+                redeclared.inspect(|(draft, symbol)| point_to_declaration(&mut diagnostic, draft, symbol, true));
+                mender.accept(&draft);
+                progress.advance(draft);
+            } else if let Some((draft, symbol)) = redeclared {
+                let unchanged = Progress::new(source, diagnostics);
+                topic = offer(&mut diagnostic, &unchanged, &draft, &names).map(|intent| intent.topic);
+                point_to_declaration(&mut diagnostic, &draft, symbol, false);
+                progress.settle_all_but(&draft.diagnostics);
             } else if diagnostic.severity() == Severity::Error {
                 withdraw_failing_fix(&mut diagnostic, source, &mut mender);
                 let builtin = show_builtin(&mut diagnostic, symbols);
@@ -68,13 +75,18 @@ fn place(diagnostic: &Diagnostic) -> Span {
 }
 
 /// Makes the rewritten statement the help and the fix.
-fn offer(diagnostic: &mut Diagnostic, source: &str, draft: &Draft, names: &OwnNames<'_>) -> Option<&'static Intent> {
+fn offer(
+    diagnostic: &mut Diagnostic,
+    progress: &Progress<'_>,
+    draft: &Draft,
+    names: &OwnNames<'_>,
+) -> Option<&'static Intent> {
     let is_own_fix = matches!(draft.steps[..], [Step::OwnFix]);
     // Help that gives a reason, or that is a question, says more than the rewritten line does.
     if is_own_fix && !(diagnostic.help.starts_with("write `") && diagnostic.help.ends_with('`')) {
         return None;
     }
-    let edit = difference(source, &draft.text);
+    let edit = progress.edit_for(draft);
     let statement = draft.text[draft.focus.range()].trim();
     let mut lines = vec![match statement.lines().count() {
         1 if statement.len() <= 160 => format!("write `{statement}`"),
@@ -126,7 +138,8 @@ fn withdraw_failing_fix(diagnostic: &mut Diagnostic, source: &str, mender: &mut 
     if left.code == "E0201" && place(left).start > place(diagnostic).end {
         return;
     }
-    if matches!(&source[place(diagnostic).range()], "True" | "False") {
+
+    if diagnostic.code == "E0201" && matches!(&source[place(diagnostic).range()], "True" | "False" | "len") {
         return;
     }
     let is_misspelt = diagnostic.help.starts_with("did you mean");

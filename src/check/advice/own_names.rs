@@ -2,6 +2,7 @@
 
 use crate::check::symbols::Symbol;
 use crate::diagnostics::Role;
+use crate::intents::Rewrite;
 use crate::ir::Type;
 use crate::syntax::Token;
 
@@ -17,6 +18,7 @@ pub struct OwnNames<'a> {
     symbols: &'a [Symbol],
     /// Each name from the examples that the program does not use, with the program's own.
     kinds: Vec<(&'static str, &'a str)>,
+    holds_characters: bool,
 }
 
 impl<'a> OwnNames<'a> {
@@ -38,7 +40,9 @@ impl<'a> OwnNames<'a> {
                 }
             }
         }
-        Self { symbols, kinds: names }
+        let holds_characters =
+            words(source).any(|word| word == "chars") || kinds().any(|kind| first_value(kind).starts_with('\''));
+        Self { symbols, kinds: names, holds_characters }
     }
 
     /// The symbol that a word stands for.
@@ -47,10 +51,13 @@ impl<'a> OwnNames<'a> {
         self.symbols.iter().rfind(is_it).filter(|_| word.is_name())
     }
 
-    /// `None` if it speaks of a cell or a state, and the place has none.
-    pub fn in_replacement(&self, replacement: &str, offset: usize) -> Option<String> {
+    /// `None` if it is for another sort of grid, or speaks of a cell or a state and the place has none.
+    pub fn in_replacement(&self, rewrite: &Rewrite, offset: usize) -> Option<String> {
+        if rewrite.is_for_characters && !self.holds_characters {
+            return None;
+        }
         let visible = || self.symbols.iter().filter(|symbol| symbol.scope.range().contains(&offset));
-        let mut replacement = self.in_code(replacement);
+        let mut replacement = self.in_code(rewrite.replacement);
         if replacement.contains("CELL") {
             let is_cell = |symbol: &&Symbol| {
                 matches!(symbol.role, Role::LoopVariable | Role::State)

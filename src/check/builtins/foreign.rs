@@ -1,18 +1,27 @@
 //! Names that other languages have, and what gridlang has instead.
 
 use crate::check::symbols::Namespace;
-use crate::diagnostics::Clue::{self, Advice, Similar};
+use crate::diagnostics::Clue::{self, Advice, Spelling};
 
 pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
     use Namespace::{Function, Neighborhood, Value};
     Some(match (namespace, name.to_lowercase().as_str()) {
-        (Function, "len" | "length" | "area" | "count_nonzero" | "strlen") => Similar("count"),
-        (Function, "sorted") => Similar("sort"),
-        (Function, "reversed") => Similar("reverse"),
-        (Function, "set" | "unique") => Similar("distinct"),
+        (Function, "len" | "length" | "area" | "count_nonzero" | "strlen") => Spelling("count"),
+        (Function, "sorted") => Spelling("sort"),
+        (Function, "reversed") => Spelling("reverse"),
+        (Function, "set" | "unique") => Spelling("distinct"),
         (Function, "neighbors8" | "neighbours8" | "neighbors_8") => Advice("write `neighbors(wall via surrounding)`"),
-        (Function, "chr") => Similar("char"),
-        (Function, "prod") => Similar("product"),
+        (Function, "combinations" | "permutations") => Advice(
+            "go through every pair with `for a in items for b in items if a < b`; `subsets(items, 3)` gives each choice as a list",
+        ),
+        (Function, "counter" | "dict" | "defaultdict") => {
+            Advice("count each item with `for x in sort(distinct(items)) { print x, count(y == x for y in items) }`")
+        }
+        (Function, "deque" | "heappush" | "heappop") => Advice(
+            "a search needs no queue: write `distance from start to goal through not wall cost 1`, or `explore` for more than a cell",
+        ),
+        (Function, "chr") => Spelling("char"),
+        (Function, "prod") => Spelling("product"),
         (Function, "range") => Advice("a range is written `for i in 0 to n - 1`, with both ends included"),
         (Function, "input" | "scanf" | "readline" | "open") => {
             Advice("input is read by statements: `read n, m` and `grid n by m`")
@@ -48,11 +57,11 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
             Advice("the cells that can be reached are `flood not wall from start`")
         }
         (Function, "roll" | "shift") => Advice("a region or field moved by an offset is `peek(value, 0, 1)`"),
-        (Value, "infinity" | "int_max" | "llong_max" | "maxsize") => Similar("inf"),
-        (Value, "edge" | "edges" | "boundary") => Similar("border"),
-        (Value, "true") => Similar("true"),
-        (Value, "false") => Similar("false"),
-        (Value, "column") => Similar("col"),
+        (Value, "infinity" | "int_max" | "llong_max" | "maxsize") => Spelling("inf"),
+        (Value, "edge" | "edges" | "boundary") => Spelling("border"),
+        (Value, "true") => Spelling("true"),
+        (Value, "false") => Spelling("false"),
+        (Value, "column") => Spelling("col"),
         (Value, "none" | "null" | "nil" | "nullptr") => Advice("`inf` stands for no way, and `[]` for no items"),
         (Value, "np" | "numpy" | "math" | "std") => {
             Advice("there are no modules; call the built-in itself, as in `sum(value)`")
@@ -69,9 +78,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Value, "stable") => Advice(
             "`until stable` stands alone; to end on a condition too, write just the condition, as in `until n == 0`, which also ends when nothing changes",
         ),
-        (Neighborhood, "moore" | "all" | "king" | "eight") => Similar("surrounding"),
-        (Neighborhood, "von_neumann" | "cardinal" | "adjacent" | "four" | "cross") => Similar("orthogonal"),
-        (Neighborhood, "hex" | "hexagonal" | "hexagon") => Similar("axial"),
+        (Neighborhood, "moore" | "all" | "king" | "eight") => Spelling("surrounding"),
+        (Neighborhood, "von_neumann" | "cardinal" | "adjacent" | "four" | "cross") => Spelling("orthogonal"),
+        (Neighborhood, "hex" | "hexagonal" | "hexagon") => Spelling("axial"),
         _ => return None,
     })
 }

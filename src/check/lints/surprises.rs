@@ -53,6 +53,7 @@ impl<'l> Linter<'l, '_> {
             }
         }
         self.printed_codes(statements, holds_characters);
+        self.control_codes(statements);
         self.assigned_kinds();
     }
 
@@ -177,8 +178,42 @@ impl<'l> Linter<'l, '_> {
             let is_whole_grid = holds_characters && node.operator == Operator::Value;
             // Someone who prints just `'a'` is asking for its code.
             let is_asked = matches!(node.operator, Operator::Number(_));
-            if is_whole_grid || !is_asked && self.is_character(node, holds_characters, &letters) {
+            if self.lists_characters(part, holds_characters, &letters) {
+                self.problems.report(node.span, Surprise::PrintedCodes);
+            } else if is_whole_grid || !is_asked && self.is_character(node, holds_characters, &letters) {
                 self.problems.report(node.span, Surprise::PrintedCode { is_field: node.value_type == Type::Field });
+            }
+        }
+    }
+
+    /// Whether a list holds a text's or the grid's characters as they are.
+    fn lists_characters(&self, mut list: NodeId, holds_characters: bool, letters: &FxHashSet<VariableId>) -> bool {
+        while let Operator::Reverse(inner)
+        | Operator::Sort(inner)
+        | Operator::Distinct(inner)
+        | Operator::Take { list: inner, .. }
+        | Operator::Drop { list: inner, .. } = self.node(list).operator
+        {
+            list = inner;
+        }
+        if let Operator::Values { field, .. } = self.node(list).operator {
+            return holds_characters && self.node(field).operator == Operator::Value;
+        }
+        let is_builder = matches!(self.node(list).operator, Operator::Each { .. });
+        is_builder
+            && self.made_items(list).iter().any(|&item| self.is_character(self.node(item), holds_characters, letters))
+    }
+
+    /// `filled 0` in a grid of characters that is printed.
+    fn control_codes(&mut self, statements: &[&Statement]) {
+        let is_text = self.program.legend.as_ref().is_some_and(|legend| legend.format == Format::Chars);
+        let is_shown = self.program.graph.nodes.iter().any(|node| matches!(node.operator, Operator::Picture { .. }));
+        for statement in statements.iter().filter(|_| is_text && is_shown) {
+            if let StatementKind::Grid(grid) = &statement.kind
+                && let Some(filling) = grid.filled.map(|filling| self.node(filling))
+                && self.text(filling) == "0"
+            {
+                self.problems.report(filling.span, Surprise::NoCharacter);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! A run's budget counts what the engine knows to count. This counts every block, whoever asked for it. Most
 //! allocations only add to a total; once that total could have reached the ceiling, the next one takes a close look.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::budget::{self, Exhausted};
 use crate::cli::ending;
@@ -23,6 +23,8 @@ static GIVEN_BACK: AtomicU64 = AtomicU64::new(0);
 /// What `TAKEN` may rise to before the next look.
 static NEXT_LOOK: AtomicU64 = AtomicU64::new(u64::MAX);
 static CEILING: AtomicU64 = AtomicU64::new(u64::MAX);
+/// Whether the last look found less than the reserve left. Any allocation may be the one that looks.
+static IS_IN_RESERVE: AtomicBool = AtomicBool::new(false);
 
 /// Keeps the process's resident memory within this many bytes and 32 MiB.
 pub fn limit(bytes: usize) {
@@ -60,7 +62,7 @@ fn is_before_next_look(bytes: usize) -> bool {
 }
 
 fn has_room(bytes: usize) -> bool {
-    is_before_next_look(bytes) || look(0, (bytes as u64).saturating_add(RESERVE))
+    is_before_next_look(bytes) && !IS_IN_RESERVE.load(Relaxed) || look(0, (bytes as u64).saturating_add(RESERVE))
 }
 
 #[cold]
@@ -86,6 +88,7 @@ fn look(unmade: u64, more: u64) -> bool {
     // Pages of code and of stacks come in without an allocation, so only half of the headroom is taken on trust.
     let trusted = (ceiling.saturating_sub(in_use).saturating_sub(RESERVE) / 2).max(LEAST_BETWEEN_LOOKS);
     NEXT_LOOK.store(TAKEN.load(Relaxed).saturating_add(trusted), Relaxed);
+    IS_IN_RESERVE.store(in_use.saturating_add(RESERVE) > ceiling, Relaxed);
     in_use.saturating_add(more) <= ceiling
 }
 

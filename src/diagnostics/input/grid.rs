@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{CellProblem, LastRead, SEND_INPUT, counted, input_error};
 use crate::diagnostics::{Diagnostic, Excerpt};
-use crate::grid::{Format, Legend};
+use crate::grid::{Format, Kind, Legend};
 use crate::span::Span;
 
 #[derive(Clone, Debug)]
@@ -64,6 +64,25 @@ pub struct GridReading<'a> {
 
 impl GridReading<'_> {
     pub fn diagnose(&self, problem: GridProblem, excerpt: Option<Excerpt>) -> Box<Diagnostic> {
+        let has_sizes = self.sizes.iter().all(|(size, _)| size.is_some());
+        let may_be_absent = match problem {
+            GridProblem::Cell { column, .. } => column <= 1,
+            GridProblem::RowLength { .. } | GridProblem::MissingRows { found: 0, .. } => true,
+            _ => false,
+        };
+        let mut diagnostic = self.worded(problem, excerpt);
+        if has_sizes && may_be_absent && self.row == 0 {
+            let is_blank = |kind: &&Kind| kind.holds('.' as i64) || kind.holds(0);
+            let kind = self.legend.kinds.iter().find(is_blank).or(self.legend.kinds.first());
+            let plain = if self.legend.format == Format::Chars { "'.'" } else { "0" };
+            let filling = kind.map_or(plain, |kind| &kind.name);
+            diagnostic.help +=
+                &format!("\nif the input holds no grid, end the `grid` statement with `filled {filling}`");
+        }
+        diagnostic
+    }
+
+    fn worded(&self, problem: GridProblem, excerpt: Option<Excerpt>) -> Box<Diagnostic> {
         Box::new(match problem {
             GridProblem::Cell { problem, column, bytes } => self.bad_cell(problem, column, bytes, excerpt),
             GridProblem::RowLength { found, expected, digit_run } => {
@@ -178,11 +197,9 @@ impl GridReading<'_> {
                 "spaces are skipped; if they are cells, name them in the legend, as in `empty: ' '`"
             }
             0 if is_numbers && found < expected => {
-                "check the width; if this line is more of the header, `read` its numbers before the grid\nif the input holds no grid, end the statement with `filled 0`"
+                "check the width; if this line is more of the header, `read` its numbers before the grid"
             }
-            0 => {
-                "check that the width is right, and that the sizes are read in the order that the input has them\nif the input holds no grid, end the statement with `filled` and a value"
-            }
+            0 => "check that the width is right, and that the sizes are read in the order that the input has them",
             _ if found == 2 * expected => "two rows seem to share this line: put a line end between them",
             _ if found < expected => "complete the row; if this line is not meant as a row, a row is missing before it",
             _ => "remove the extra cells: every row must be as long as the rows before it",
@@ -199,10 +216,7 @@ impl GridReading<'_> {
                 format!("the input ends after {found} of the last slice's {rows}"),
                 "check that the input is complete, and that the number of rows is right",
             ),
-            _ if found == 0 => (
-                format!("the input ends before the grid's {rows}"),
-                "check that the input is complete; to make a grid without reading it, add `filled`",
-            ),
+            _ if found == 0 => (format!("the input ends before the grid's {rows}"), "check that the input is complete"),
             _ => (
                 format!("the input ends after {found} of the grid's {rows}"),
                 "check that the input is complete, and that the number of rows is right",

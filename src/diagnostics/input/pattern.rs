@@ -55,16 +55,19 @@ impl PatternReading {
             if rest.is_empty() { "the line ends here".into() } else { format!("the line has {}", quoted(rest)) };
         let first = rest.chars().next().map(String::from).unwrap_or_default();
         let is_fraction = matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..]);
+        let is_later_record = self.record.is_some_and(|(index, count)| index > 0 && count.is_none());
         let help = match expected {
             _ if is_fraction => "numbers are whole: read the two sides of the point as `{whole}.{word decimals}`",
+            Expected::End => {
+                "the pattern must match the whole line: end it with `{text _}` to ignore the rest, or take lines of any length with `read line` and `numbers`"
+            }
             _ if rest.starts_with([' ', '\t']) => {
                 "a blank in the line needs one in the pattern, except before a number"
             }
-            Expected::End => "the pattern must match the whole line: end it with `{text _}` to ignore the rest",
-            Expected::Number if !rest.is_empty() => {
+            Expected::Number if !is_later_record && !rest.is_empty() => {
                 "to take other characters here, write `{word NAME}` or `{text NAME}`"
             }
-            _ if self.record.is_some_and(|(index, count)| index > 0 && count.is_none()) => {
+            _ if is_later_record => {
                 "every line up to the next blank one must match; read lines of several kinds with `read line`"
             }
             _ => "correct the line or the pattern; `{word NAME}` and `{text NAME}` take what varies",

@@ -182,7 +182,7 @@ impl Problem for Habit<'_> {
             Self::FunctionBody => say(
                 FOREIGN,
                 "a definition is `=` and one expression",
-                "write `def double(x) = 2 * x`, with no block and no `return`",
+                "write `def double(x) = 2 * x`, with no block and no `return`; in place of a loop, use `any(...)`, `all(...)` or `sum(... for x in items)`\nsteps that need variables or `repeat` go where the call would be",
             ),
             Self::NoParameters => replace(
                 FOREIGN,
@@ -205,7 +205,7 @@ impl Problem for Habit<'_> {
             Self::Slice => say(
                 FOREIGN,
                 "gridlang has no slices",
-                "for a list write `take(items, 3)`, `drop(items, 1)` or `reverse(items)`; for cells, `sum(value in box(0, 0, 2, 2))`, with both corners included, or `values(value in row == 0)`",
+                "for a list write `take(items, 3)`, `drop(items, 1)` or `reverse(items)`; for cells, `sum(value in box(0, 0, 2, 2))`, with both corners included, `values(value in row == 0)` or `print crop(box(0, 0, 2, 2))`",
             ),
 
             Self::Braces => say(
@@ -216,7 +216,7 @@ impl Problem for Habit<'_> {
             Self::NamedArgument => say(
                 FOREIGN,
                 "arguments have no names",
-                "give them in order; to compare, write `==`; to print on one line, write `print a, b` or print a list",
+                "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
             ),
             Self::TextPrefix => replace(
                 FOREIGN,
@@ -316,6 +316,11 @@ impl Problem for Habit<'_> {
             Self::SpaceBeforeBracket => {
                 replace(SLIP, "a call's `(` and an index's `[` follow without a space", "remove the space", "")
             }
+            Self::CallWithoutParentheses("neighbors") => say(
+                SLIP,
+                "`neighbors` needs its argument in parentheses",
+                "`neighbors(wall)` counts, for every cell at once, and `neighbors.max(value)` finds the greatest; a test of each one goes inside: `neighbors(cells where next(value) < value)`\nthe points next to one point are `around(p)`",
+            ),
             Self::CallWithoutParentheses(name) => {
                 say(SLIP, &format!("`{name}` needs its argument in parentheses"), &format!("write `{name}(...)`"))
             }
@@ -424,7 +429,10 @@ fn instead_of(foreign: &str) -> &'static str {
         }
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",
         "import" | "using" | "use" | "include" => "leave it out: every built-in is always there",
-        "fn" | "func" | "function" | "void" | "lambda" => "write `def double(n) = 2 * n`",
+        "lambda" => {
+            "write the expression in a list builder, as in `max(count(part) for part in parts)`, or name it: `def double(n) = 2 * n`"
+        }
+        "fn" | "func" | "function" | "void" => "write `def double(n) = 2 * n`",
         "class" | "struct" | "main" => "a program is just its statements, run from the top",
         "switch" | "match" => "write `if ... { } else if ... { } else { }`",
         "cin" | "scanf" | "input" => "write `read a, b` for numbers, and `grid rows by cols` for a grid",

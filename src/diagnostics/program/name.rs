@@ -46,6 +46,8 @@ impl Role {
 pub enum Clue<'a> {
     None,
     Similar(&'a str),
+    /// It is another language's word for this.
+    Spelling(&'a str),
     /// Nothing is like it, and the program has these kinds.
     Kinds(Vec<&'a str>),
     /// What to write instead of another language's name.
@@ -208,6 +210,7 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
         Clue::Similar(similar) => {
             unknown("not declared").with_help(format!("did you mean `{similar}`?")).with_edit(site.span, similar)
         }
+        Clue::Spelling(ours) => unknown("not declared").with_help(format!("write `{ours}`")).with_edit(site.span, ours),
         Clue::Advice(advice) => unknown("not declared").with_help(advice),
         Clue::Assigned => unknown("not declared")
             .with_help(format!("a new variable starts with `let`: `let {name} = ...`"))
@@ -244,6 +247,6 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
             .with_label(declared, "declared here")
             .with_help(format!("to keep only some of the items, write `if`: `[{name} for {name} in items if {name} > 0]`")),
         Clue::Recursive => out_of_scope("is used in its own definition")
-            .with_help("a `def` cannot be recursive; for numbers, use a loop: `let product = 1; for i in 1 to n { product = product * i }`\nfor cells that depend on others, use `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`\nfor what can be reached, use `flood not wall from start`"),
+            .with_help("a `def` cannot be recursive; to move on until something stops it, write `let q = p; repeat until wall[q + d] { q += d }`\nfor numbers, use a loop: `let product = 1; for i in 1 to n { product = product * i }`\nfor cells that depend on others, use `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`\nfor what can be reached, use `flood not wall from start`"),
     }
 }

@@ -48,7 +48,7 @@ impl Problem for PointProblem<'_> {
                     _ if site.source[..point.start].trim_end().ends_with("print") => {
                         format!("`print` takes its values without parentheses: `print {inside}`")
                     }
-                    Type::Field => format!("give fields one by one, as in `value[{inside}]` or `peek(value, {inside})`"),
+                    Type::Field => format!("`row` and `col` stand for every cell at once: look at a neighbour with `peek(value, up)`, or at any cell with `value[{inside}]`\nfor one cell at a time, write `for p in points(cells)`"),
                     Type::Truth => format!("truths do not count as numbers; write `if {text} then 1 else 0`"),
                     Type::Region => format!("the point of a region's only cell is `point({text})`"),
                     _ => "a point holds numbers only; keep other values in lists of their own, at the same positions".to_owned(),
@@ -65,7 +65,8 @@ impl Problem for PointProblem<'_> {
             Self::NotTakenApart { found, names } => site
                 .diagnostic("E0308", format!("{} cannot be taken apart into {}", described(found), plural(names, "name", "names")), label(found))
                 .with_help(match found {
-                    Type::Region => format!("take a cell's point, as in `let r, c = point({text})` or `for r, c in points({text})`"),
+                    Type::Region => "a region is no pair of numbers: take a cell's point, as in `let r, c = point(start)` or `for r, c in points(wall)`".to_owned(),
+                    Type::List(_) => "give the list one name and take its items, as in `pair[0]` and `pair[1]`; only a point or a list of numbers has parts".to_owned(),
                     Type::Point(_) => "give no more names than it has parts".to_owned(),
                     _ => "only a point or a list of numbers has parts; `zip(A, B)` makes points of two lists".to_owned(),
                 }),

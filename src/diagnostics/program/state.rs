@@ -49,6 +49,12 @@ pub enum StateProblem<'a> {
     SolvedOutOfPlace {
         user: Span,
     },
+    SolvedInBuilder {
+        user: Span,
+    },
+    NoSuchMember {
+        variable: &'a str,
+    },
     ReshapesGrowing {
         word: &'a str,
         growing: Span,
@@ -125,6 +131,17 @@ impl Problem for StateProblem<'_> {
             Self::OwnCell => site
                 .diagnostic("E0419", format!("`{text}` is used in the very cell that is being solved"), "")
                 .with_help(format!("read it in another cell: `peek({text}, up)` or `neighbors({text} via [up, left])`")),
+            Self::SolvedInBuilder { user } => site
+                .diagnostic("E0419", format!("`{text}` cannot be put in a list while it is being solved"), "")
+                .with_label(user, "a list, or a `for`, needs all of it first")
+                .with_help(format!(
+                    "take all the neighbours at once: `neighbors.max({text} where next(value) < value) otherwise 0`, `neighbors.min({text} via [up, left])` or their sum, `neighbors({text})`\nor write the directions out: `max(peek({text}, up) otherwise 0, peek({text}, left) otherwise 0)`"
+                )),
+            Self::NoSuchMember { variable } => site
+                .diagnostic("E0207", format!("a search has no `.{text}`"), "")
+                .with_help(format!(
+                    "use `.found`, `.cost`, or a list of a variable: `.path.{variable}` along the way, `.seen.{variable}` in every state, `.best.{variable}` or `.goals.{variable}`\nits moves are `way[i] - way[i - 1]`, after `let way = trip.path.{variable}`"
+                )),
             Self::SolvedOutOfPlace { user } => site
                 .diagnostic("E0419", format!("`{text}` cannot be used here while it is being solved"), "")
                 .with_label(user, "this needs all of it first")

@@ -19,6 +19,8 @@ pub enum Surprise<'a> {
     PrintedCode {
         is_field: bool,
     },
+    PrintedCodes,
+    NoCharacter,
     CodeAmongTexts {
         letter: &'a str,
     },
@@ -63,6 +65,14 @@ impl Problem for Surprise<'_> {
                 .diagnostic("W0511", "this character is printed as its code", "a character is a number")
                 .with_help(format!("write `char({text})`"))
                 .with_wrapping(site.span, "char(", ")"),
+            Self::PrintedCodes => site
+                .diagnostic("W0511", "these characters are printed as their codes", "a character is a number")
+                .with_help(format!("write `join([char(code) for code in {text}], \"\")`"))
+                .with_wrapping(site.span, "join([char(code) for code in ", "], \"\")"),
+            Self::NoCharacter => site
+                .diagnostic("W0511", "the cells hold characters, and the one whose code is 0 cannot be seen", "")
+                .with_help("write `'.'`")
+                .with_edit(site.span, "'.'"),
             Self::CodeAmongTexts { letter } => {
                 let quoted = if matches!(letter, "\"" | "{" | "}" | "\\'") { format!("char({text})") } else { format!("\"{letter}\"") };
                 site.diagnostic("W0511", "this character becomes the digits of its code", "a character is a number, and the other side is a text")

@@ -219,7 +219,7 @@ pub fn form(construct: &str) -> Option<&'static str> {
             "it is written `read a, b`, `read n in 1 to 100`, `read x[n], y[n]`, `read word w`, `read line s` or `read \"p={x},{y}\"`"
         }
         "grid" => {
-            "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled 0` after it"
+            "it is written `grid rows by cols { wall: '#', open: '.' }`\n`of chars`, `of digits` or `of numbers` may come before the legend, and `filled open` after it, if the input holds no grid"
         }
         "neighbors" => "it is written `neighbors surrounding`, `neighbors 8` or `neighbors forward = [(0, 1), (1, 0)]`",
         "outside" => {
@@ -239,7 +239,9 @@ pub fn form(construct: &str) -> Option<&'static str> {
             "it is written `step { wall -> open when touching(open) }`, with `3 times` or `until stable` before the braces to repeat it"
         }
         "->" => "a rule is written `wall -> open`, `cells -> value + 1` or `wall -> open when neighbors(wall) < 2`",
-        "erode" => "it is written `erode wall to open when touching(open)`, with `until stable` after it to repeat it",
+        "erode" => {
+            "it is written `erode wall to open when touching(open)`, with `until stable` or `, 3 times` after it to repeat it"
+        }
         "+" => "an operator needs a value on each side",
         "(" => {
             "brackets hold values parted by commas, or a list builder such as `[count(p) for p in parts if count(p) > 1]`"

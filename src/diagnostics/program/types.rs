@@ -176,6 +176,15 @@ impl Problem for TypeProblem<'_> {
                         format!("add an item with `{owner} += [x]`")
                     }
                     ("shape", _) => "the grid's extent is `height` and `width`".to_owned(),
+                    ("row" | "col" | "layer", _) if found != Type::Region => {
+                        format!(
+                            "only a point has coordinates; the first cell that holds a number is `point(first(value == {}))`",
+                            operand(owner)
+                        )
+                    }
+                    ("remove" | "discard", _) => {
+                        format!("keep the other items: `{owner} = [x for x in {owner} if x != 3]`")
+                    }
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
                     ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
@@ -222,6 +231,9 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         .filter(|inner| !inner.contains('('))
         .unwrap_or(text);
     Some(match (wanted, found) {
+        (_, Picture) if user == "for" => {
+            "go through the rows with `for r in 0 to height - 1`, and through the cells with `for p in points(cells)`; a cell is `value[r, c]` or `value[p]`".to_owned()
+        }
         (_, Picture) => {
             "a picture can only be printed; the cells' values are `value`, and all the cells are `cells`".to_owned()
         }
@@ -229,9 +241,16 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (_, Region) if matches!(user, "sum" | "product" | "min" | "max") => {
             format!("count its cells with `count({text})`, or take the values in it: `{user}(value in {text})`")
         }
+        (_, Field) if user == "a list's index" => {
+            "a field can look up only in a list of numbers or truths: make the list flat, as in `[x for line in table for x in line][row * width + col]`".to_owned()
+        }
+        (_, List(_)) if user == "filled" => format!("give one flat list: `[x for line in {text} for x in line]`"),
         (_, List(_)) if user == "*" => "for a list of `n` zeros, write `[0 for i in 1 to n]`".to_owned(),
         (_, Type::Exploration(_)) => {
             format!("use one of its members: `{bare}.found`, `{bare}.cost`, or a variable along the way, such as `{bare}.path.cost`")
+        }
+        (Wanted::Described(words), Region) if words.starts_with("a list") => {
+            format!("its cells' places are `points({text})`, and their values `values(value in {text})`")
         }
         (Exactly(Type::Point(_)), Region) => format!("the point of a region's only cell is `point({text})`"),
         (Exactly(Number) | Numeric, Type::Point(_)) => format!("take one of its parts: `{bare}.row` or `{bare}.col`"),

@@ -222,7 +222,7 @@ impl Problem for WorldProblem<'_> {
                 let format = if format == Format::Chars { "chars" } else { "numbers" };
                 site.diagnostic("E0412", format!("the legend has no kind with the value {text}"), "")
                     .with_label(grid, "without `of`, a legend lists every value that a cell may hold")
-                    .with_help(format!("add a kind for it, or allow any value with `of {format}` before the legend"))
+                    .with_help(format!("write a kind's name, as in `open`; or add a kind for this value, or allow any with `of {format}` before the legend"))
             }
             Self::EnlargedInLoop { word, grid } => site
                 .diagnostic("E0413", format!("`{word}` cannot stand in a loop that the grid is outside of"), "")

@@ -9,7 +9,7 @@ use crate::engine::Outcome;
 use crate::engine::cursor::range_length;
 use crate::engine::list::List;
 use crate::engine::value::Value;
-use crate::ir::Reduction;
+use crate::ir::{Reduction, Slot};
 use crate::number::INF;
 use crate::span::Span;
 
@@ -95,10 +95,14 @@ impl Machine<'_, '_> {
             }
             Service::Release(holder) => self.hold(holder, Value::Number(0)),
             Service::Clear(holder) => {
+                if let Holder::Variable(variable) = holder {
+                    self.engine.cache.touch(Slot::of(variable));
+                }
                 let index = self.index_of(holder);
                 if let Value::List(list) = &mut self.engine.variables[index]
                     && let Some(list) = Rc::get_mut(list)
                     && list.journal.is_dormant()
+                    && list.numbers().is_some()
                 {
                     list.clear();
                 } else {

@@ -6,7 +6,7 @@ use super::compiler::Compiler;
 use super::instruction::{Errand, Holder, Instruction, Label, Path, Register, Registers};
 use super::loops::MOST_UNROLLED;
 use crate::ir::{NodeId, Operator, Reduction, Type};
-use crate::number::{Comparison, INF};
+use crate::number::{Arithmetic, Comparison, INF};
 use crate::plan::{Area, Selector};
 
 /// An expression with more operators than this is left to the engine.
@@ -15,6 +15,8 @@ const MOST_TERMS: usize = 48;
 const DEEPEST_COUNTED: usize = 2;
 /// Up to this many cells, going through them is quicker than setting up a pass over the grid.
 const SMALL_GRID: i64 = 36;
+/// The same, where the pass would have to be compiled again for the numbers of each round.
+const SMALL_GRID_FOR_NEW_NUMBERS: i64 = 900;
 /// A question that is not answered at once works out its numbers again, so they must be slight.
 const DEEPEST_ASKED: usize = 4;
 
@@ -264,26 +266,42 @@ impl Compiler<'_> {
         }))
     }
 
-    /// `count`, `any`, `all` or `point` of a region that changes: cell by cell if the grid turns out to be small.
+    /// A total over a region that changes, or its `point`: cell by cell if the grid turns out to be small.
     pub fn over_small_grid(&mut self, id: NodeId) -> Registers {
         let node = &self.plan.graph[id];
-        let (region, reduction) = match node.operator {
-            Operator::ReduceCells { reduction, operand, within: None } => (operand, Some(reduction)),
-            Operator::PointOf(region) => (region, None),
+        let (region, reduction, field) = match node.operator {
+            Operator::ReduceCells { reduction, operand, within: None } => (operand, Some(reduction), None),
+            Operator::ReduceCells {
+                reduction: reduction @ (Reduction::Sum | Reduction::Min | Reduction::Max),
+                operand,
+                within: Some(within),
+            } => (within, Some(reduction), Some(operand)),
+            Operator::PointOf(region) => (region, None, None),
             _ => return self.by_engine(id),
         };
-        let is_computed =
-            self.plan.graph[region].operator.is_pointwise() && self.plan.graph[region].value_type == Type::Region;
-        if self.plan.is_growing || self.is_hoisted(id) || !is_computed || !self.is_local(region, true) {
+        let is_computed = |layer: NodeId| self.plan.graph[layer].operator.is_pointwise();
+        let layers = || [region].into_iter().chain(field);
+        if self.plan.is_growing
+            || self.is_hoisted(id)
+            || self.plan.graph[region].value_type != Type::Region
+            || !layers().any(is_computed)
+            || !layers().all(|layer| self.is_local(layer, true))
+        {
             return self.by_engine(id);
         }
+        let most = if self.given_for([id]).is_empty() { SMALL_GRID } else { SMALL_GRID_FOR_NEW_NUMBERS };
         self.with_fallback(id, node.value_type.width().unwrap_or(1), |compiler, to, fallback| {
             let extent = [compiler.register(), compiler.register()];
             compiler.emit(Instruction::Extent { to: extent });
-            let cells = compiler.arithmetic(crate::number::Arithmetic::Multiply, extent[0], extent[1]);
-            compiler.branch_on(cells, Comparison::Greater, SMALL_GRID, fallback);
+            let cells = compiler.arithmetic(Arithmetic::Multiply, extent[0], extent[1]);
+            compiler.branch_on(cells, Comparison::Greater, most, fallback);
             compiler.branch_on(cells, Comparison::Equal, 0, fallback);
             let count = compiler.counter(0);
+            let total = compiler.counter(match reduction {
+                Some(Reduction::Min) => INF,
+                Some(Reduction::Max) => i64::MIN,
+                _ => 0,
+            });
             let found = [compiler.register(), compiler.register()];
             let cell = [compiler.counter(0), compiler.register()];
             let [next_row, next_cell, passed] = [(); 3].map(|()| compiler.label());
@@ -291,6 +309,14 @@ impl Compiler<'_> {
             compiler.set(cell[1], 0);
             compiler.place(next_cell);
             compiler.within_cell(cell, fallback, |compiler| compiler.jump_if(region, false, passed));
+            if let Some(field) = field {
+                let right = compiler.within_cell(cell, fallback, |compiler| compiler.number(field));
+                let operator = if reduction == Some(Reduction::Min) { Arithmetic::Min } else { Arithmetic::Max };
+                compiler.emit(match reduction {
+                    Some(Reduction::Sum) => Instruction::TryAdd { to: total, left: total, right, overflow: fallback },
+                    _ => Instruction::Arithmetic { operator, to: total, left: total, right },
+                });
+            }
             compiler.advance(count, 1);
             compiler.copy(&found, &cell);
             compiler.place(passed);
@@ -305,6 +331,10 @@ impl Compiler<'_> {
                     compiler.copy(to, &point);
                 }
                 Some(Reduction::Count) => compiler.copy(to, &[count]),
+                Some(_) if field.is_some() => {
+                    compiler.branch_on(count, Comparison::Equal, 0, fallback);
+                    compiler.copy(to, &[total]);
+                }
                 Some(reduction) => {
                     let least = if reduction == Reduction::All { cells } else { compiler.constant(1) };
                     let done = compiler.label();

@@ -379,7 +379,7 @@ impl<'p> Compiler<'p> {
         (self.plan.builds_scalars(node) || self.joins_scalars(node))
             && !self.is_hoisted(node)
             && self.has_room(0)
-            && self.plan.usage[node.index()].users == 1
+            && (self.plan.usage[node.index()].users == 1 || matches!(self.plan.graph[node].operator, Operator::List(_)))
     }
 
     /// Lowers a loop of any kind, whose rounds have these effects.

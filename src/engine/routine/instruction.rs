@@ -268,7 +268,7 @@ pub enum Service {
         from: Path,
     },
     Release(Holder),
-    /// Puts an empty list in a temporary.
+    /// Puts an empty list in a temporary or a variable.
     Clear(Holder),
     /// Gives a temporary's value to the routine's consumer.
     HandOver(Holder),

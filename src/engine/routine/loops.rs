@@ -8,13 +8,15 @@ use super::instruction::{
 };
 use crate::engine::cycles::ROUNDS_BEFORE_SNAPSHOT;
 
-use crate::ir::{Effects, Loop, NodeId, Operator, Reduction, Schedule, Slot, Statement, VariableId};
+use crate::ir::{Effects, Loop, NodeId, Operator, Reduction, Schedule, Slot, Statement, Type, VariableId};
 use crate::number::{Arithmetic, Comparison, INF};
 use crate::plan::{ScalarTotal, built_in};
 
 /// A loop over up to this many items that are known beforehand is unrolled, if its body is short.
 pub const MOST_UNROLLED: usize = 8;
 const LONGEST_UNROLLED_BODY: usize = 48;
+/// The parts of a list that is put together in line.
+const MOST_JOINED: usize = 24;
 /// The engine first looks for a cycle after this many rounds, so that the many short loops need nothing of it.
 const ROUNDS_BEFORE_LOOK: i64 = 256;
 
@@ -48,25 +50,35 @@ impl<'p> Compiler<'p> {
     /// A temporary with the list of a builder of numbers, truths or points.
     pub fn built(&mut self, id: NodeId) -> Holder {
         let holder = self.temporary();
+        self.build_in(holder, id);
+        holder
+    }
+
+    pub fn build_in(&mut self, holder: Holder, id: NodeId) {
         self.serve(Service::Clear(holder));
         self.sometimes(|compiler| {
             compiler
                 .each_item(id, &mut |compiler, value| compiler.emit(Instruction::Push { list: holder.into(), value }))
         });
-        holder
     }
 
-    /// Whether a node is the neighbours of a point, perhaps joined to some written points.
+    /// Whether a list of numbers, truths or points is put together from written items, neighbours and builders.
     pub fn joins_scalars(&self, id: NodeId) -> bool {
         let graph = &self.plan.graph;
-        let is_around = |id: NodeId| matches!(graph[id].operator, Operator::Around { offsets, .. } if self.written_points(offsets).is_some());
-        let is_written = |id: NodeId| matches!(graph[id].operator, Operator::List(_));
-        match graph[id].operator {
-            Operator::Concatenate { left, right } => {
-                is_around(left) && is_written(right) || is_written(left) && is_around(right)
+        let mut pending = vec![id];
+        for _ in 0..MOST_JOINED {
+            let Some(next) = pending.pop() else { return graph[id].value_type.item().and_then(Type::width).is_some() };
+            match graph[next].operator {
+                Operator::Concatenate { left, right } | Operator::If { then: left, otherwise: right, .. } => {
+                    pending.extend([left, right])
+                }
+                Operator::Around { offsets, .. } if self.written_points(offsets).is_some() => {}
+                Operator::List(ref items) if items.len() <= MOST_UNROLLED => {}
+                Operator::Each { .. } if !self.is_hoisted(next) && self.plan.usage[next.index()].users == 1 => {}
+                _ => return false,
             }
-            _ => is_around(id),
         }
+        false
     }
 
     pub fn whole_total(&mut self, id: NodeId) -> bool {

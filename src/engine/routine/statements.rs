@@ -160,8 +160,18 @@ impl<'p> Compiler<'p> {
             return self.forget_variable(variable);
         }
         if path.is_empty() && self.builds_in_line(value) {
-            let from = self.built(value).into();
-            self.serve(Service::Hold { to: Holder::Variable(variable), from });
+            if self.plan.usage[value.index()].reads.contains(&Slot::of(variable)) {
+                let from = self.built(value).into();
+                self.serve(Service::Hold { to: Holder::Variable(variable), from });
+            } else {
+                // The variable's last list is then filled again, and no new one is made.
+                self.build_in(Holder::Variable(variable), value);
+            }
+            return self.forget_variable(variable);
+        }
+        if let (Operator::Variable(source), Type::List(_), []) = (&graph[value].operator, graph[value].value_type, path)
+        {
+            self.serve(Service::Hold { to: Holder::Variable(variable), from: Holder::Variable(*source).into() });
             return self.forget_variable(variable);
         }
         if path.is_empty()

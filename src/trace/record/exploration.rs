@@ -75,6 +75,6 @@ fn result(survey: &Survey) -> String {
     let taken = counted(survey.taken, "state");
     match survey.path.last() {
         Some(goal) => format!("a goal at cost {}, {taken} taken", goal.cost),
-        None => format!("no goal, {taken} taken"),
+        None => format!("all {taken} taken, none a goal"),
     }
 }

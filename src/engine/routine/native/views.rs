@@ -425,7 +425,14 @@ impl<'r> Views<'r> {
                 self.renew(machine, |source| source.holder == list.holder && source.purpose == Purpose::Writing)
             }
             Service::Number { .. } => {}
-            Service::Release(holder) | Service::Clear(holder) => self.renew(machine, |source| source.holder == holder),
+            Service::Release(holder) => self.renew(machine, |source| source.holder == holder),
+            Service::Clear(holder) => {
+                self.renew(machine, |source| source.holder == holder);
+                for &number in self.sources.pushed.iter().filter(|&&number| self.sources.all[number].holder == holder) {
+                    let index = machine.index_of(holder);
+                    self.views[number] = View::growable(&mut machine.engine.variables[index]).unwrap_or(View::CLOSED);
+                }
+            }
             Service::Hold { to, ref from } => {
                 self.renew(machine, |source| source.holder == to || source.holder == from.holder)
             }
