@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
             self.source[between.range()].contains(['\n', '\r'])
         };
         let earlier: Vec<_> = self.unknown_names.iter().filter(|known| same(known)).collect();
-        let is_foreign = builtins::foreign_name(namespace, name.text).is_some();
+        let is_foreign = builtins::foreign_name(namespace, name.text).is_some() || matches!(name.text, "rows" | "cols");
         let is_new = earlier.is_empty()
             || is_foreign && earlier.len() < MOST_LINES && earlier.iter().all(|known| is_on_other_line(known));
         if self.unknown_names.len() < MAX_ERRORS && is_new {
@@ -104,8 +104,8 @@ fn clue<'c>(source: &'c str, symbols: &'c [Symbol], meanings: &[Meaning<'_>], un
             return form(name.text).map_or(Clue::Assigned, Clue::Advice);
         }
         Namespace::Value if is_assigned => return similar().filter(|_| name.text.len() > 3).unwrap_or(Clue::Assigned),
-        Namespace::Value if has_grid && name.text == "rows" => return Clue::Similar("height"),
-        Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Similar("width"),
+        Namespace::Value if has_grid && name.text == "rows" => return Clue::Spelling("height"),
+        Namespace::Value if has_grid && matches!(name.text, "cols" | "columns") => return Clue::Spelling("width"),
         Namespace::Value if name.text == "cost" => {
             return Clue::Advice(
                 "`cost` is the cost of a state, in the goal and the body of an `explore`; a move sets its own with `go p = q cost 5`",

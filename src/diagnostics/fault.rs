@@ -20,6 +20,11 @@ pub enum Fault {
         coordinates: Vec<i64>,
         sizes: Vec<usize>,
     },
+    /// The same, in a lookup that is made in every cell.
+    LooksOffGrid {
+        coordinates: Vec<i64>,
+        sizes: Vec<usize>,
+    },
     NotOneCell(u64),
     NotOnePoint(u64),
     /// What was asked of an empty list, as in "last".
@@ -121,6 +126,11 @@ impl Fault {
                 guard_infinity,
             ),
             Self::TotalOverflow(what) => words("E0701", &format!("{what} is too large"), "computed here", &range),
+            Self::LooksOffGrid { coordinates, sizes } => {
+                let (code, message, label, _) = Self::OffGrid { coordinates, sizes }.words();
+                let help = "guard it, as in `if row > 0 then value[row - 1, col] else 0`, or write `peek(value, up) otherwise 0`, since `peek` finds `inf` beyond the edge";
+                (code, message, label, help.into())
+            }
             Self::OffGrid { coordinates, sizes } => {
                 let cell: Vec<Shown> = coordinates.iter().copied().map(Shown).collect();
                 let extent: Vec<String> = sizes.iter().map(usize::to_string).collect();

@@ -188,7 +188,7 @@ impl Engine<'_> {
             Cause::Unwritable(value) => Fault::Unwritable { value, format: self.legend().format },
             Cause::SumOverflow => Fault::TotalOverflow("the sum of the neighbours"),
             Cause::NoItem { index, length } => Fault::NoItem { index, length },
-            Cause::OffGrid(coordinates) => Fault::OffGrid { coordinates, sizes: shape.sizes().to_vec() },
+            Cause::OffGrid(coordinates) => Fault::LooksOffGrid { coordinates, sizes: shape.sizes().to_vec() },
         })
     }
 }

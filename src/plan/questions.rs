@@ -43,7 +43,8 @@ impl Question {
         let field = within.map(|_| operand);
         let mut conditions = conjuncts(plan, region).unwrap_or_else(|| vec![region]);
         let limits: Vec<Limit> = conditions.iter().filter_map(|&condition| Limit::of(plan, condition)).collect();
-        let rest = conditions.iter().copied().filter(|&condition| Limit::of(plan, condition).is_none()).collect();
+        let rest: Vec<NodeId> =
+            conditions.iter().copied().filter(|&condition| Limit::of(plan, condition).is_none()).collect();
         // The numbers that vary fastest are those that read the variable that was declared last.
         let selectors = conditions.iter().enumerate().filter_map(|(place, &condition)| {
             let selector = Selector::of(plan, condition)?;
@@ -52,8 +53,11 @@ impl Question {
         });
         let chosen = selectors.max_by_key(|&(slot, ..)| slot);
         // A box that stays is better left in the region, whose count is then kept up as its cells change.
-        let mut reads = limits.iter().flat_map(|limit| &plan.usage[limit.number.index()].reads);
-        if reads.any(|slot| slot.variable().is_some_and(|variable| varying.contains(&variable))) {
+        let latest = |ids: &mut dyn Iterator<Item = NodeId>| {
+            let variables = ids.flat_map(|id| &plan.usage[id.index()].reads).filter_map(|slot| slot.variable());
+            variables.filter(|variable| varying.contains(variable)).max()
+        };
+        if latest(&mut limits.iter().map(|limit| limit.number)) > latest(&mut rest.iter().copied()) {
             let limited = Self::with(plan, id, Some(Selector::Area(Area::Limits(limits))), rest, field, reduction);
             if chosen.is_none() || limited.facts.contains(&Fact::StoredOperands) {
                 return Some(limited);

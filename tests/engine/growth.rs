@@ -103,6 +103,7 @@ fn work_on_each_component_costs_that_component() {
         "sum(sum(row * col in p) for p in parts)",
         "count(any(p and col > 1) for p in parts)",
         "count(any(p and col > c) for c in 0 to 1 for p in parts)",
+        "count(any(p and col > c) for p in parts for c in 0 to 1)",
         "max(count(touching(p) and sea) + perimeter(p) for p in parts)",
         "count(union(p or touching(p) for p in parts if count(p) == 1))",
         "sum(paint(max(col in p) for p in parts))",

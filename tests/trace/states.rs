@@ -37,7 +37,7 @@ fn the_front_follows_the_first_point_variable_and_comes_back_over_old_cells() {
 #[test]
 fn a_search_without_a_way_shows_all_that_it_reached() {
     let traced = trace(KEY_AND_DOOR, "..SDkE\n", &[]);
-    assert!(traced.frame("Explore: trip, no goal, 3 states taken").contains("|  21S..."));
+    assert!(traced.frame("Explore: trip, all 3 states taken, none a goal").contains("|  21S..."));
 }
 
 #[test]

@@ -102,14 +102,17 @@ impl<'m> Mender<'m> {
     /// One rewrite that mends it all wins over any longer way.
     fn search(&mut self, draft: &Draft, wrong: &Diagnostic, original: &Diagnostic) -> Option<Draft> {
         let mut promising = Vec::new();
+        let mut respelt = None;
         let candidates = self.candidates(draft, wrong, place(original).start)?;
         for (edits, step) in candidates {
             let next = self.rewritten(draft, &edits, step)?;
             let Some(left) = next.first_wrong() else {
                 let mut errors = next.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
                 let Some(first_new) = errors.find(|error| !self.is_known(error)) else { return Some(next) };
-                // A statement that does not parse, or that has an unknown name, hides the errors in its own names' uses.
-                let hid_errors = is_syntax(original) || original.code == "E0201";
+                // A wrong statement hides the errors in the uses of the names that it declares.
+                let statement = next.text[next.focus.range()].trim_start();
+                let declares = ["let ", "def ", "for "].iter().any(|word| statement.starts_with(word));
+                let hid_errors = is_syntax(original) || original.code == "E0201" || declares;
                 if hid_errors && place(first_new).start > next.focus.end {
                     // Another guess could get rid of those errors only by changing what the line means.
                     if is_syntax(original) || matches!(step, Step::OwnFix) && !is_guess(wrong) {
@@ -128,13 +131,20 @@ impl<'m> Mender<'m> {
             }
             let is_listed = matches!(step, Step::Listed(..));
             if next.steps.len() < MOST_REWRITES && (!is_listed || self.is_progress(wrong, &edits[0], &next, left)) {
-                promising.insert(if is_listed { promising.len() } else { 0 }, next);
+                // The table knows what `len(grid)` means better than the spelling of `len` does.
+                if is_listed {
+                    promising.push(next);
+                } else if wrong.code == "E0201" {
+                    respelt = Some(next);
+                } else {
+                    promising.insert(0, next);
+                }
             }
         }
         if self.second_best.is_some() {
             return None;
         }
-        promising.iter().find_map(|next| self.search(next, next.first_wrong()?, original))
+        promising.iter().chain(&respelt).find_map(|next| self.search(next, next.first_wrong()?, original))
     }
 
     /// Whether a rewrite was about the mistake, and what it leaves wrong is another one and not of its own making.
@@ -171,7 +181,19 @@ impl<'m> Mender<'m> {
                 let matches = |tokens| pattern::matches(&rewrite.pattern, &draft.text, tokens);
                 for found in matches(&in_text).into_iter().chain(matches(&tokens)) {
                     let Some(replacement) = self.names.in_replacement(rewrite, offset) else { break };
-                    let replacement = found.filled(&replacement);
+                    if found.hole("$kind").is_some_and(|name| !self.names.is_kind(name)) {
+                        continue;
+                    }
+                    // After the first rewrite, only those at the next mistake are worth a trial.
+                    let is_there = place(wrong).start <= found.span.end && found.span.start <= place(wrong).end;
+                    if !is_there && !draft.steps.is_empty() {
+                        continue;
+                    }
+                    let mut replacement = found.filled(&replacement);
+                    let opens_block = rewrite.pattern.last() == Some(&"{") && !replacement.ends_with('{');
+                    if opens_block && draft.text.get(found.span.end..line.end).is_some_and(|rest| !rest.trim().is_empty()) {
+                        replacement.push(';');
+                    }
                     let is_change = replacement != draft.text[found.span.range()];
                     let edits = vec![Edit { span: found.span, replacement }];
                     if is_change && found.span.start < line.end && candidates.iter().all(|(known, _)| *known != edits) {

@@ -41,7 +41,7 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
             continue;
         }
         if advised.len() < MOST_ADVISED && is_mendable(&diagnostic) {
-            let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306");
+            let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306" | "E0308" | "E0309" | "E0310");
             let redeclared = if is_mistyped { mender.mend_declaration(source, &diagnostic) } else { None };
             // What the input holds is unknown here, so the line itself may be the one to change.
             let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
@@ -139,7 +139,8 @@ fn withdraw_failing_fix(diagnostic: &mut Diagnostic, source: &str, mender: &mut 
         return;
     }
 
-    if diagnostic.code == "E0201" && matches!(&source[place(diagnostic).range()], "True" | "False" | "len") {
+    // Another language's word is to be replaced, whatever else is wrong with its line.
+    if diagnostic.code == "E0201" && diagnostic.help.starts_with("write `") {
         return;
     }
     let is_misspelt = diagnostic.help.starts_with("did you mean");
@@ -209,6 +210,8 @@ fn advise_by_words(
         token.kind == TokenKind::Word && token.span.start < line.end && is_suspect && !is_declared(token.text)
     };
     let mut words: Vec<Token<'_>> = tokens.into_iter().filter(is_foreign).collect();
+    // A kind of a legend that does not parse is no try at anything.
+    words.retain(|word| !source[word.span.end..].starts_with(':'));
     words.retain(|word| word.span == wrong || matches!(diagnostic.code, "E0101" | "E0106"));
     words.sort_by_key(|word| word.span.start.abs_diff(wrong.start));
     let may_advise = diagnostic.edits.is_empty() && (is_unknown || is_syntax(diagnostic));

@@ -15,6 +15,7 @@ const LIKENESSES: [(&[&str], &[&str]); 4] = [
 ];
 
 pub struct OwnNames<'a> {
+    source: &'a str,
     symbols: &'a [Symbol],
     /// Each name from the examples that the program does not use, with the program's own.
     kinds: Vec<(&'static str, &'a str)>,
@@ -22,7 +23,7 @@ pub struct OwnNames<'a> {
 }
 
 impl<'a> OwnNames<'a> {
-    pub fn new(source: &str, symbols: &'a [Symbol]) -> Self {
+    pub fn new(source: &'a str, symbols: &'a [Symbol]) -> Self {
         let first_value = |kind: &Symbol| {
             let values = source[kind.span.end..].trim_start_matches([':', ' ']);
             values.split([',', ' ', '}', '\n', '\r']).next().unwrap_or_default()
@@ -42,7 +43,11 @@ impl<'a> OwnNames<'a> {
         }
         let holds_characters =
             words(source).any(|word| word == "chars") || kinds().any(|kind| first_value(kind).starts_with('\''));
-        Self { symbols, kinds: names, holds_characters }
+        Self { source, symbols, kinds: names, holds_characters }
+    }
+
+    pub fn is_kind(&self, name: &str) -> bool {
+        self.symbols.iter().any(|symbol| symbol.role == Role::Kind && symbol.name == name)
     }
 
     /// The symbol that a word stands for.
@@ -59,9 +64,15 @@ impl<'a> OwnNames<'a> {
         let visible = || self.symbols.iter().filter(|symbol| symbol.scope.range().contains(&offset));
         let mut replacement = self.in_code(rewrite.replacement);
         if replacement.contains("CELL") {
-            let is_cell = |symbol: &&Symbol| {
-                matches!(symbol.role, Role::LoopVariable | Role::State)
-                    && matches!(symbol.value_type, Some(Type::Point(_) | Type::Region))
+            // A region in a loop over parts is more than a cell.
+            let goes_through_cells = |symbol: &Symbol| {
+                let items = words(&self.source[symbol.span.end..]).filter(|word| !word.is_empty()).nth(1);
+                items.is_some_and(|items| matches!(items, "cells" | "border") || self.is_kind(items))
+            };
+            let is_cell = |symbol: &&Symbol| match (symbol.role, symbol.value_type) {
+                (Role::LoopVariable | Role::State, Some(Type::Point(_))) | (Role::State, Some(Type::Region)) => true,
+                (Role::LoopVariable, Some(Type::Region)) => goes_through_cells(symbol),
+                _ => false,
             };
             let of_loop = visible().filter(is_cell).rfind(|symbol| symbol.role == Role::LoopVariable);
             replacement = replacement.replace("CELL", &of_loop.or_else(|| visible().find(is_cell))?.name);

@@ -7,6 +7,7 @@
 //! | hole | holds |
 //! | --- | --- |
 //! | `$name`, `$literal`, `$quoted`, `$search` | a name, a number or character, a text, a search's word |
+//! | `$kind` | a name, which the caller holds to be a kind of cell |
 //! | `$term`, `$not` | an operand with its calls, indices and members; the same, perhaps after `not` |
 //! | `$sum`, `$expression` | terms joined by arithmetic; by any operators |
 //! | `$all` | anything whose brackets pair up |
@@ -140,7 +141,7 @@ impl<'a> Matcher<'a, '_> {
         let Some(first) = self.tokens.get(at) else { return Vec::new() };
         let one = |holds: bool| if holds { vec![at + 1] } else { Vec::new() };
         match if item.starts_with('$') { sort(item) } else { item } {
-            "$name" => one(first.is_name()),
+            "$name" | "$kind" => one(first.is_name()),
             "$literal" => one(matches!(first.kind, TokenKind::Number | TokenKind::Character)),
             "$quoted" => one(first.kind == TokenKind::Text),
             "$search" => one(keywords::starts_search(first.text)),

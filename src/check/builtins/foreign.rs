@@ -14,9 +14,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "combinations" | "permutations") => Advice(
             "go through every pair with `for a in items for b in items if a < b`; `subsets(items, 3)` gives each choice as a list",
         ),
-        (Function, "counter" | "dict" | "defaultdict") => {
-            Advice("count each item with `for x in sort(distinct(items)) { print x, count(y == x for y in items) }`")
-        }
+        (Function, "counter" | "dict" | "defaultdict") => Advice(
+            "there are no dictionaries: keep a list by position, `[0 for _ in 0 to 99]` or `[[] for _ in 0 to 99]`, or go through the keys afterwards: `for x in sort(distinct(items)) { print x, count(y == x for y in items) }`",
+        ),
         (Function, "deque" | "heappush" | "heappop") => Advice(
             "a search needs no queue: write `distance from start to goal through not wall cost 1`, or `explore` for more than a cell",
         ),
@@ -26,7 +26,13 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "input" | "scanf" | "readline" | "open") => {
             Advice("input is read by statements: `read n, m` and `grid n by m`")
         }
-        (Function, "int") => Advice("`read` gives numbers already; a truth as a number is `if t then 1 else 0`"),
+        (Function, "int") => Advice(
+            "the number in a text is `numbers(text)[0]`, a digit's is `c - '0'`, and a truth's `if t then 1 else 0`; `read` gives numbers already",
+        ),
+        (Function, "pop" | "popleft") => Advice(
+            "read the item with `last(items)` or `first(items)`, and then remove it: `items = take(items, count(items) - 1)` or `items = drop(items, 1)`",
+        ),
+        (Function, "divmod") => Advice("write `(a / b, a % b)`; `/` rounds down"),
         (Function, "str" | "to_string" | "format") => {
             Advice("put a value in a text with braces: `\"{x}\"`; a digit in a grid `of chars` is `'0' + n`")
         }

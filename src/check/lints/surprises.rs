@@ -17,6 +17,10 @@ impl<'l> Linter<'l, '_> {
         let unused: FxHashSet<_> = unused.map(|symbol| symbol.span).collect();
         let holds_characters = self.program.legend.as_ref().is_some_and(|legend| legend.format == Format::Chars)
             && self.keeps_characters(statements);
+        let has_hard_edges = statements.iter().all(|statement| match &statement.kind {
+            StatementKind::Grid(grid) => grid.wrap.is_empty() && grid.outside.is_none(),
+            _ => true,
+        });
         for node in &self.program.graph.nodes {
             match node.operator {
                 Operator::Each { variable, items, body } => {
@@ -36,6 +40,12 @@ impl<'l> Linter<'l, '_> {
                 Operator::Item { list, index } => {
                     if self.written_number(index, node).is_some_and(|index| index < 0) {
                         self.problems.report(node.span, Surprise::NegativeIndex { list: self.node(list).span });
+                    }
+                }
+                Operator::At(ref coordinates) if has_hard_edges => {
+                    let is_negative = |&part: &NodeId| self.written_number(part, node).is_some_and(|part| part < 0);
+                    if coordinates.iter().any(is_negative) {
+                        self.problems.report(node.span, Surprise::NegativeCoordinate);
                     }
                 }
                 Operator::Compare { left, right, .. } => {
@@ -163,6 +173,7 @@ impl<'l> Linter<'l, '_> {
         for node in &graph.nodes {
             match node.operator {
                 Operator::Join { list, .. } => printed.extend(self.made_items(list)),
+                Operator::Format(ref parts) if parts.len() > 1 => printed.extend(parts),
                 // A character opposite a text in an `if`.
                 Operator::Format(ref parts) if matches!(**parts, [part] if graph[part].span == node.span) => {
                     let text = self.text(node);

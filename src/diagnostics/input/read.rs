@@ -75,7 +75,7 @@ impl Reading<'_> {
                 .with_help("complete the record, and check that each has one item for every name of the `read`"),
             ReadProblem::Unlisted { word, choices } => unlisted(&wanted, word, choices, excerpt),
             ReadProblem::Separator => misplaced_separator(excerpt, &wanted),
-            ReadProblem::NotNumber(token) => not_a_number(token, excerpt, &wanted, self.likely_cause(token)),
+            ReadProblem::NotNumber(token) => not_a_number(token, excerpt, &wanted, &self.likely_cause(token)),
             ReadProblem::OutOfRange { number, range } => {
                 let (least, most) = (Shown(*range.start()), Shown(*range.end()));
                 input_error("E0604", format!("{wanted} is {number}, but must be from {least} to {most}"))
@@ -91,30 +91,44 @@ impl Reading<'_> {
             return input_error("E0601", format!("the input is empty, but {wanted} needs a {unit}"))
                 .with_help(SEND_INPUT);
         }
+        if self.after == LastRead::Line {
+            return input_error("E0601", format!("the input ends before the {unit} for {wanted}"))
+                .showing(excerpt, "a `read line` has taken this already")
+                .with_help(
+                    "check that the input is complete; the numbers of a line that has been read are `numbers(line)`",
+                );
+        }
         input_error("E0601", format!("the input ends before the {unit} for {wanted}"))
             .showing(excerpt, "nothing comes after this")
             .with_help("check that the input is complete, and that no count in it is too large")
     }
 
-    fn likely_cause(&self, token: &[u8]) -> &'static str {
+    fn likely_cause(&self, token: &[u8]) -> String {
+        let name = self.name;
         let is_prose =
             String::from_utf8_lossy(token).chars().any(|character| character.is_alphabetic() && character != 'X')
                 || matches!(token, b"#" | b"//");
         let has_digit = token.iter().any(u8::is_ascii_digit);
         match self.after {
-            _ if has_digit || token.ends_with(b":") || token.ends_with(b"=") => BY_PATTERN,
-            LastRead::Nothing if is_prose => {
-                "if this line is a title, skip it with `read line _`; if it holds the numbers, use a pattern: `read \"size {n}\"`"
+            _ if has_digit || token.ends_with(b":") || token.ends_with(b"=") || token == b"->" => BY_PATTERN.into(),
+            LastRead::Nothing if is_prose => format!(
+                "if it is a text, take it with `read word {name}`; if this line is a title, skip it with `read line _`; if it holds the numbers, use a pattern: `read \"size {{n}}\"`"
+            ),
+            LastRead::Nothing => {
+                "if the input starts with the grid itself, drop the `read` and write `grid ? by ?`".into()
             }
-            LastRead::Nothing => "if the input starts with the grid itself, drop the `read` and write `grid ? by ?`",
-            LastRead::Grid { .. } if is_prose || token.iter().all(|byte| b"^v<>".contains(byte)) => {
-                "a plain `read` takes a number, and `read word w` a text; if this is one more row, the grid has more rows than its size says"
+            LastRead::Grid { .. } if is_prose || token.iter().all(|byte| b"^v<>".contains(byte)) => format!(
+                "if it is a text, take it with `read word {name}`; if it is one more row, the grid has more rows than its size says"
+            ),
+            LastRead::Grid { .. } => {
+                "if this is one more row, the grid before it has more rows than its size says".into()
             }
-            LastRead::Grid { .. } => "if this is one more row, the grid before it has more rows than its size says",
-            _ if is_prose => {
-                "take the text with `read word`, or the whole line with a pattern, as in `read \"move {n} to {m}\"`"
-            }
-            _ => "if this is a row of the grid, the lines before it hold fewer numbers than the program reads",
+            _ if is_prose => format!(
+                "take a text with a `read word {name}` of its own, or the whole line with a pattern, as in `read \"move {{n}} to {{m}}\"`"
+            ),
+            _ => format!(
+                "if this is a row of a grid, the lines before it hold fewer numbers than the program reads\ntake a sign with `read word {name}`, or the whole line with a pattern, as in `read \"{{a}},{{b}} -> {{c}},{{d}}\"`"
+            ),
         }
     }
 }

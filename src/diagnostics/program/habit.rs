@@ -167,7 +167,7 @@ impl Problem for Habit<'_> {
             Self::SeveralVariables => say(
                 FOREIGN,
                 "a statement sets one variable",
-                "write `let a = 1; let b = 2`; to take several numbers from the input, write `read a, b`",
+                "give each its own statement, parted by `;`: `a = 1; b = 2`; to take several numbers from the input, write `read a, b`",
             ),
             Self::MissingValue => say(
                 SLIP,
@@ -211,7 +211,7 @@ impl Problem for Habit<'_> {
             Self::Braces => say(
                 FOREIGN,
                 "gridlang has no sets or dictionaries",
-                "a list is written `[a, b]`, and `distinct(items)` drops its repeats; to count by key, use a list of zeros: `let counts = [0 for _ in 0 to 255]`\nto look up by a character, write `[10, 20][find(\"ab\", c)]`; `direction(c)` knows `U D L R`, `N S W E` and `^ v < >`\na set of cells is a region variable: `let seen = not cells; seen[p] = true`",
+                "a list is written `[a, b]` and keeps repeats, which `distinct(items)` drops; to count by key, use a list of zeros: `let counts = [0 for _ in 0 to 255]`\nto look up by a character, write `[10, 20][find(\"ab\", c)]`; `direction(c)` knows `U D L R`, `N S W E` and `^ v < >`\na number for each cell is a field, `let steps = 0 * value; steps[p] = 1`, and a set of cells a region: `let seen = not cells; seen[p] = true`",
             ),
             Self::NamedArgument => say(
                 FOREIGN,
@@ -279,7 +279,7 @@ impl Problem for Habit<'_> {
             Self::LegendEntry => say(
                 SLIP,
                 "a legend gives a name, `:`, and characters or numbers",
-                "write `{ wall: '#', open: '.' | 'S', key: 'a' to 'z' }`; values cannot be computed",
+                "write `{ wall: '#', open: '.' | 'S', key: 'a' to 'z' }`; values cannot be computed\na grid of plain numbers needs no legend: write `of numbers` or `of digits`, and read them as `value`",
             ),
             Self::DefaultKind => say(
                 SLIP,
@@ -424,7 +424,8 @@ fn instead_of(foreign: &str) -> &'static str {
         _ if foreign.ends_with("component") => "its size is `max(count(p) for p in components of wall)`",
         "no" => "to ask whether a region is empty, write `not any(wall)`",
 
-        "return" | "exit" => {
+        "exit" | "quit" => "a program ends only at its end: put the rest under `else`, and leave a loop with `break`",
+        "return" => {
             "`print` the answer; a `def` is one expression, `break` leaves a loop, and an `explore` ends at its `until`"
         }
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",

@@ -132,7 +132,7 @@ impl Problem for NameProblem<'_> {
                 .diagnostic("E0204", format!("`{text}` is {}, and cannot be assigned", role.described()), "")
                 .with_label(declared, "declared here")
                 .with_help(match role {
-                    Role::Kind => format!("cells change by rules: `step {{ border -> {text} }}`, or one at a time: `value[r, c] = {text}`"),
+                    Role::Kind => format!("cells change by rules, with any region before the arrow: `step {{ touching({text}) -> {text} }}`; or one at a time: `value[r, c] = {text}`"),
                     Role::State => format!("a state changes only by a move: `go {text} = ...`"),
                     Role::Setting => format!("give it another value with `--set {text}=7`, or copy it: `let copy = {text}`"),
                     Role::Definition => "declare it with `let` instead of `def` to make it a variable".to_owned(),
@@ -196,7 +196,7 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
     let out_of_scope = |message: &str| site.diagnostic("E0202", format!("`{name}` {message}"), "used here");
     match clue {
         Clue::None => unknown("not declared").with_help(match what {
-            "function" => format!("if it is a function of your own, define it first, as in `def {name}(a, b) = a + b`"),
+            "function" => "if it is a function of your own, define it first, as in `def double(n) = 2 * n`".to_owned(),
             "neighbourhood" => {
                 "use `orthogonal`, `surrounding`, `diagonal`, `knight`, `axial`, or offsets: `[(0, 1), (1, 0)]`"
                     .to_owned()
@@ -247,6 +247,6 @@ fn unknown(site: Site<'_>, what: &str, clue: Clue<'_>) -> Diagnostic {
             .with_label(declared, "declared here")
             .with_help(format!("to keep only some of the items, write `if`: `[{name} for {name} in items if {name} > 0]`")),
         Clue::Recursive => out_of_scope("is used in its own definition")
-            .with_help("a `def` cannot be recursive; to move on until something stops it, write `let q = p; repeat until wall[q + d] { q += d }`\nfor numbers, use a loop: `let product = 1; for i in 1 to n { product = product * i }`\nfor cells that depend on others, use `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`\nfor what can be reached, use `flood not wall from start`"),
+            .with_help("a `def` cannot be recursive; to move on until something stops it, write `let q = p; repeat until wall[q + d] { q += d }`\nfor numbers, use a loop: `let product = 1; for i in 1 to n { product = product * i }`\nfor cells that depend on others, use `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`\nfor what can be reached, use `flood not wall from start`, perhaps with `where next(value) > value`\nto try every way, as in backtracking, use `explore` with what has been chosen so far in its state"),
     }
 }

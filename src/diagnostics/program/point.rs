@@ -51,7 +51,7 @@ impl Problem for PointProblem<'_> {
                     Type::Field => format!("`row` and `col` stand for every cell at once: look at a neighbour with `peek(value, up)`, or at any cell with `value[{inside}]`\nfor one cell at a time, write `for p in points(cells)`"),
                     Type::Truth => format!("truths do not count as numbers; write `if {text} then 1 else 0`"),
                     Type::Region => format!("the point of a region's only cell is `point({text})`"),
-                    _ => "a point holds numbers only; keep other values in lists of their own, at the same positions".to_owned(),
+                    _ => "a point holds numbers only: let a number stand for this, or keep other values in lists of their own, at the same positions".to_owned(),
                 };
                 site.diagnostic("E0308", format!("{} cannot be a part of a point", described(found)), label(found)).with_help(help)
             }

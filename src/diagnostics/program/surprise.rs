@@ -29,6 +29,7 @@ pub enum Surprise<'a> {
         name: Span,
         kind: Span,
     },
+    NegativeCoordinate,
     CaretAsPower,
     NegativeIndex {
         list: Span,
@@ -88,6 +89,9 @@ impl Problem for Surprise<'_> {
             Self::CaretAsPower => site
                 .diagnostic("W0514", "`^` is the exclusive or of bits, not a power", "")
                 .with_help(format!("write `{}`", text.replacen('^', "**", 1))),
+            Self::NegativeCoordinate => site
+                .diagnostic("W0516", "a negative coordinate does not count from the end", "this is a fault when it runs")
+                .with_help("the last row is `height - 1`, and the last column `width - 1`"),
             Self::NegativeIndex { list } => site
                 .diagnostic("W0516", "a negative index does not count from the end", "this is a fault when it runs")
                 .with_help(format!("the last item is `last({0})`, and the one before it `reverse({0})[1]`", site.quote(list))),

@@ -116,6 +116,15 @@ impl Problem for SyntaxProblem<'_> {
             Self::NotOneCharacter if text == "''" => site
                 .diagnostic("E0103", "single quotes hold exactly one character", "no character")
                 .with_help("a space is `' '`, and the empty text is `\"\"`"),
+            Self::NotOneCharacter
+                if site.source[..site.span.start].trim_end().ends_with([':', '|']) && text != "..." =>
+            {
+                let letters: Vec<String> =
+                    text.trim_matches('\'').chars().map(|letter| format!("'{letter}'")).collect();
+                site.diagnostic("E0103", "single quotes hold exactly one character", "more than one character")
+                    .with_help(format!("write `{}`", letters.join(" | ")))
+                    .with_edit(site.span, letters.join(" | "))
+            }
             Self::NotOneCharacter => site
                 .diagnostic("E0103", "single quotes hold exactly one character", "more than one character")
                 .with_help(format!(

@@ -136,6 +136,11 @@ impl Problem for TypeProblem<'_> {
                     (Type::List(_), Type::Number | Type::Truth | Type::Text | Type::Region) => {
                         format!("to add an item, write `{name} += [{text}]`")
                     }
+                    (Type::Text, Type::Number) => format!(
+                        "for its digits, write `\"{{{text}}}\"`; for the character with this code, `char({text})`"
+                    ),
+                    (Type::Number, Type::Point(_)) => format!("start it as a point, as in `let {name} = (-1, -1)`"),
+                    (Type::Number, Type::Text) => format!("start it as a text, as in `let {name} = \"\"`"),
                     _ => "a variable keeps the type of its first value; declare another one with `let`".to_owned(),
                 };
                 site.diagnostic(
@@ -175,6 +180,9 @@ impl Problem for TypeProblem<'_> {
                     ("append" | "push" | "push_back" | "add", _) => {
                         format!("add an item with `{owner} += [x]`")
                     }
+                    ("pop" | "popleft", _) => format!(
+                        "read the item with `last({owner})` or `first({owner})`, and then remove it: `{owner} = take({owner}, count({owner}) - 1)` or `{owner} = drop({owner}, 1)`"
+                    ),
                     ("shape", _) => "the grid's extent is `height` and `width`".to_owned(),
                     ("row" | "col" | "layer", _) if found != Type::Region => {
                         format!(
@@ -245,6 +253,10 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
             "a field can look up only in a list of numbers or truths: make the list flat, as in `[x for line in table for x in line][row * width + col]`".to_owned()
         }
         (_, List(_)) if user == "filled" => format!("give one flat list: `[x for line in {text} for x in line]`"),
+        (_, List(_) | Text) if user == "zip" => {
+            "`zip` makes points of numbers; for other items go by position: `for i in indices(a) { print a[i], b[i] }`".to_owned()
+        }
+        (_, Text) if user == "a rule's value" => format!("a cell holds one character: write `{bare}[0]`"),
         (_, List(_)) if user == "*" => "for a list of `n` zeros, write `[0 for i in 1 to n]`".to_owned(),
         (_, Type::Exploration(_)) => {
             format!("use one of its members: `{bare}.found`, `{bare}.cost`, or a variable along the way, such as `{bare}.path.cost`")
@@ -295,7 +307,7 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (Exactly(Truth), Field) => format!("ask something of its cells, as in `any({bare} > 0)`"),
         (Exactly(Truth) | Logical, Number) => format!("numbers do not count as truths; compare it: `{bare} != 0`"),
         (Exactly(Truth) | Logical, List(Item::TRUTH)) => format!("ask `any({text})` or `all({text})`"),
-        (Exactly(Truth), List(_) | Text) => format!("to ask whether it has items, write `count({text}) > 0`"),
+        (Exactly(Truth) | Logical, List(_) | Text) if found != List(Item::REGION) || matches!(wanted, Exactly(_)) => format!("to ask whether it has items, write `count({text}) > 0`"),
         (Exactly(Region) | Logical, Field) => format!("compare it to get the cells that you mean, as in `{bare} > 0`"),
         (Exactly(Region), Number) => {
             format!("the cells that hold this value are `(value == {text})`; one cell is `at(r, c)`")
@@ -336,6 +348,9 @@ fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String
     use Type::{Field, List, Number, Region, Text, Truth};
     let advice = |(first, first_type): (&str, Type), (second, second_type): (&str, Type)| {
         Some(match (user, first_type, second_type) {
+            ("+", Text, Number) => {
+                format!("for its digits, write `\"{{{second}}}\"`; for the character with this code, `char({second})`")
+            }
             ("+", Text, _) => format!("put values into a text with braces: `\"...{{{second}}}\"`"),
             ("if", Text, Field) => format!(
                 "only the grid prints as characters: read it `of chars`, write digits into it with `step {{ not wall -> '0' + {second} }}`, and `print grid`"
@@ -351,6 +366,12 @@ fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String
             }
             ("==" | "!=", Number | Field, Text) if second.chars().count() == 3 && second.starts_with('"') => {
                 format!("a single character takes single quotes: `'{}'`", &second[1..second.len() - 1])
+            }
+            ("==" | "!=", Number, Text) => {
+                format!("a character is a number; `char({first})` makes a text of one, and `+` joins texts")
+            }
+            ("==" | "!=", Number, Type::Point(_)) => {
+                format!("compare one part, `{second}.row`, or the cell there, `value[{second}]`")
             }
             ("==" | "!=", Number, Region) => format!("the number of its cells is `count({second})`"),
             ("==" | "!=", Type::Picture, _) => {

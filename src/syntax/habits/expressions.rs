@@ -10,6 +10,8 @@ use crate::syntax::parts::Rule;
 use crate::syntax::recovery::nesting;
 use crate::syntax::token::TokenKind;
 
+/// What Python's functions call their first named arguments.
+const ARGUMENT_NAMES: [&str; 6] = ["axis", "key", "reverse", "end", "sep", "default"];
 /// Words that relate two regions in English.
 const PREPOSITIONS: [&str; 12] =
     ["on", "not", "near", "touching", "beside", "next", "adjacent", "inside", "within", "without", "except", "but"];
@@ -124,7 +126,9 @@ impl<'a> Failure<'a, '_> {
             }
             "?" => self.here(Habit::Ternary),
             "if" if self.tokens[self.at..].iter().any(|token| token.text == "else") => self.here(Habit::Ternary),
-            "=" if in_call && follows_name && self.text(-2) == "," => self.here(Habit::NamedArgument),
+            "=" if in_call && follows_name && (self.text(-2) == "," || ARGUMENT_NAMES.contains(&previous)) => {
+                self.here(Habit::NamedArgument)
+            }
             "=" if self.at > 1 && !self.expects(Rule::EQUALS) => self.here(Habit::AssignmentAsTest),
             "in" => self.here(Habit::Membership),
             "not" if self.text(1) == "in" => Some((self.span(0).to(self.span(1)), Habit::Membership)),
