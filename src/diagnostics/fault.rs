@@ -136,15 +136,14 @@ impl Fault {
                 let extent: Vec<String> = sizes.iter().map(usize::to_string).collect();
                 let pairs = || coordinates.iter().zip(&sizes);
                 let fits = |(&coordinate, &size): (&i64, &usize)| (0..size as i64).contains(&coordinate);
-                let help = if pairs().all(|(&coordinate, &size)| (1..=size as i64).contains(&coordinate)) {
-                    "coordinates count from 0; if the input counts from 1, subtract 1 from each"
+                let mut help = "coordinates count from 0; test a point first, as in `inside(p) and not wall[p]`, or say what lies beyond the edge with `outside wall` after `grid`".to_owned();
+                if pairs().all(|(&coordinate, &size)| (1..=size as i64).contains(&coordinate)) {
+                    help += "\nif these are from an input that counts from 1, subtract 1 from each";
                 } else if coordinates.iter().rev().zip(&sizes).all(fits) {
-                    "the row comes before the column, so a point (x, y) is `at(y, x)`"
-                } else {
-                    "coordinates run from 0 to one less than the size; test a point first, as in `inside(p) and not wall[p]`, or say what lies beyond the edge with `outside wall` after `grid`"
-                };
+                    help += "\nthe row comes before the column, so a point (x, y) is `at(y, x)`";
+                }
                 let label = format!("the grid is {}", extent.join(" by "));
-                words("E0705", &format!("cell {} is off the grid", tuple(&cell)), &label, help)
+                words("E0705", &format!("cell {} is off the grid", tuple(&cell)), &label, &help)
             }
             Self::NotOneCell(cells) => words(
                 "E0706",

@@ -241,11 +241,11 @@ pub fn direction(letter: i64) -> Option<[i64; 2]> {
 }
 
 pub fn direction_of(letter: &Value, span: Span) -> Outcome<Value> {
-    let code = match letter {
-        Value::Text(text) if text.len() != 1 => return Err(Fault::NoDirection(text.iter().take(20).collect()).at(span)),
-        Value::Text(text) => text[0] as i64,
-        &Value::Number(code) => code,
-        _ => unreachable!("the checker allows nothing else"),
+    let code = if let Value::Text(text) = letter {
+        let [only] = ***text else { return Err(Fault::NoDirection(text.iter().take(20).collect()).at(span)) };
+        only as i64
+    } else {
+        letter.number()
     };
     let shown = || u32::try_from(code).ok().and_then(char::from_u32).filter(|letter| !letter.is_control());
     let step = direction(code).ok_or_else(|| {

@@ -16,7 +16,9 @@ impl Engine<'_> {
             Reduction::Sum => (Arithmetic::Add, 0),
             Reduction::Min => (Arithmetic::Min, INF),
             Reduction::Max => (Arithmetic::Max, 0),
-            _ => return self.reduce_exactly(id, reduction, list),
+            Reduction::Count | Reduction::Any | Reduction::All | Reduction::Product => {
+                return self.reduce_exactly(id, reduction, list);
+            }
         };
         let (mut result, mut outside, mut overflowed) = (None, Total::default(), false);
         self.each_item(list, &mut |engine, field| {
@@ -32,10 +34,12 @@ impl Engine<'_> {
         if overflowed {
             return self.reduce_exactly(id, reduction, list);
         }
-        let outside = match reduction {
-            Reduction::Sum => outside.sum().unwrap_or(INF),
-            Reduction::Min => outside.min(),
-            _ => outside.max(),
+        let outside = if reduction == Reduction::Sum {
+            outside.sum().unwrap_or(INF)
+        } else if reduction == Reduction::Min {
+            outside.min()
+        } else {
+            outside.max()
         };
         Ok(result.unwrap_or_else(|| Layer::uniform(of_nothing)).with_outside(outside))
     }
@@ -98,6 +102,7 @@ impl Engine<'_> {
 /// Whether a sparse field's background makes no difference to the result so far.
 fn leaves_alone(operator: Arithmetic, result: &Layer, spots: &Spots) -> bool {
     let bounds = result.interval();
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the only other fold is `max`")]
     match operator {
         Arithmetic::Add => spots.background == 0,
         Arithmetic::Min => spots.background >= if bounds.infinite { INF } else { bounds.high },

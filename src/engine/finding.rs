@@ -96,8 +96,8 @@ pub struct PieceFinder<'a> {
 impl<'a> PieceFinder<'a> {
     pub fn new(piece: &'a [char]) -> Outcome<Self> {
         let mut finder = Self { piece, borders: Buffer::zeroed(piece.len())? };
-        for end in 1..piece.len() {
-            finder.borders[end] = finder.matched_after(finder.borders[end - 1] as usize, piece[end]) as u32;
+        for (end, &letter) in piece.iter().enumerate().skip(1) {
+            finder.borders[end] = finder.matched_after(finder.borders[end - 1] as usize, letter) as u32;
         }
         Ok(finder)
     }

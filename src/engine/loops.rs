@@ -49,7 +49,7 @@ impl Engine<'_> {
         let plan = &self.plan.loops[&statement.id];
         let count = match statement.schedule {
             Schedule::Times(count) => Some(self.amount(count, "a count of rounds", None, span)?.max(0) as u64),
-            _ => None,
+            Schedule::UntilBreak | Schedule::UntilStable | Schedule::Until(_) | Schedule::UntilRepeated => None,
         };
         let mut run = self.loop_run(statement, count)?;
         let spreading = plan.spreading.filter(|_| self.observer.is_none() && count.is_none_or(|count| count > 1));

@@ -105,9 +105,9 @@ impl Inspector<'_, '_> {
     /// For the node of an [`Event::Searched`]. Of an `explore` whose state has the grid, it keeps at most `boards` grids.
     pub fn findings(&mut self, id: NodeId, boards: usize) -> Result<Findings, Unknown> {
         let node = &self.0.plan.graph[id];
-        self.aside(id, |engine| match &node.operator {
-            Operator::Explore(exploration) => engine.survey(id, exploration, boards).map(Findings::States),
-            _ => engine.findings(node),
+        self.aside(id, |engine| {
+            let Operator::Explore(exploration) = &node.operator else { return engine.findings(node) };
+            engine.survey(id, exploration, boards).map(Findings::States)
         })
     }
 

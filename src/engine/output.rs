@@ -158,7 +158,7 @@ impl<'a> Output<'a> {
         let is_printable = |value: i64| format == Format::Numbers || style.symbol(value).is_some();
         let is_surely_printable = match &cells.body {
             Body::Coded(coded) => coded.palette.0.iter().copied().all(is_printable),
-            _ => {
+            Body::Plane(_) | Body::Words(_) | Body::Array(_) | Body::Spots(_) => {
                 format == Format::Numbers
                     || (bounds.high.saturating_sub(bounds.low) < 256 && (bounds.low..=bounds.high).all(is_printable))
             }
@@ -186,7 +186,7 @@ impl<'a> Output<'a> {
                     None
                 }
             }
-            _ => None,
+            Body::Words(_) | Body::Array(_) | Body::Spots(_) => None,
         };
         for (nth, row) in rows_of(shape, extent).enumerate() {
             budget::visit(columns.len().max(1))?;

@@ -56,6 +56,7 @@ impl Snapshot {
 
 impl Tracked {
     fn new(value: &Value) -> Self {
+        #[expect(clippy::wildcard_enum_match_arm, reason = "a copy serves any value")]
         match value {
             Value::Layer(layer) => Self::Layer(Box::new(Shadow::new(layer))),
             Value::List(list) => Self::List(value.clone(), list.journal.stamp()),

@@ -24,13 +24,22 @@ pub struct Intent {
 
 /// A way that people write an intent, and gridlang's way.
 pub struct Rewrite {
-    /// Whether it is for the line that declares `$name`, where a later use finds it of the wrong type.
-    pub is_for_declarations: bool,
-    /// Whether it is right only for a grid of characters.
-    pub is_for_characters: bool,
+    pub scope: Scope,
     pub pattern: Vec<&'static str>,
     pub replacement: &'static str,
     pub remark: Option<&'static str>,
+}
+
+/// Where a rewrite applies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Anywhere,
+    /// In the line that declares `$name`, where a later use finds it of the wrong type.
+    Declaration,
+    /// For a grid of characters.
+    Characters,
+    /// Where it leaves nothing else to mend.
+    Alone,
 }
 
 /// The intent that a word is tried for, or else that a part of it such as `shortest` in `shortest_walk` is.
@@ -84,17 +93,13 @@ impl Intent {
 
 impl Rewrite {
     fn parse(line: &'static str) -> Self {
-        let declaration = line.strip_prefix("declaration: ");
-        let characters = line.strip_prefix("chars: ");
-        let mut parts = declaration.or(characters).unwrap_or(line).split(" ==> ");
+        let prefixes =
+            [("declaration: ", Scope::Declaration), ("chars: ", Scope::Characters), ("alone: ", Scope::Alone)];
+        let scoped = prefixes.into_iter().find_map(|(prefix, scope)| Some((line.strip_prefix(prefix)?, scope)));
+        let (line, scope) = scoped.unwrap_or((line, Scope::Anywhere));
+        let mut parts = line.split(" ==> ");
         let pattern = parts.next().unwrap_or_default().split(' ').collect();
-        Self {
-            is_for_declarations: declaration.is_some(),
-            is_for_characters: characters.is_some(),
-            pattern,
-            replacement: parts.next().unwrap_or_default(),
-            remark: parts.next(),
-        }
+        Self { scope, pattern, replacement: parts.next().unwrap_or_default(), remark: parts.next() }
     }
 }
 

@@ -5,7 +5,7 @@ use super::{indentation, pattern, place};
 use crate::check::check_once;
 use crate::check::symbols::Symbol;
 use crate::diagnostics::{Diagnostic, Edit, Severity};
-use crate::intents::{INTENTS, Intent, Rewrite};
+use crate::intents::{INTENTS, Intent, Rewrite, Scope};
 use crate::span::Span;
 use crate::syntax::{self, Token, TokenKind, nesting};
 
@@ -61,6 +61,10 @@ impl<'m> Mender<'m> {
         best.or(second_best)
     }
 
+    pub fn has_new_errors(&self, draft: &Draft) -> bool {
+        draft.diagnostics.iter().any(|found| found.severity() == Severity::Error && !self.is_known(found))
+    }
+
     pub fn accept(&mut self, draft: &Draft) {
         self.known.extend(draft.diagnostics.iter().map(|found| found.message.clone()));
     }
@@ -76,7 +80,7 @@ impl<'m> Mender<'m> {
         let tokens = statement_tokens(source, declaration);
         let tokens: Vec<_> = tokens.into_iter().filter(|token| token.span.end <= declaration.end).collect();
         for intent in INTENTS.iter() {
-            for rewrite in intent.rewrites.iter().filter(|rewrite| rewrite.is_for_declarations) {
+            for rewrite in intent.rewrites.iter().filter(|rewrite| rewrite.scope == Scope::Declaration) {
                 for found in pattern::matches(&rewrite.pattern, source, &tokens) {
                     if found.hole("$name") != Some(&symbol.name) {
                         continue;
@@ -85,7 +89,10 @@ impl<'m> Mender<'m> {
                     let draft = self.rewritten(&start, &[edit], Step::Listed(intent, rewrite))?;
                     let mut errors = draft.diagnostics.iter().filter(|found| found.severity() == Severity::Error);
                     let is_old = |error: &Diagnostic| error.message != wrong.message && self.is_known(error);
-                    if errors.all(|error| is_old(error) || error.code == "E0201") {
+                    // A method has no place on any type.
+                    let is_apart =
+                        |error: &Diagnostic| matches!(error.code, "E0201" | "E0306") && error.message != wrong.message;
+                    if errors.all(|error| is_old(error) || is_apart(error)) {
                         return Some((draft, symbol));
                     }
                 }
@@ -127,6 +134,9 @@ impl<'m> Mender<'m> {
                 if let Some(mended) = self.search(&next, left, original) {
                     return Some(mended);
                 }
+                continue;
+            }
+            if matches!(step, Step::Listed(_, rewrite) if rewrite.scope == Scope::Alone) {
                 continue;
             }
             let is_listed = matches!(step, Step::Listed(..));
@@ -177,11 +187,12 @@ impl<'m> Mender<'m> {
         let in_text = tokens_in_text(&draft.text, &tokens, place(wrong));
         let mut candidates: Vec<(Vec<Edit>, Step)> = Vec::new();
         for intent in INTENTS.iter() {
-            for rewrite in intent.rewrites.iter().filter(|rewrite| !rewrite.is_for_declarations) {
+            for rewrite in intent.rewrites.iter().filter(|rewrite| rewrite.scope != Scope::Declaration) {
                 let matches = |tokens| pattern::matches(&rewrite.pattern, &draft.text, tokens);
                 for found in matches(&in_text).into_iter().chain(matches(&tokens)) {
                     let Some(replacement) = self.names.in_replacement(rewrite, offset) else { break };
-                    if found.hole("$kind").is_some_and(|name| !self.names.is_kind(name)) {
+                    let is_no_kind = found.hole("$kind").is_some_and(|name| !self.names.is_kind(name));
+                    if is_no_kind || found.hole("$cell").is_some_and(|name| self.names.cell_at(offset) != Some(name)) {
                         continue;
                     }
                     // After the first rewrite, only those at the next mistake are worth a trial.
@@ -191,7 +202,9 @@ impl<'m> Mender<'m> {
                     }
                     let mut replacement = found.filled(&replacement);
                     let opens_block = rewrite.pattern.last() == Some(&"{") && !replacement.ends_with('{');
-                    if opens_block && draft.text.get(found.span.end..line.end).is_some_and(|rest| !rest.trim().is_empty()) {
+                    if opens_block
+                        && draft.text.get(found.span.end..line.end).is_some_and(|rest| !rest.trim().is_empty())
+                    {
                         replacement.push(';');
                     }
                     let is_change = replacement != draft.text[found.span.range()];

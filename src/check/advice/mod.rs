@@ -46,7 +46,10 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
             // What the input holds is unknown here, so the line itself may be the one to change.
             let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
             let current = progress.find(written).filter(|_| !is_certain);
-            if let Some(draft) = current.and_then(|current| mender.mend(&progress.text, current, written)) {
+            let mended = current.and_then(|current| mender.mend(&progress.text, current, written));
+            let is_outdone =
+                |draft: &Draft| redeclared.is_some() && (mender.has_new_errors(draft) || diagnostic.code == "E0306");
+            if let Some(draft) = mended.filter(|draft| !is_outdone(draft)) {
                 topic = offer(&mut diagnostic, &progress, &draft, &names).map(|intent| intent.topic);
                 redeclared.inspect(|(draft, symbol)| point_to_declaration(&mut diagnostic, draft, symbol, true));
                 mender.accept(&draft);

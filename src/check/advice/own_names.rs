@@ -2,7 +2,7 @@
 
 use crate::check::symbols::Symbol;
 use crate::diagnostics::Role;
-use crate::intents::Rewrite;
+use crate::intents::{Rewrite, Scope};
 use crate::ir::Type;
 use crate::syntax::Token;
 
@@ -33,6 +33,14 @@ impl<'a> OwnNames<'a> {
         for (stock, signs) in LIKENESSES {
             let own =
                 signs.iter().find_map(|&sign| kinds().find(|kind| kind.name == sign || first_value(kind) == sign));
+            // Any kind will do for a wall, if it stands for nothing else.
+            let is_free = |kind: &&Symbol| {
+                LIKENESSES
+                    .iter()
+                    .flat_map(|(_, signs)| *signs)
+                    .all(|&sign| kind.name != sign && first_value(kind) != sign)
+            };
+            let own = if stock[0] == "wall" { own.or_else(|| kinds().find(is_free)) } else { own };
             for &name in stock {
                 if let Some(own) = own
                     && !words(source).any(|word| word == name)
@@ -58,29 +66,38 @@ impl<'a> OwnNames<'a> {
 
     /// `None` if it is for another sort of grid, or speaks of a cell or a state and the place has none.
     pub fn in_replacement(&self, rewrite: &Rewrite, offset: usize) -> Option<String> {
-        if rewrite.is_for_characters && !self.holds_characters {
+        if rewrite.scope == Scope::Characters && !self.holds_characters {
             return None;
         }
-        let visible = || self.symbols.iter().filter(|symbol| symbol.scope.range().contains(&offset));
         let mut replacement = self.in_code(rewrite.replacement);
         if replacement.contains("CELL") {
-            // A region in a loop over parts is more than a cell.
-            let goes_through_cells = |symbol: &Symbol| {
-                let items = words(&self.source[symbol.span.end..]).filter(|word| !word.is_empty()).nth(1);
-                items.is_some_and(|items| matches!(items, "cells" | "border") || self.is_kind(items))
-            };
-            let is_cell = |symbol: &&Symbol| match (symbol.role, symbol.value_type) {
-                (Role::LoopVariable | Role::State, Some(Type::Point(_))) | (Role::State, Some(Type::Region)) => true,
-                (Role::LoopVariable, Some(Type::Region)) => goes_through_cells(symbol),
-                _ => false,
-            };
-            let of_loop = visible().filter(is_cell).rfind(|symbol| symbol.role == Role::LoopVariable);
-            replacement = replacement.replace("CELL", &of_loop.or_else(|| visible().find(is_cell))?.name);
+            replacement = replacement.replace("CELL", self.cell_at(offset)?);
         }
         if replacement.contains("STATE") {
-            replacement = replacement.replace("STATE", &visible().find(|symbol| symbol.role == Role::State)?.name);
+            replacement =
+                replacement.replace("STATE", &self.visible(offset).find(|symbol| symbol.role == Role::State)?.name);
         }
         Some(replacement)
+    }
+
+    fn visible(&self, offset: usize) -> impl DoubleEndedIterator<Item = &'a Symbol> {
+        self.symbols.iter().filter(move |symbol| symbol.scope.range().contains(&offset))
+    }
+
+    /// The cell or point of the nearest loop, or else of the search.
+    pub fn cell_at(&self, offset: usize) -> Option<&'a str> {
+        // A region in a loop over parts is more than a cell.
+        let goes_through_cells = |symbol: &Symbol| {
+            let items = words(&self.source[symbol.span.end..]).filter(|word| !word.is_empty()).nth(1);
+            items.is_some_and(|items| matches!(items, "cells" | "border") || self.is_kind(items))
+        };
+        let is_cell = |symbol: &&Symbol| match (symbol.role, symbol.value_type) {
+            (Role::LoopVariable | Role::State, Some(Type::Point(_))) | (Role::State, Some(Type::Region)) => true,
+            (Role::LoopVariable, Some(Type::Region)) => goes_through_cells(symbol),
+            _ => false,
+        };
+        let of_loop = self.visible(offset).filter(is_cell).rfind(|symbol| symbol.role == Role::LoopVariable);
+        Some(&of_loop.or_else(|| self.visible(offset).find(is_cell))?.name)
     }
 
     fn in_code(&self, code: &str) -> String {

@@ -7,7 +7,8 @@
 //! | hole | holds |
 //! | --- | --- |
 //! | `$name`, `$literal`, `$quoted`, `$search` | a name, a number or character, a text, a search's word |
-//! | `$kind` | a name, which the caller holds to be a kind of cell |
+//! | `$kind`, `$cell` | a name, which the caller holds to be a kind of cell, or the nearest loop's one cell |
+//! | `$character` | a character |
 //! | `$term`, `$not` | an operand with its calls, indices and members; the same, perhaps after `not` |
 //! | `$sum`, `$expression` | terms joined by arithmetic; by any operators |
 //! | `$all` | anything whose brackets pair up |
@@ -141,7 +142,8 @@ impl<'a> Matcher<'a, '_> {
         let Some(first) = self.tokens.get(at) else { return Vec::new() };
         let one = |holds: bool| if holds { vec![at + 1] } else { Vec::new() };
         match if item.starts_with('$') { sort(item) } else { item } {
-            "$name" | "$kind" => one(first.is_name()),
+            "$name" | "$kind" | "$cell" => one(first.is_name()),
+            "$character" => one(first.kind == TokenKind::Character),
             "$literal" => one(matches!(first.kind, TokenKind::Number | TokenKind::Character)),
             "$quoted" => one(first.kind == TokenKind::Text),
             "$search" => one(keywords::starts_search(first.text)),

@@ -12,7 +12,7 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "set" | "unique") => Spelling("distinct"),
         (Function, "neighbors8" | "neighbours8" | "neighbors_8") => Advice("write `neighbors(wall via surrounding)`"),
         (Function, "combinations" | "permutations") => Advice(
-            "go through every pair with `for a in items for b in items if a < b`; `subsets(items, 3)` gives each choice as a list",
+            "go through the pairs with `for a in items { for b in items { if a != b { ... } } }`; `subsets(items, 3)` gives each choice as a list",
         ),
         (Function, "counter" | "dict" | "defaultdict") => Advice(
             "there are no dictionaries: keep a list by position, `[0 for _ in 0 to 99]` or `[[] for _ in 0 to 99]`, or go through the keys afterwards: `for x in sort(distinct(items)) { print x, count(y == x for y in items) }`",
@@ -23,9 +23,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "chr") => Spelling("char"),
         (Function, "prod") => Spelling("product"),
         (Function, "range") => Advice("a range is written `for i in 0 to n - 1`, with both ends included"),
-        (Function, "input" | "scanf" | "readline" | "open") => {
-            Advice("input is read by statements: `read n, m` and `grid n by m`")
-        }
+        (Function, "input" | "scanf" | "readline" | "open") => Advice(
+            "input is read by statements: `read n, m`, `read word w`, `read line s` and `grid n by m`\n`read line lines[?]` takes the lines up to a blank one, so blocks are read by `repeat until eof { read line block[?] }`",
+        ),
         (Function, "int") => Advice(
             "the number in a text is `numbers(text)[0]`, a digit's is `c - '0'`, and a truth's `if t then 1 else 0`; `read` gives numbers already",
         ),
@@ -69,6 +69,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Value, "false") => Spelling("false"),
         (Value, "column") => Spelling("col"),
         (Value, "none" | "null" | "nil" | "nullptr") => Advice("`inf` stands for no way, and `[]` for no items"),
+        (Value, "re") => Advice(
+            "there are no regular expressions: `numbers(text)` lists the whole numbers in a text, and `read \"{x},{y}\"` matches a line",
+        ),
         (Value, "np" | "numpy" | "math" | "std") => {
             Advice("there are no modules; call the built-in itself, as in `sum(value)`")
         }

@@ -1,6 +1,7 @@
 //! Warnings about a program that has no errors.
 
 mod allow;
+mod characters;
 mod digits;
 mod loops;
 mod recurrences;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Linter;
 use crate::diagnostics::{Role, Surprise};
 use crate::grid::Format;
-use crate::ir::{LinkClauses, Node, NodeId, Operator, Reduction, Statement, StatementKind, Type, VariableId, Way};
+use crate::ir::{LinkClauses, Node, NodeId, Operator, Reduction, Statement, StatementKind, Type, Way};
 use crate::number::Arithmetic;
 use crate::span::Span;
 
@@ -37,10 +37,8 @@ impl<'l> Linter<'l, '_> {
                         self.problems.report(node.span, Surprise::CaretAsPower);
                     }
                 }
-                Operator::Item { list, index } => {
-                    if self.written_number(index, node).is_some_and(|index| index < 0) {
-                        self.problems.report(node.span, Surprise::NegativeIndex { list: self.node(list).span });
-                    }
+                Operator::Item { list, index } if self.written_number(index, node).is_some_and(|index| index < 0) => {
+                    self.problems.report(node.span, Surprise::NegativeIndex { list: self.node(list).span });
                 }
                 Operator::At(ref coordinates) if has_hard_edges => {
                     let is_negative = |&part: &NodeId| self.written_number(part, node).is_some_and(|part| part < 0);
@@ -67,7 +65,7 @@ impl<'l> Linter<'l, '_> {
         self.assigned_kinds();
     }
 
-    fn text(&self, node: &Node) -> &'l str {
+    pub(super) fn text(&self, node: &Node) -> &'l str {
         &self.source[node.span.range()]
     }
 
@@ -154,105 +152,6 @@ impl<'l> Linter<'l, '_> {
     fn codes_as_amounts(&mut self, amount: NodeId, holds_characters: bool) {
         if holds_characters && self.node(amount).operator == Operator::Value {
             self.problems.report(self.node(amount).span, Surprise::CodesAsAmounts);
-        }
-    }
-
-    fn printed_codes(&mut self, statements: &[&Statement], holds_characters: bool) {
-        let mut letters = FxHashSet::default();
-        let mut printed = Vec::new();
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::For { variable, items, .. } => {
-                    letters.extend(matches!(self.node(*items).operator, Operator::CodePoints(_)).then_some(*variable));
-                }
-                StatementKind::Print(values) => printed.extend(values),
-                _ => {}
-            }
-        }
-        let graph = &self.program.graph;
-        for node in &graph.nodes {
-            match node.operator {
-                Operator::Join { list, .. } => printed.extend(self.made_items(list)),
-                Operator::Format(ref parts) if parts.len() > 1 => printed.extend(parts),
-                // A character opposite a text in an `if`.
-                Operator::Format(ref parts) if matches!(**parts, [part] if graph[part].span == node.span) => {
-                    let text = self.text(node);
-                    if let Some(letter) = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-                        self.problems.report(node.span, Surprise::CodeAmongTexts { letter });
-                    }
-                }
-                _ => {}
-            }
-        }
-        for part in self.reach(printed, |node| matches!(node.operator, Operator::Format(_))) {
-            let node = self.node(part);
-            let is_whole_grid = holds_characters && node.operator == Operator::Value;
-            // Someone who prints just `'a'` is asking for its code.
-            let is_asked = matches!(node.operator, Operator::Number(_));
-            if self.lists_characters(part, holds_characters, &letters) {
-                self.problems.report(node.span, Surprise::PrintedCodes);
-            } else if is_whole_grid || !is_asked && self.is_character(node, holds_characters, &letters) {
-                self.problems.report(node.span, Surprise::PrintedCode { is_field: node.value_type == Type::Field });
-            }
-        }
-    }
-
-    /// Whether a list holds a text's or the grid's characters as they are.
-    fn lists_characters(&self, mut list: NodeId, holds_characters: bool, letters: &FxHashSet<VariableId>) -> bool {
-        while let Operator::Reverse(inner)
-        | Operator::Sort(inner)
-        | Operator::Distinct(inner)
-        | Operator::Take { list: inner, .. }
-        | Operator::Drop { list: inner, .. } = self.node(list).operator
-        {
-            list = inner;
-        }
-        if let Operator::Values { field, .. } = self.node(list).operator {
-            return holds_characters && self.node(field).operator == Operator::Value;
-        }
-        let is_builder = matches!(self.node(list).operator, Operator::Each { .. });
-        is_builder
-            && self.made_items(list).iter().any(|&item| self.is_character(self.node(item), holds_characters, letters))
-    }
-
-    /// `filled 0` in a grid of characters that is printed.
-    fn control_codes(&mut self, statements: &[&Statement]) {
-        let is_text = self.program.legend.as_ref().is_some_and(|legend| legend.format == Format::Chars);
-        let is_shown = self.program.graph.nodes.iter().any(|node| matches!(node.operator, Operator::Picture { .. }));
-        for statement in statements.iter().filter(|_| is_text && is_shown) {
-            if let StatementKind::Grid(grid) = &statement.kind
-                && let Some(filling) = grid.filled.map(|filling| self.node(filling))
-                && self.text(filling) == "0"
-            {
-                self.problems.report(filling.span, Surprise::NoCharacter);
-            }
-        }
-    }
-
-    /// The expressions whose values a list builder collects.
-    fn made_items(&self, mut list: NodeId) -> &'l [NodeId] {
-        loop {
-            match &self.program.graph[list].operator {
-                Operator::Each { body: inner, .. } | Operator::If { then: inner, .. } => list = *inner,
-                Operator::List(items) => return items,
-                _ => return &[],
-            }
-        }
-    }
-
-    fn is_character(&self, node: &Node, holds_characters: bool, letters: &FxHashSet<VariableId>) -> bool {
-        let is_literal = |node: &Node| match node.operator {
-            Operator::Number(_) => self.text(node).starts_with('\''),
-            _ => false,
-        };
-        match node.operator {
-            Operator::Variable(variable) => letters.contains(&variable),
-            Operator::AtCell { layer, .. } => holds_characters && self.node(layer).operator == Operator::Value,
-            Operator::Item { list, .. } | Operator::EndItem { list, .. } => {
-                matches!(self.node(list).operator, Operator::CodePoints(_))
-            }
-            Operator::If { then, otherwise, .. } => is_literal(self.node(then)) || is_literal(self.node(otherwise)),
-            _ => false,
         }
     }
 

@@ -114,6 +114,9 @@ impl GridReading<'_> {
             (1.., true) if !is_comment => {
                 Some("this line looks like the numbers after the grid: the grid has fewer rows than expected")
             }
+            (0, _) if is_prose && self.legend.format != Format::Chars && words().count() == 1 => Some(
+                "if these letters are the cells, write `of chars` after the grid's sizes; if this line is a title, skip it with `read line _`",
+            ),
             (0, _) if is_prose => {
                 Some("if this line is a title or a header, skip it with `read line _`: a row must come here")
             }

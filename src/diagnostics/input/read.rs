@@ -207,6 +207,9 @@ pub fn input_left_over(rest: Excerpt, recent: Option<Excerpt>, last: LastRead) -
         LastRead::Grid { rows: Some((true, span)) } if is_like_a_row => warning
             .with_label(span, "only this many rows were read")
             .with_help("this looks like one more row: check the number of rows"),
+        LastRead::Line | LastRead::Pattern => warning.with_help(
+            "`[?]` stops at a blank line; take each block in turn with `repeat until eof { read line block[?] }`, or every line that is not blank with `repeat until eof { read line text }`",
+        ),
         _ => warning.with_help("if the input holds several cases, put the program in `repeat until eof { ... }`"),
     }
 }

@@ -42,6 +42,8 @@ pub enum Habit<'a> {
 
     Braces,
     NamedArgument,
+    /// `end=` in a `print`.
+    LineWithoutEnd,
     TextPrefix,
     BareRange,
     PrintCall {
@@ -182,7 +184,7 @@ impl Problem for Habit<'_> {
             Self::FunctionBody => say(
                 FOREIGN,
                 "a definition is `=` and one expression",
-                "write `def double(x) = 2 * x`, with no block and no `return`; in place of a loop, use `any(...)`, `all(...)` or `sum(... for x in items)`\nsteps that need variables or `repeat` go where the call would be",
+                "write `def size(n) = if n > 0 then n else -n`, with no block and no `return`; in place of a loop, use `any(...)`, `all(...)` or `sum(... for x in items)`\nsteps that need variables or `repeat` go where the call would be\nit cannot call itself: what can be reached is `flood open from start`, and a table of cells is filled by `solve`",
             ),
             Self::NoParameters => replace(
                 FOREIGN,
@@ -217,6 +219,11 @@ impl Problem for Habit<'_> {
                 FOREIGN,
                 "arguments have no names",
                 "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
+            ),
+            Self::LineWithoutEnd => say(
+                FOREIGN,
+                "`print` always ends the line",
+                "put the line together first: `let line = \"\"` before the loop, `line += \"{n} \"` or `line += char(c)` in it, and `print line` after it",
             ),
             Self::TextPrefix => replace(
                 FOREIGN,
@@ -426,7 +433,7 @@ fn instead_of(foreign: &str) -> &'static str {
 
         "exit" | "quit" => "a program ends only at its end: put the rest under `else`, and leave a loop with `break`",
         "return" => {
-            "`print` the answer; a `def` is one expression, `break` leaves a loop, and an `explore` ends at its `until`"
+            "`print` the answer; a `def` is one expression, such as `if n > 0 then n else -n`; `break` leaves a loop, and an `explore` ends at its `until`"
         }
         "pass" | "end" | "endif" | "done" => "a block is `{ ... }`, and may be empty",
         "import" | "using" | "use" | "include" => "leave it out: every built-in is always there",

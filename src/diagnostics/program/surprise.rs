@@ -19,7 +19,10 @@ pub enum Surprise<'a> {
     PrintedCode {
         is_field: bool,
     },
-    PrintedCodes,
+    /// A list, which may be the first argument of a `join`.
+    PrintedCodes {
+        is_joined: bool,
+    },
     NoCharacter,
     CodeAmongTexts {
         letter: &'a str,
@@ -66,10 +69,12 @@ impl Problem for Surprise<'_> {
                 .diagnostic("W0511", "this character is printed as its code", "a character is a number")
                 .with_help(format!("write `char({text})`"))
                 .with_wrapping(site.span, "char(", ")"),
-            Self::PrintedCodes => site
-                .diagnostic("W0511", "these characters are printed as their codes", "a character is a number")
-                .with_help(format!("write `join([char(code) for code in {text}], \"\")`"))
-                .with_wrapping(site.span, "join([char(code) for code in ", "], \"\")"),
+            Self::PrintedCodes { is_joined } => {
+                let [before, after] = if is_joined { ["[char(code) for code in ", "]"] } else { ["join([char(code) for code in ", "], \"\")"] };
+                site.diagnostic("W0511", "these characters are printed as their codes", "a character is a number")
+                    .with_help(format!("write `{before}{text}{after}`"))
+                    .with_wrapping(site.span, before, after)
+            }
             Self::NoCharacter => site
                 .diagnostic("W0511", "the cells hold characters, and the one whose code is 0 cannot be seen", "")
                 .with_help("write `'.'`")

@@ -196,7 +196,13 @@ impl Problem for TypeProblem<'_> {
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
                     ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
-                    _ => format!("values have no methods; built-ins are called, as in `count({owner})`"),
+                    ("isupper" | "islower" | "isdigit" | "isalpha", _) => {
+                        format!("a character is a number: compare it, as in `'a' <= {owner} <= 'z'`")
+                    }
+                    ("items" | "keys" | "get", _) => {
+                        "there are no dictionaries; a cell is `value[p]`, if `inside(p)`, and a list's positions are `indices(items)`".to_owned()
+                    }
+                    _ => format!("values have no methods, and there is no function `{text}` either; say it with a list builder, as in `[x for x in items if x > 0]`"),
                 };
                 site.diagnostic("E0306", format!("{} has no `.{text}`", described(found)), "")
                     .with_label(target, label(found))
@@ -333,6 +339,9 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         }
         (_, Text) if text.chars().count() == 3 && text.starts_with('"') => {
             format!("a single character takes single quotes: `'{}'`", &text[1..text.len() - 1])
+        }
+        (Exactly(Number | Field) | Numeric, Text) if text.starts_with("\"{") => {
+            "a cell holds one character: the digit for `n` is `'0' + n`, and the grid must be read `of chars`, before its legend".to_owned()
         }
         (_, Text) if user == "%" => "put values into a text with braces: `\"Case {i}: {answer}\"`".to_owned(),
         (_, Text) => format!("a text's code points are `{bare}[0]` and so on, or as a list `[c for c in {text}]`"),

@@ -81,10 +81,8 @@ impl Engine<'_> {
     /// A variable's value, for a use that needs all of it.
     #[inline]
     pub(in crate::engine) fn variable(&self, variable: VariableId, user: Span) -> Outcome<&Value> {
-        match &self.variables[variable.index()] {
-            Value::Spoilt(spoilt) => Err(self.first_spoilt(spoilt, user)),
-            value => Ok(value),
-        }
+        let value = &self.variables[variable.index()];
+        if let Value::Spoilt(spoilt) = value { Err(self.first_spoilt(spoilt, user)) } else { Ok(value) }
     }
 
     /// A field or region variable in one cell, or outside the grid.

@@ -118,13 +118,15 @@ fn divided(left: i64, right: i64) -> (i64, i64) {
 }
 
 pub fn compare(comparison: Comparison, left: &[i64], right: &[i64], output: &mut [i64]) {
+    if matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual) {
+        return compare(comparison.mirrored(), right, left, output);
+    }
     let outcome = |a: i64, b: i64, holds: bool| (if a.min(b) == SPOILT { SPOILT } else { holds.into() }, true);
     match comparison {
         Comparison::Equal => attempt(left, right, output, |a, b| outcome(a, b, a == b)),
         Comparison::NotEqual => attempt(left, right, output, |a, b| outcome(a, b, a != b)),
         Comparison::Less => attempt(left, right, output, |a, b| outcome(a, b, a < b)),
-        Comparison::LessOrEqual => attempt(left, right, output, |a, b| outcome(a, b, a <= b)),
-        Comparison::Greater | Comparison::GreaterOrEqual => return compare(comparison.mirrored(), right, left, output),
+        _ => attempt(left, right, output, |a, b| outcome(a, b, a <= b)),
     };
 }
 

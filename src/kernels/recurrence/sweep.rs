@@ -177,7 +177,7 @@ impl Solved<'_> {
         for (lane, output) in output.iter_mut().enumerate() {
             own.iter_mut().zip(numbers).for_each(|(own, lanes)| *own = lanes[lane]);
             *output = match aim.find(self.shape, line.cell(lane), own) {
-                _ if own.iter().any(|&number| number == SPOILT) => SPOILT,
+                _ if own.contains(&SPOILT) => SPOILT,
                 Found::Cell(cell) if self.is_finished[cell.row] => self.unknowns[unknown].get(self.shape.index(cell)),
                 Found::Number(number) => number,
                 Found::Cell(_) | Found::Fault => SPOILT,

@@ -124,6 +124,8 @@ impl<'a> Failure<'a, '_> {
             {
                 Some((self.span(-1), Habit::CallWithoutParentheses(previous)))
             }
+            "?" if self.text(1) == "by" => None,
+            "=" if previous == "end" && self.has_before("print") => self.here(Habit::LineWithoutEnd),
             "?" => self.here(Habit::Ternary),
             "if" if self.tokens[self.at..].iter().any(|token| token.text == "else") => self.here(Habit::Ternary),
             "=" if in_call && follows_name && (self.text(-2) == "," || ARGUMENT_NAMES.contains(&previous)) => {
@@ -143,6 +145,12 @@ impl<'a> Failure<'a, '_> {
                 && (bracket.is_some() || self.has_before("=")) =>
             {
                 self.here(Habit::BareRange)
+            }
+            "," if self.has_before("print")
+                && let Some(end) =
+                    self.tokens[self.at..].windows(2).find(|pair| pair[0].text == "end" && pair[1].text == "=") =>
+            {
+                Some((end[1].span, Habit::LineWithoutEnd))
             }
             "," if in_call && let Some(equals) = self.tokens[self.at..].iter().find(|token| token.text == "=") => {
                 Some((equals.span, Habit::NamedArgument))

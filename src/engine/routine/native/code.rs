@@ -62,7 +62,7 @@ impl Code {
         Emitter::emit(builder, subject).finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        if defined.and_then(|()| module.finalize_definitions()).is_err() {
+        if defined.is_err() || module.finalize_definitions().is_err() {
             // SAFETY: nothing in it has been called.
             unsafe { module.free_memory() };
             return None;
