@@ -96,5 +96,5 @@ fn legend_size() {
 #[test]
 fn errors() {
     assert_eq!(codes(&"print 1 + true\n".repeat(1_000)).len(), 50);
-    assert_eq!(codes(&")\n".repeat(100_000)).len(), 50);
+    assert_eq!(codes(&"print )\n".repeat(100_000)).len(), 50);
 }

@@ -140,7 +140,10 @@ impl<'m> Mender<'m> {
                 continue;
             }
             let is_listed = matches!(step, Step::Listed(..));
-            if next.steps.len() < MOST_REWRITES && (!is_listed || self.is_progress(wrong, &edits[0], &next, left)) {
+            if next.steps.len() < MOST_REWRITES
+                && (!is_listed
+                    || !is_futile(draft, wrong, &next, left) && self.is_progress(wrong, &edits[0], &next, left))
+            {
                 // The table knows what `len(grid)` means better than the spelling of `len` does.
                 if is_listed {
                     promising.push(next);
@@ -193,6 +196,10 @@ impl<'m> Mender<'m> {
                     let Some(replacement) = self.names.in_replacement(rewrite, offset) else { break };
                     let is_no_kind = found.hole("$kind").is_some_and(|name| !self.names.is_kind(name));
                     if is_no_kind || found.hole("$cell").is_some_and(|name| self.names.cell_at(offset) != Some(name)) {
+                        continue;
+                    }
+                    // A function of the program's own is no other language's.
+                    if !rewrite.pattern[0].starts_with(['^', '$']) && self.names.is_function(found.first_item()) {
                         continue;
                     }
                     // After the first rewrite, only those at the next mistake are worth a trial.
@@ -265,6 +272,19 @@ impl Draft {
         let wrong = || self.diagnostics.iter().filter(in_focus).filter(|found| is_mendable(found));
         wrong().find(|found| is_syntax(found)).or_else(|| wrong().next())
     }
+}
+
+/// Whether a rewrite broke a line that parsed, or only moved an unknown word about.
+fn is_futile(draft: &Draft, wrong: &Diagnostic, next: &Draft, left: &Diagnostic) -> bool {
+    if is_syntax(left) && !is_syntax(wrong) {
+        return true;
+    }
+    let word = &draft.text[place(wrong).range()];
+    let uses = |draft: &Draft| draft.text[draft.focus.range()].matches(word).count();
+    wrong.code == "E0201"
+        && left.code == "E0201"
+        && next.text[place(left).range()] == *word
+        && uses(next) >= uses(draft)
 }
 
 /// If a place is within the braces of a text, the tokens of that text.

@@ -58,6 +58,10 @@ impl<'a> OwnNames<'a> {
         self.symbols.iter().any(|symbol| symbol.role == Role::Kind && symbol.name == name)
     }
 
+    pub fn is_function(&self, name: &str) -> bool {
+        self.symbols.iter().any(|symbol| symbol.role == Role::Function && symbol.name == name)
+    }
+
     /// The symbol that a word stands for.
     pub fn symbol_at(&self, word: &Token<'_>) -> Option<&'a Symbol> {
         let is_it = |symbol: &&Symbol| symbol.name == word.text && symbol.scope.range().contains(&word.span.start);

@@ -215,6 +215,10 @@ impl Match<'_> {
         self.parts.iter().find(|(item, _)| *item == name).map(|&(_, text)| text)
     }
 
+    pub fn first_item(&self) -> &str {
+        self.parts[0].1
+    }
+
     /// The replacement with its holes filled.
     pub fn filled(&self, replacement: &str) -> String {
         let mut filled = String::new();

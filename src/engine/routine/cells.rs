@@ -289,7 +289,11 @@ impl Compiler<'_> {
         {
             return self.by_engine(id);
         }
-        let most = if self.given_for([id]).is_empty() { SMALL_GRID } else { SMALL_GRID_FOR_NEW_NUMBERS };
+        // A region in a variable may be a short list of cells, which the engine goes through without the rest.
+        let mut variables = self.plan.usage[region.index()].reads.iter().filter_map(|slot| slot.variable());
+        let may_be_sparse = variables.any(|variable| self.plan.variables[variable.index()].value_type == Type::Region);
+        let is_pass_cheap = may_be_sparse || self.given_for([id]).is_empty();
+        let most = if is_pass_cheap { SMALL_GRID } else { SMALL_GRID_FOR_NEW_NUMBERS };
         self.with_fallback(id, node.value_type.width().unwrap_or(1), |compiler, to, fallback| {
             let extent = [compiler.register(), compiler.register()];
             compiler.emit(Instruction::Extent { to: extent });
