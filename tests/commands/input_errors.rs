@@ -28,6 +28,7 @@ const MISTAKES: &[(&str, &str, &[u8])] = &[
     ("ends in a case", CASES, b"5\n1\n7\n2\n77\n"),
     ("ends before a word", "read n\nread word w\nprint n, w", b"4"),
     ("title", MAP, b"Map of the bay\n1 2\n.X\n"),
+    ("letters for numbers", NUMBERS, b"abc\ndef\n"),
     ("no header", MAP, b"..X\n.X.\n"),
     ("row for a number", MAP, b"2\n..X\n.X.\n"),
     ("sizes joined by x", MAP, b"1x2\n.X\n"),

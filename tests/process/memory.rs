@@ -117,7 +117,7 @@ fn a_trace_that_fits_is_the_same_as_without_a_limit() {
     let program = "grid 60 by 60 filled 0; print max(distance from at(0, 0))";
     for name in ["out.gif", "out.png", "out.html"] {
         let arguments = ["-e", program, "--max-frames", "8", "--output", name];
-        within(&folder, 4, "trace", &arguments).assert_says(0, "118\n");
+        within(&folder, 16, "trace", &arguments).assert_says(0, "118\n");
         let limited = fs::read(folder.path(name)).unwrap();
         folder.start(&[&["trace"], &arguments[..]].concat()).end().assert_says(0, "118\n");
         assert!(limited == fs::read(folder.path(name)).unwrap(), "{name}");

@@ -10,7 +10,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "sorted") => Spelling("sort"),
         (Function, "reversed") => Spelling("reverse"),
         (Function, "set" | "unique") => Spelling("distinct"),
-        (Function, "neighbors8" | "neighbours8" | "neighbors_8") => Advice("write `neighbors(wall via surrounding)`"),
+        (Function, "neighbors8" | "neighbours8" | "neighbors_8") => Advice(
+            "every cell's count is `neighbors(wall via surrounding)`, and one cell's `neighbors(wall via surrounding)[r, c]`",
+        ),
         (Function, "combinations" | "permutations") => Advice(
             "go through the pairs with `for a in items { for b in items { if a != b { ... } } }`; `subsets(items, 3)` gives each choice as a list",
         ),
@@ -41,9 +43,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "sqrt" | "isqrt") => {
             Advice("compare squares instead, or write the whole root as `max(i for i in 0 to n if i * i <= n)`")
         }
-        (Function, "floor" | "ceil" | "round" | "float") => {
-            Advice("numbers are whole: `a / b` rounds down, and `(a + b - 1) / b` up")
-        }
+        (Function, "floor" | "ceil" | "round" | "float") => Advice(
+            "numbers are whole: `a / b` rounds down, `(a + b - 1) / b` up, and `(2 * a + b) / (2 * b)` to the nearest\nfor two decimals, take `let n = 100 * a / b`, and print `\"{n / 100}.{n / 10 % 10}{n % 10}\"`",
+        ),
         (Function, "map" | "filter" | "list") => Advice("build the list: `[2 * n for n in items if n > 0]`"),
         (Function, "argmax" | "argmin" | "index") => {
             Advice("a cell is found by a test, as in `first(value == max(value))`; its row is `row[cell]`")

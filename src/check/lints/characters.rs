@@ -8,9 +8,9 @@ use crate::grid::Format;
 use crate::ir::{Node, NodeId, Operator, Statement, StatementKind, Type, VariableId};
 
 /// A variable is followed through so many others.
-const MOST_PASSES: usize = 3;
+const MOST_PASSES: usize = 4;
 /// A value is looked into so deep.
-const DEEPEST: usize = 6;
+const DEEPEST: usize = 8;
 
 /// What is known to hold characters, and nothing that was computed from them.
 struct Letters {
@@ -46,7 +46,8 @@ impl<'l> Linter<'l, '_> {
         for part in self.reach(printed, |node| matches!(node.operator, Operator::Format(_))) {
             let node = self.node(part);
             // Someone who prints just `'a'` is asking for its code.
-            if matches!(node.operator, Operator::Number(_)) || !self.holds_letters(node, &letters, DEEPEST) {
+            let is_exempt = matches!(node.operator, Operator::Number(_)) || node.value_type.depth() > 1;
+            if is_exempt || !self.holds_letters(node, &letters, DEEPEST) {
                 continue;
             }
             let is_joined = self.source[..node.span.start].ends_with("join(");
@@ -88,7 +89,7 @@ impl<'l> Linter<'l, '_> {
         letters
     }
 
-    /// Whether a number, a list of numbers or a field is characters as they were read or written.
+    /// Whether a number, a list of them at any depth, or a field is characters as they were read or written.
     fn holds_letters(&self, node: &Node, letters: &Letters, depth: usize) -> bool {
         let holds = |inner: NodeId| depth > 0 && self.holds_letters(self.node(inner), letters, depth - 1);
         match node.operator {
@@ -106,7 +107,7 @@ impl<'l> Linter<'l, '_> {
             | Operator::Concatenate { right: inner, .. }
             | Operator::Reverse(inner)
             | Operator::Sort(inner)
-            | Operator::Distinct(inner) => node.value_type.depth() <= 1 && holds(inner),
+            | Operator::Distinct(inner) => holds(inner),
             Operator::List(ref items) => items.first().is_some_and(|&first| holds(first)),
             Operator::If { then, otherwise, .. } => holds(then) || holds(otherwise),
             _ => false,

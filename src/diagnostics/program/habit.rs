@@ -184,7 +184,7 @@ impl Problem for Habit<'_> {
             Self::FunctionBody => say(
                 FOREIGN,
                 "a definition is `=` and one expression",
-                "write `def size(n) = if n > 0 then n else -n`, with no block and no `return`; in place of a loop, use `any(...)`, `all(...)` or `sum(... for x in items)`\nsteps that need variables or `repeat` go where the call would be\nit cannot call itself: what can be reached is `flood open from start`, and a table of cells is filled by `solve`",
+                "write `def size(n) = if n > 0 then n else -n`, with no block and no `return`; in place of a loop, use `any(...)`, `all(...)` or `sum(... for x in items)`\nsteps that need variables or `repeat` go where the call would be\nit cannot call itself: what can be reached is `flood open from start`, and a table of cells is `solve best = if at(0, 0) then value else value + neighbors.min(best via [up, left])`, read as `best[r, c]`",
             ),
             Self::NoParameters => replace(
                 FOREIGN,
@@ -218,7 +218,7 @@ impl Problem for Habit<'_> {
             Self::NamedArgument => say(
                 FOREIGN,
                 "arguments have no names",
-                "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
+                "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`, or `sort([(sum(items[i]), i) for i in indices(items)])`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
             ),
             Self::LineWithoutEnd => say(
                 FOREIGN,

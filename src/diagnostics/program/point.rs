@@ -92,7 +92,7 @@ impl Problem for PointProblem<'_> {
             Self::RegionForPoint => site
                 .diagnostic("E0310", "this needs a point, not a region", label(Type::Region))
                 .with_help(format!(
-                    "the point of a region's only cell is `point({text})`, and `points({text})` lists them all\nto test whether a point `p` is in it, write `{}[p]`",
+                    "the point of a region's only cell is `point({text})`, and `points({text})` lists them all\na loop over a region gives regions of one cell, and one over `points(region)` their places\nto test whether a point is in it, write `{}[point]`",
                     operand(text)
                 )),
             Self::PointForRegion { user } => {

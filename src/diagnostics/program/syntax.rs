@@ -264,7 +264,9 @@ pub fn form(construct: &str) -> Option<&'static str> {
         "continue" => "`continue` stands alone; with a condition it is `if n == 0 { continue }`",
         "suppose" => "it is written `suppose { value[p] = wall; print count(components of open) }`",
         "param" => "it is written `param size = 71`",
-        "solve" => "it is written `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`",
+        "solve" => {
+            "it is written `solve ways = if at(0, 0) then 1 else neighbors(ways via [up, left])`, for every cell at once\n`neighbors` adds up, `neighbors.min` and `neighbors.max` pick, and `peek(ways, up)` reads one cell"
+        }
         "explore" => "it is written `let trip = explore p = (0, 0) until goal[p] { for q in around(p) { go p = q } }`",
         "go" => "it is written `go p = q, keys += 1 when open[q] cost 2`, and each part may be left out",
         "components" => {
@@ -276,7 +278,9 @@ pub fn form(construct: &str) -> Option<&'static str> {
         "distance" | "bottleneck" | "route" => {
             "it is written as in `distance from start to goal through not wall`, and may go on with `cost value`, `via surrounding` and `where next(value) <= value + 1`"
         }
-        "\"" => "braces in a text hold one value, as in `\"Case {i}\"`; write `{{` and `}}` for the braces themselves",
+        "\"" => {
+            "braces in a text hold one value, as in `\"Case {i}\"`, and no format; write `{{` and `}}` for the braces themselves\nnumbers are whole, so for two decimals take `let n = 100 * a / b`, and print `\"{n / 100}.{n / 10 % 10}{n % 10}\"`"
+        }
         _ => return None,
     })
 }

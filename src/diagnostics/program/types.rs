@@ -195,6 +195,9 @@ impl Problem for TypeProblem<'_> {
                     }
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
                     ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
+("join", _) => format!("the list comes first: `join(items, {owner})`"),
+("index" | "indexOf", _) => format!("write `find({owner}, item)`, which is `inf` if there is none"),
+("lower" | "upper", _) => format!("a character is a number: `{owner} + 32` is a capital's small letter, and `{owner} - 32` the reverse"),
                     (_, Some(function)) => format!("`{function}` is a function: write `{function}({owner})`"),
                     ("isupper" | "islower" | "isdigit" | "isalpha", _) => {
                         format!("a character is a number: compare it, as in `'a' <= {owner} <= 'z'`")
@@ -343,6 +346,10 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (Exactly(Number | Field) | Numeric, Text) if text.starts_with("\"{") => {
             "a cell holds one character: the digit for `n` is `'0' + n`, and the grid must be read `of chars`, before its legend".to_owned()
         }
+(_, Text) if user == "*" => format!("a text is repeated by `join([{text} for _ in 1 to 3], \"\")`"),
+(Exactly(Number | Field) | Numeric, Text) if text.starts_with("char(") => {
+"a character is a number already, so leave out `char`, which makes a text for printing".to_owned()
+}
         (_, Text) if user == "%" => "put values into a text with braces: `\"Case {i}: {answer}\"`".to_owned(),
         (_, Text) => format!("a text's code points are `{bare}[0]` and so on, or as a list `[c for c in {text}]`"),
         (Exactly(Text), Number | Truth) => format!("turn it into a text with `\"{{{text}}}\"`"),

@@ -174,7 +174,7 @@ impl Problem for WorldProblem<'_> {
                 .diagnostic("E0406", format!("{}, so {what} has {}", has(dimensions), plural(dimensions, "number", "numbers")), format!("{found} given"))
                 .with_help(match dimensions {
                     1 => "give only the column",
-                    2 if what == "an index" => "give the row and the column in one pair of brackets: `[r, c]`; a whole row is `values(value in row == r)`",
+                    2 if what == "an index" => "give the row and the column in one pair of brackets: `[r, c]`; a whole row is `values(value in row == r)`\na region of one cell is no point: its row and column are `let r, c = point(region)`",
                     2 => "give the row, then the column",
                     3 => "give the layer, the row and the column",
                     _ => "give one number for each axis, outermost first",

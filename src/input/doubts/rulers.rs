@@ -106,5 +106,7 @@ pub fn refused_labels(rows: &[&str], rules: &RowRules<'_>) -> Option<Doubt> {
     let has_corner = rows[0].starts_with([' ', '\t', ',', ';']) || rows[0].starts_with("\"\"");
     let has_failed_itself = rows.len() == 1 && rules.scan(rows[0].as_bytes(), false, |_, _| {}).is_err();
     let is_over_margin = rows.len() == 2 && has_corner && split_label(rows[1]).is_some();
-    (is_ruler(rows[0]) && (has_failed_itself || is_over_margin)).then_some(Doubt::Ruler)
+    // Labels over numbers stand apart as the numbers do, so `abc` there is a row of letters.
+    let is_spaced_like_cells = rules.legend.format != Format::Numbers || words(rows[0]).nth(1).is_some();
+    (is_ruler(rows[0]) && is_spaced_like_cells && (has_failed_itself || is_over_margin)).then_some(Doubt::Ruler)
 }
