@@ -100,7 +100,9 @@ impl Uses {
             let hands_on =
                 matches!(&plan.graph[body].operator, Operator::List(one) if one.len() == 1 && is_size(one[0]));
             let is_name = matches!(plan.graph[items].operator, Operator::Variable(_));
-            if hands_on && (is_name || plan.usage[items.index()].users == 1) {
+            // Whatever goes through a builder takes its inner levels to be builders too.
+            let is_inner = |outer: &Operator| matches!(*outer, Operator::Each { body: inner, .. } | Operator::If { then: inner, .. } if inner == builder);
+            if hands_on && live(plan, is_inner).next().is_none() && (is_name || plan.usage[items.index()].users == 1) {
                 plan.graph.nodes[builder.index()].operator = plan.graph[items].operator.clone();
             }
         }

@@ -146,7 +146,9 @@ impl<'a> Scanner<'a, '_, '_> {
         let starts_statement = before.is_empty() || before.ends_with(['\n', '\r', ';', '{', '}']);
         // After a value it is a division, unless two words follow.
         let mut words = self.rest()[2..].split([' ', '\n', '\r']).skip_while(|word| word.is_empty());
-        let mut is_word = || words.next().is_some_and(|word| word.starts_with(char::is_alphabetic));
+        let is_plain = |word: &str| word.starts_with(char::is_alphabetic) && !word.contains(['(', ')', '[', ']']);
+        let mut is_word =
+            || words.next().is_some_and(|word| is_plain(word) && !["for", "if", "then", "else"].contains(&word));
         let is_prose = is_word() && is_word();
         let is_comment = starts_statement || is_prose;
         if is_comment {

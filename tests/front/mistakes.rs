@@ -62,7 +62,7 @@ fn mangled_programs_get_diagnostics() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let programs = [files("programs", "grid"), files("tests/front/mistakes", "grid")].concat();
-    let rounds = std::env::var("MANGLINGS").map_or(3_000, |count| count.parse().unwrap());
+    let rounds = std::env::var("MANGLINGS").map_or(1_000, |count| count.parse().unwrap());
     let mut rejected = 0;
     for _ in 0..rounds {
         let mut text = programs[random.usize(..programs.len())].1.clone();

@@ -44,8 +44,7 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
             let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306" | "E0308" | "E0309" | "E0310");
             let redeclared = if is_mistyped { mender.mend_declaration(source, &diagnostic) } else { None };
             // What the input holds is unknown here, so the line itself may be the one to change.
-            let is_looped = diagnostic.message.starts_with("`for` needs");
-            let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input || is_looped);
+            let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
             let current = progress.find(written).filter(|_| !is_certain);
             let mended = current.and_then(|current| mender.mend(&progress.text, current, written));
             let is_outdone =

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Linter;
 use crate::diagnostics::{Role, Surprise};
 use crate::grid::Format;
-use crate::ir::{LinkClauses, Node, NodeId, Operator, Reduction, Statement, StatementKind, Type, Way};
+use crate::ir::{Finding, LinkClauses, Node, NodeId, Operator, Reduction, Statement, StatementKind, Type, Way};
 use crate::number::Arithmetic;
 use crate::span::Span;
 
@@ -49,6 +49,15 @@ impl<'l> Linter<'l, '_> {
                 Operator::Compare { left, right, .. } => {
                     self.extreme_of_sums(left, right);
                     self.extreme_of_sums(right, left);
+                }
+                Operator::Finding { finding: Finding::Cost | Finding::Found, exploration } => {
+                    let is_aimless = |other: &Node| {
+                        other.value_type == self.node(exploration).value_type
+                            && matches!(&other.operator, Operator::Explore(search) if search.goal.is_none())
+                    };
+                    if self.program.graph.nodes.iter().any(is_aimless) {
+                        self.problems.report(node.span, Surprise::NoGoal { search: self.node(exploration).span });
+                    }
                 }
                 Operator::Search(way) => {
                     self.ignored_walls(node, way);

@@ -234,10 +234,13 @@ impl Problem for Habit<'_> {
             Self::BareRange => {
                 say(SLIP, "a range stands only after `for ... in`", "as a list it is `[i for i in 1 to 9]`")
             }
-            Self::PrintCall { closing } => {
-                replace(FOREIGN, "`print` is a statement, not a call", "leave out the parentheses: `print a, b`", " ")
-                    .with_edit(closing, "")
-            }
+            Self::PrintCall { closing } => replace(
+                FOREIGN,
+                "`print` is a statement, not a call",
+                "leave out the parentheses: `print a, b`, or `print` alone for an empty line",
+                " ",
+            )
+            .with_edit(closing, ""),
             Self::MissingComma => {
                 let end = site.source[..site.span.start].trim_end().len();
                 let diagnostic =

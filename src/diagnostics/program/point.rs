@@ -77,6 +77,7 @@ impl Problem for PointProblem<'_> {
                 let help = match (region, left_type, right_type) {
                     (Some((region, _)), _, _) => format!("the point of a region's only cell is `point({})`", site.quote(region)),
                     (_, Type::Point(one), Type::Point(other)) if one != other => "both must have as many parts".to_owned(),
+(_, Type::Number, _) if matches!(sign, "+" | "-") => "points add part by part, as in `p + (0, 1)`\npoints do not nest: `(p, 5)` has three parts, so take it apart with `let r, c, n = item`".to_owned(),
                     _ => "points add and subtract part by part, as in `p + (0, 1)`, and `*`, `/` and `%` take a number: `2 * d`".to_owned(),
                 };
                 site.diagnostic("E0309", message, "").with_label(left, label(left_type)).with_label(right, label(right_type)).with_help(help)

@@ -44,6 +44,9 @@ pub enum Surprise<'a> {
     IgnoredWalls {
         wall: Span,
     },
+    NoGoal {
+        search: Span,
+    },
 }
 
 impl Problem for Surprise<'_> {
@@ -91,7 +94,13 @@ impl Problem for Surprise<'_> {
             Self::AssignedKind { name, kind } => site
                 .diagnostic("W0513", format!("this changes the variable `{}`, and no cell", site.quote(name)), "nothing reads it afterwards")
                 .with_help(format!("cells change by rules: `step {{ {} -> {} }}`", site.quote(name), site.quote(kind))),
-            Self::CaretAsPower => site
+            Self::NoGoal { search } => site
+.diagnostic("W0518", "this search has no `until`, so it finds no goal", "this is always `inf` or false")
+.with_help(format!(
+"name a goal, as in `until goal[p]`; or list what it reaches, `{0}.seen.p`, and at what costs, `{0}.seen.cost`",
+site.quote(search)
+)),
+Self::CaretAsPower => site
                 .diagnostic("W0514", "`^` is the exclusive or of bits, not a power", "")
                 .with_help(format!("write `{}`", text.replacen('^', "**", 1))),
             Self::NegativeCoordinate => site

@@ -51,6 +51,9 @@ pub enum SyntaxProblem<'a> {
     ExpansionTooDeep,
 }
 
+const NO_FORMATS: &str = r#"braces take no format: pad with `join([" " for _ in count("{n}") + 1 to 4], "") + "{n}"`
+numbers are whole, so for two decimals take `let n = 100 * a / b`, and print `"{n / 100}.{n / 10 % 10}{n % 10}"`"#;
+
 impl Problem for SyntaxProblem<'_> {
     fn word(self, site: Site<'_>) -> Diagnostic {
         let text = site.quoted();
@@ -61,7 +64,8 @@ impl Problem for SyntaxProblem<'_> {
                     expected if expected.is_empty() => (format!("{found} cannot stand here"), String::new()),
                     expected => (format!("expected {expected}, found {found}"), format!("expected {expected}")),
                 };
-                site.diagnostic("E0101", message, label).with_help(form(construct).unwrap_or(
+                let known = if construct == "\"" && text == ":" { Some(NO_FORMATS) } else { form(construct) };
+                site.diagnostic("E0101", message, label).with_help(known.unwrap_or(
                     "a statement starts with a word such as `read`, `grid`, `let` or `print`, or assigns: `total = 0`",
                 ))
             }
@@ -278,9 +282,7 @@ pub fn form(construct: &str) -> Option<&'static str> {
         "distance" | "bottleneck" | "route" => {
             "it is written as in `distance from start to goal through not wall`, and may go on with `cost value`, `via surrounding` and `where next(value) <= value + 1`"
         }
-        "\"" => {
-            "braces in a text hold one value, as in `\"Case {i}\"`, and no format; write `{{` and `}}` for the braces themselves\nnumbers are whole, so for two decimals take `let n = 100 * a / b`, and print `\"{n / 100}.{n / 10 % 10}{n % 10}\"`"
-        }
+        "\"" => "braces in a text hold one value, as in `\"Case {i}\"`; write `{{` and `}}` for the braces themselves",
         _ => return None,
     })
 }
