@@ -89,7 +89,7 @@ impl Machine {
                 if judge(&clauses.condition, 1)? != 0 {
                     links.push(Link { target, index, price: judge(&clauses.toll, 0)? as i128 });
                 }
-                if judge(&clauses.past, 0)? == 0 || target == outside {
+                if target == outside || judge(&clauses.past, 0)? == 0 {
                     break;
                 }
             }
