@@ -139,6 +139,8 @@ impl Fault {
                 let mut help = "coordinates count from 0; test a point first, as in `inside(p) and not wall[p]`, or say what lies beyond the edge with `outside wall` after `grid`".to_owned();
                 if pairs().all(|(&coordinate, &size)| (1..=size as i64).contains(&coordinate)) {
                     help += "\nif these are from an input that counts from 1, subtract 1 from each";
+                } else if pairs().any(|pair| !fits(pair) && *pair.1 < 48 && (48..=57).contains(pair.0)) {
+                    help += "\n48 to 57 are the characters '0' to '9': a digit's number is `c - '0'`, and `read items[?]` reads numbers";
                 } else if coordinates.iter().rev().zip(&sizes).all(fits) {
                     help += "\nthe row comes before the column, so a point (x, y) is `at(y, x)`";
                 }
@@ -195,7 +197,11 @@ impl Fault {
                 "E0707",
                 &format!("there is no item {}", Shown(index)),
                 &format!("the length is {length}"),
-                "items count from 0, and the last of `L` is `last(L)`",
+                if length == 0 {
+                    "it is empty: test `count(L) > 0` first"
+                } else {
+                    "items count from 0, and the last of `L` is `last(L)`"
+                },
             ),
             Self::Unwritable { value: INF, .. } => {
                 words("E0708", "the grid cannot hold `inf`", "this is inf", guard_infinity)

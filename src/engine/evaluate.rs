@@ -1,7 +1,7 @@
 //! Evaluating a node: through the cache, and on to the code for its operator.
 
 use super::value::Value;
-use super::{Engine, Outcome, place_error};
+use super::{Engine, Outcome, place_error, placed};
 use crate::diagnostics::Fault;
 use crate::grid::{Axes, Layer};
 use crate::ir::{Node, NodeId, Operator, Type};
@@ -82,6 +82,18 @@ impl Engine<'_> {
     }
 
     fn computed_number(&mut self, id: NodeId) -> Outcome<i64> {
+        let (node, usage) = (&self.plan.graph[id], &self.plan.usage[id.index()]);
+        // Bringing such a count up to date takes less time than the general way here and back.
+        if let Operator::CountComponents { region, links } = node.operator
+            && usage.kept
+            && !usage.sees_slack
+            && !self.is_watched()
+            && self.cache.current(id, &usage.reads).is_none()
+        {
+            let count = self.count_components(id, region, links).map_err(|error| placed(error, node.span))?;
+            self.cache.keep(id, &count.into());
+            return Ok(count);
+        }
         match self.value_in_line(id) {
             Ok(Value::Number(number)) => Ok(number),
             Ok(_) => unreachable!("types are checked before the run"),

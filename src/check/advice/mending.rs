@@ -217,7 +217,9 @@ impl<'m> Mender<'m> {
                     let written = &draft.text[found.span.range()];
                     // `sum(a) / b` is a call already, and no `sum` of all that follows.
                     let call = format!("{}(", found.first_item());
-                    let widens_call = written.starts_with(&call) && replacement.starts_with(&format!("{call}("));
+                    let widens_call = rewrite.pattern.get(1) != Some(&"(")
+                        && written.starts_with(&call)
+                        && replacement.starts_with(&format!("{call}("));
                     let is_change = replacement != written && !widens_call;
                     let edits = vec![Edit { span: found.span, replacement }];
                     if is_change && found.span.start < line.end && candidates.iter().all(|(known, _)| *known != edits) {

@@ -9,6 +9,8 @@ mod own_names;
 mod pattern;
 mod progress;
 
+use rustc_hash::FxHashSet;
+
 use self::mending::{Draft, Mender, Step, is_guess, is_mendable, is_syntax, lines_around, statement_tokens};
 use self::own_names::OwnNames;
 use self::progress::Progress;
@@ -58,7 +60,7 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
                 let unchanged = Progress::new(source, diagnostics);
                 topic = offer(&mut diagnostic, &unchanged, &draft, &names).map(|intent| intent.topic);
                 point_to_declaration(&mut diagnostic, &draft, symbol, false);
-                progress.settle_all_but(&draft.diagnostics);
+                progress.redeclare(&draft);
             } else if diagnostic.severity() == Severity::Error {
                 withdraw_failing_fix(&mut diagnostic, source, &mut mender);
                 let builtin = show_builtin(&mut diagnostic, symbols);
@@ -104,7 +106,8 @@ fn offer(
             lines.extend(rewrite.remark.map(|remark| names.in_prose(remark)));
         }
     }
-    lines.dedup();
+    let mut said = FxHashSet::default();
+    lines.retain(|line| said.insert(line.clone()));
     // The parser's own account of a phrase from elsewhere would only mislead.
     let is_local = ["expected ", "unknown word", "a comma is", "a value alone", "a call's", "`=` assigns"]
         .iter()
@@ -125,7 +128,9 @@ fn point_to_declaration(diagnostic: &mut Diagnostic, draft: &Draft, symbol: &Sym
     let name = &symbol.name;
     if is_second {
         let declaration = draft.text[draft.focus.range()].trim();
-        diagnostic.help += &format!("\nif `{name}` is not one number in the input, declare it with `{declaration}`");
+        diagnostic.help += &format!(
+            "\nbut if the input has letters for `{name}`, keep this line and declare it with `{declaration}`; several numbers are `read {name}[?]`"
+        );
     } else {
         diagnostic.help = format!("where `{name}` is declared, {}", diagnostic.help);
     }

@@ -2,6 +2,7 @@
 
 use super::mending::{Draft, difference, lines_around};
 use super::place;
+use crate::check::check_once;
 use crate::diagnostics::{Diagnostic, Edit, Severity};
 use crate::span::Span;
 
@@ -12,13 +13,11 @@ pub struct Progress<'p> {
     diagnostics: Vec<Diagnostic>,
     /// The lines of the source that the last rewrite was about. From their end on, the text is the source.
     mended: Option<Span>,
-    /// The messages that are left after a declaration has been rewritten too.
-    unsettled: Option<Vec<String>>,
 }
 
 impl<'p> Progress<'p> {
     pub fn new(source: &'p str, diagnostics: &[Diagnostic]) -> Self {
-        Self { source, text: source.to_owned(), diagnostics: diagnostics.to_vec(), mended: None, unsettled: None }
+        Self { source, text: source.to_owned(), diagnostics: diagnostics.to_vec(), mended: None }
     }
 
     /// A place in the text that lies after every rewrite, as one in the source.
@@ -37,9 +36,7 @@ impl<'p> Progress<'p> {
                 .mended
                 .is_some_and(|mended| mended.range().contains(&place(written).start) && super::is_mendable(written));
         }
-        if self.unsettled.as_ref().is_some_and(|messages| !messages.contains(&written.message)) {
-            return true;
-        }
+
         if !self.is_ahead(written) {
             return true;
         }
@@ -68,7 +65,11 @@ impl<'p> Progress<'p> {
         self.diagnostics = draft.diagnostics;
     }
 
-    pub fn settle_all_but(&mut self, left: &[Diagnostic]) {
-        self.unsettled = Some(left.iter().map(|diagnostic| diagnostic.message.clone()).collect());
+    /// Takes in a draft of the source that rewrites a declaration, which may lie above the lines mended so far.
+    pub fn redeclare(&mut self, draft: &Draft) {
+        let line = lines_around(self.source, Span::new(draft.focus.start, draft.focus.start));
+        self.text = self.text.replacen(&self.source[line.range()], &draft.text[draft.focus.range()], 1);
+        self.diagnostics = check_once(&self.text).0.diagnostics;
+        self.mended = self.mended.max(Some(line));
     }
 }

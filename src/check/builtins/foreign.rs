@@ -22,6 +22,9 @@ pub fn foreign_name(namespace: Namespace, name: &str) -> Option<Clue<'static>> {
         (Function, "deque" | "heappush" | "heappop") => Advice(
             "a search needs no queue: write `distance from start to goal through not wall cost 1`, or `explore` for more than a cell",
         ),
+        (Function, "fliplr" | "flipud") => Advice(
+            "the mirror image of the cells is `value[row, width - 1 - col]`, or upside down `value[height - 1 - row, col]`\nthe statements `flip col` and `flip row` mirror the grid, and with it every field that is kept",
+        ),
         (Function, "chr") => Spelling("char"),
         (Function, "prod") => Spelling("product"),
         (Function, "range") => Advice("a range is written `for i in 0 to n - 1`, with both ends included"),

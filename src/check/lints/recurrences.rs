@@ -1,4 +1,4 @@
-//! A `solve` that adds or subtracts the `inf` which a `peek` finds beyond the edge.
+//! A `solve` that takes in the `inf` which a `peek` finds beyond the edge, or which is the extreme of no neighbours.
 
 use rustc_hash::FxHashSet;
 
@@ -19,6 +19,8 @@ struct Surroundings {
     expects_infinity: bool,
     /// The axes that wrap, or on whose coordinate a guard depends.
     safe_axes: AxisSet,
+    /// Whether any condition or comparison stands around it.
+    is_tested: bool,
 }
 
 impl Linter<'_, '_> {
@@ -41,7 +43,7 @@ impl Linter<'_, '_> {
         let recurrent = self.dependents(variable, root);
         let mut seen = FxHashSet::default();
         let mut reported = FxHashSet::default();
-        let mut pending = vec![(root, Surroundings { expects_infinity: false, safe_axes: wrapped })];
+        let mut pending = vec![(root, Surroundings { expects_infinity: false, safe_axes: wrapped, is_tested: false })];
         while let Some((id, around)) = pending.pop().filter(|_| self.spend(1)) {
             if !recurrent.contains(&id) || !seen.insert((id, around)) {
                 continue;
@@ -60,6 +62,11 @@ impl Linter<'_, '_> {
                     }
                 }
                 Operator::Arithmetic { operator: Arithmetic::Min, .. } => inner.expects_infinity = true,
+                Operator::Compare { .. } => inner.is_tested = true,
+                // Some cell comes first, and so has no link.
+                Operator::NeighborsExtreme { .. } if !around.expects_infinity && !around.is_tested => {
+                    self.problems.report(self.node(id).span, Lint::ExtremeOfNothing);
+                }
                 Operator::Otherwise { value, fallback } => {
                     pending.extend([(value, Surroundings { expects_infinity: true, ..around }), (fallback, around)]);
                     continue;
@@ -68,6 +75,7 @@ impl Linter<'_, '_> {
                 | Operator::And { left: condition, .. }
                 | Operator::Or { left: condition, .. } => {
                     inner.safe_axes |= self.axes_tested(condition);
+                    inner.is_tested = true;
                 }
                 _ => {}
             }

@@ -19,7 +19,7 @@ const LEAST_LARGE: usize = 384 << 10;
 const MOST_PADDED_BLOCKS: usize = 64;
 
 /// The pages after a block that make its mapping end on a huge page. They are resident although nothing uses them, so
-/// they are counted, and given up when memory runs short.
+/// they are counted, and given up when memory runs short. One whole huge page may be kept so, for no block.
 #[derive(Clone, Copy)]
 struct Padding {
     block: usize,
@@ -63,6 +63,20 @@ fn padding_of(paddings: &mut Paddings, block: *mut u8) -> Option<&mut Option<Pad
     paddings.iter_mut().find(|slot| slot.is_some_and(|padding| padding.block == block.addr()))
 }
 
+/// The start of the huge page that was kept, which may hold anything. A loop that makes and frees a plane each round
+/// would otherwise have the system clear a whole huge page each time.
+pub fn reuse(size: usize) -> Option<*mut u8> {
+    let mut paddings = paddings();
+    let slot = padding_of(&mut paddings, null_mut()).filter(|_| size <= HUGE_PAGE)?;
+    let block = slot.take()?.start;
+    let length = size.next_multiple_of(PAGE);
+    if length < HUGE_PAGE {
+        *slot = Some(Padding { block, start: block + length, bytes: HUGE_PAGE - length });
+    }
+    footprint::give_back(length);
+    Some(std::ptr::with_exposed_provenance_mut(block))
+}
+
 /// Zeroed memory that starts on a huge page, or null.
 pub fn map(size: usize) -> *mut u8 {
     let access = libc::PROT_READ | libc::PROT_WRITE;
@@ -85,18 +99,28 @@ pub fn map(size: usize) -> *mut u8 {
 }
 
 /// # Safety
-/// The block is one of this size from [`map`] or [`remap`], and is not used again.
+/// The block is one of this size from [`map`], [`reuse`] or [`remap`], and is not used again.
 pub unsafe fn unmap(block: *mut u8, size: usize) {
-    let padding = padding_of(&mut paddings(), block).and_then(Option::take).map_or(0, |padding| padding.bytes);
+    let mut paddings = paddings();
+    let padding = padding_of(&mut paddings, block).and_then(Option::take).map_or(0, |padding| padding.bytes);
     footprint::give_back(padding);
+    let length = size.next_multiple_of(PAGE) + padding;
+    if length == HUGE_PAGE
+        && padding_of(&mut paddings, null_mut()).is_none()
+        && let Some(slot) = paddings.iter_mut().find(|slot| slot.is_none())
+        && footprint::take_if_spare(HUGE_PAGE)
+    {
+        *slot = Some(Padding { block: 0, start: block.expose_provenance(), bytes: HUGE_PAGE });
+        return;
+    }
     // SAFETY: that is the whole of the block's mapping.
-    unsafe { libc::munmap(block.cast(), size.next_multiple_of(PAGE) + padding) };
+    unsafe { libc::munmap(block.cast(), length) };
 }
 
 /// Moving the pages spares a copy, and the memory for two blocks at once. After null, the block is as it was.
 ///
 /// # Safety
-/// The block is one of `old_size` from [`map`] or [`remap`].
+/// The block is one of `old_size` from [`map`], [`reuse`] or [`remap`].
 pub unsafe fn remap(block: *mut u8, old_size: usize, size: usize) -> *mut u8 {
     let mut paddings = paddings();
     let old_padding = padding_of(&mut paddings, block).and_then(Option::take);

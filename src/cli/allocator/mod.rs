@@ -38,13 +38,14 @@ fn recounted(old_bytes: usize, new_bytes: usize, resize: impl FnOnce() -> *mut u
 }
 
 // SAFETY: a block's layout alone tells whether it is a mapping or the system's, so each is resized and freed by
-// whichever made it. Mappings are aligned to a huge page and hold at least the size that was asked for.
+// whichever made it. Mappings are aligned to a page and hold at least the size that was asked for.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         #[cfg(target_os = "linux")]
         if huge_pages::suit(layout) {
-            return counted(heap_bytes(layout.size()), || huge_pages::map(layout.size()));
+            let size = layout.size();
+            return counted(heap_bytes(size), || huge_pages::reuse(size).unwrap_or_else(|| huge_pages::map(size)));
         }
         // SAFETY: the caller's promises are passed on.
         counted(heap_bytes(layout.size()), || unsafe { System.alloc(layout) })
@@ -54,7 +55,13 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         #[cfg(target_os = "linux")]
         if huge_pages::suit(layout) {
-            return counted(heap_bytes(layout.size()), || huge_pages::map(layout.size()));
+            let size = layout.size();
+            return counted(heap_bytes(size), || {
+                let Some(block) = huge_pages::reuse(size) else { return huge_pages::map(size) };
+                // SAFETY: the block holds this size, and nothing else uses it.
+                unsafe { block.write_bytes(0, size) };
+                block
+            });
         }
         // SAFETY: the caller's promises are passed on.
         counted(heap_bytes(layout.size()), || unsafe { System.alloc_zeroed(layout) })

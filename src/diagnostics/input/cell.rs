@@ -47,7 +47,7 @@ impl GridReading<'_> {
             CellProblem::Separator => (misplaced_separator(excerpt, &cell), "the cells are numbers".into()),
             CellProblem::NotNumber => {
                 let advice = self.misplaced_line().unwrap_or(
-                    "if the cells are characters, write `of chars`, or give the legend's values in quotes, as in `'#'`",
+                    "if the cells are characters, write `of chars` after the sizes, or give the legend's values in quotes, as in `'#'`",
                 );
                 (not_a_number(token, excerpt, &cell, advice), "the cells are numbers".into())
             }

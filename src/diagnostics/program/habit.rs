@@ -218,7 +218,7 @@ impl Problem for Habit<'_> {
             Self::NamedArgument => say(
                 FOREIGN,
                 "arguments have no names",
-                "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`, or `sort([(sum(items[i]), i) for i in indices(items)])`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
+                "give them in order, and in place of a `key` list what is compared: `max(count(part) for part in parts)`, or `sort([(sum(items[i]), i) for i in indices(items)])`\nin place of a `default`, add an item: `max(items + [0])`\nto compare, write `==`; to print on one line, write `print a, b` or print a list",
             ),
             Self::LineWithoutEnd => say(
                 FOREIGN,
@@ -268,9 +268,11 @@ impl Problem for Habit<'_> {
                 "a value alone is not a statement",
                 &format!("show it with `print {text}`, or keep it with `let x = {text}`"),
             ),
-            Self::CellAssignment => {
-                say(FOREIGN, "the cells' values are `value`, not `grid`", "write `value[r, c] = wall`")
-            }
+            Self::CellAssignment => say(
+                FOREIGN,
+                "the cells' values are `value`, not `grid`",
+                "put `value` for `grid`, as in `value[r, c] = wall` or `value[p] = wall`\nthat `p` is a point, as from `for p in points(open)`; a whole region changes by a rule, `step { open -> wall }`\nto write characters that the legend lacks, read the grid `of chars`",
+            ),
             Self::GridAsValue => say(
                 FOREIGN,
                 "`grid` is a statement, not a variable",
@@ -329,7 +331,7 @@ impl Problem for Habit<'_> {
             Self::CallWithoutParentheses("neighbors") => say(
                 SLIP,
                 "`neighbors` needs its argument in parentheses",
-                "`neighbors(wall)` counts, for every cell at once, and `neighbors.max(value)` finds the greatest; a test of each one goes inside: `neighbors(cells where next(value) < value)`\nthe points next to one point are `around(p)`",
+                "`neighbors(wall)` counts or adds up, for every cell at once, and `neighbors.max(value)` finds the greatest; a test of each one goes inside: `neighbors(cells where next(value) < value)`\nthe points next to one point are `around(p)`",
             ),
             Self::CallWithoutParentheses(name) => {
                 say(SLIP, &format!("`{name}` needs its argument in parentheses"), &format!("write `{name}(...)`"))

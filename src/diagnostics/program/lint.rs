@@ -28,6 +28,7 @@ pub enum Lint {
         earlier: Span,
     },
     PeekPastEdge,
+    ExtremeOfNothing,
     Unused {
         role: Role,
     },
@@ -67,7 +68,10 @@ impl Problem for Lint {
             Self::PeekPastEdge => site
                 .diagnostic("W0520", "this `peek` is added or subtracted, and is `inf` at the edge", "nothing lies past the edge")
                 .with_help(format!("write `({text} otherwise 0)`, or give the grid `outside 0`")),
-            Self::Unused { role } => site
+            Self::ExtremeOfNothing => site
+.diagnostic("W0520", "this is `inf` in the cells that come first, and so in all", "those have no such neighbour")
+.with_help(format!("write `({text} otherwise 0)`")),
+Self::Unused { role } => site
                 .diagnostic("W0506", format!("`{text}` is never used"), format!("{} that nothing reads", role.described()))
                 .with_help(match role {
                     Role::Neighborhood => format!("choose it with `via {text}`, or make it the default by leaving out `{text} =`"),

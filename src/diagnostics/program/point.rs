@@ -96,7 +96,10 @@ impl Problem for PointProblem<'_> {
                     "the point of a region's only cell is `point({text})`, and `points({text})` lists them all\na loop over a region gives regions of one cell, and one over `points(region)` their places\nto test whether a point is in it, write `{}[point]`",
                     operand(text)
                 )),
-            Self::PointForRegion { user } => {
+            Self::PointForRegion { user: "point" } => site
+.diagnostic("E0310", "`point` needs a region, not a point", "this is a point")
+.with_help(format!("`{text}` is a point already, so leave out `point`")),
+Self::PointForRegion { user } => {
                 let subject = if user.contains(' ') { user.to_owned() } else { format!("`{user}`") };
                 site.diagnostic("E0310", format!("{subject} needs a region, not a point"), "this is a point")
                     .with_help(format!("the region of that one cell is `at({text})`"))

@@ -337,7 +337,10 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
         (Exactly(Number), Field) => {
             format!("take it at one cell, `{bare}[r, c]`, or reduce it: `max({text})`, `sum({text})`")
         }
-        (Exactly(Number | Field) | Numeric, List(_)) => {
+        (Exactly(Number | Field) | Numeric, List(_)) if matches!(user, "min" | "max") => {
+format!("give it one list, or only numbers; a default joins the list, as in `{user}(items + [0])`")
+}
+(Exactly(Number | Field) | Numeric, List(_)) => {
             format!("take its length, `count({text})`, or an item: `{bare}[0]`")
         }
         (_, Text) if text.chars().count() == 3 && text.starts_with('"') => {
@@ -352,7 +355,7 @@ fn conversion(text: &str, user: &str, wanted: Wanted, found: Type) -> Option<Str
 }
         (_, Text) if user == "%" => "put values into a text with braces: `\"Case {i}: {answer}\"`".to_owned(),
         (_, Text) => format!("a text's code points are `{bare}[0]` and so on, or as a list `[c for c in {text}]`"),
-        (Exactly(Text), Number | Truth) => format!("turn it into a text with `\"{{{text}}}\"`"),
+        (Exactly(Text), Number | Truth) => format!("for its digits, write `\"{{{text}}}\"`\na character is a number, and `+` adds their codes: join them as `char(a) + char(b)`"),
         (Exactly(List(Item::REGION)), Region) => format!("its connected parts are `components of {bare}`"),
         (_, Field) => format!("its numbers as a list are `values({text})`"),
         _ => return None,
@@ -391,7 +394,7 @@ fn reconciliation(user: &str, left: (&str, Type), right: (&str, Type)) -> String
             }
             ("==" | "!=", Number, Region) => format!("the number of its cells is `count({second})`"),
             ("==" | "!=", Type::Picture, _) => {
-                "a picture can only be printed; the cells' values are `value`".to_owned()
+                "a picture can only be printed; the cells' values are `value`, and whole grids compare as `all(value == before)`".to_owned()
             }
 
             (_, Number | Field, Truth | Region) => {

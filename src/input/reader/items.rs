@@ -103,7 +103,7 @@ impl Reader<'_> {
         Ok(length)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, length: usize, kind: LastRead, request: &Request<'_>) {
         self.text.take(length);
         self.last = kind;

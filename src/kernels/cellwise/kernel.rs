@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::lookup::{Aim, Mapping};
 use super::machine::division::Division;
+use super::tally::Tally;
 use crate::budget::Buffer;
 use crate::grid::{Axes, Width};
 use crate::number::{Arithmetic, Comparison};
@@ -38,8 +39,8 @@ pub enum Operation {
     /// Bits: any function of three bit registers. The first is the lowest bit of the index into this truth table.
     Gate(u8),
     /// Four bit registers: in binary, how many of the eight surrounding cells are set, or with `inverted`, clear.
-    /// Most rules treat eight as they do none, so the last register is filled only with `eights`.
-    Ring { source: Source, inverted: bool, above: Shift, below: Shift, eights: bool },
+    /// The `tally` says what is in all but the first.
+    Ring { source: Source, inverted: bool, above: Shift, below: Shift, tally: Tally },
     /// Bits, from two lane registers.
     Compare(Comparison),
     /// Lanes: a field.
@@ -111,7 +112,7 @@ impl Kernel {
         let cost = |instruction: &Instruction| match instruction.operation {
             Operation::Fill(_) | Operation::Gate(_) => (2, 2),
             Operation::Load(..) | Operation::Inside(_) => (2, 20),
-            Operation::Ring { .. } => (8, 60),
+            Operation::Ring { .. } => (10, 62),
             Operation::Checked(_) | Operation::Gather { .. } | Operation::Arithmetic(Arithmetic::Gcd) => (1500, 1500),
             Operation::Map(_) => (500, 500),
             Operation::Arithmetic(_) | Operation::Halve { .. } | Operation::Divide(_) => (lane_cost / 3, lane_cost / 3),

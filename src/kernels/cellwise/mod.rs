@@ -13,6 +13,7 @@ mod machine;
 mod point;
 mod support;
 mod sweep;
+mod tally;
 mod update;
 
 pub use evaluator::{Evaluator, Setting};

@@ -8,6 +8,7 @@ use super::machine::{Batch, Job, Machine};
 use crate::budget::{self, Buffer, Exhausted};
 use crate::grid::{Narrow, Numbers, Shape, Word, with_numbers};
 use crate::kernels::{Threads, Total};
+use crate::simd::prefetch;
 
 /// The least work for one thread, in tenths of a nanosecond.
 const WORK_PER_THREAD: usize = 200_000;
@@ -35,6 +36,10 @@ impl Sweep<'_> {
             let (mut words, count): ([&mut [u64]; 3], _) = (Default::default(), planes.len());
             for (words, plane) in words.iter_mut().zip(planes.iter_mut()) {
                 *words = plane.split_off_mut(..run.len()).unwrap_or_default();
+            }
+            // The results are stored last, by which time their lines have come.
+            for words in &words[..count] {
+                (0..words.len()).step_by(8).for_each(|index| prefetch(words, index));
             }
             let fault = machine.run(job, &Batch::Run(run.clone()), &mut words[..count]);
             for words in &mut words[..count] {

@@ -10,6 +10,7 @@ use crate::budget::{self, Buffer, Claim, Exhausted};
 use crate::grid::{Axes, Interval, Width};
 use crate::kernels::cellwise::kernel::{Instruction, Kernel, Operation, Register, Shift};
 use crate::kernels::cellwise::lookup::Mapping;
+use crate::kernels::cellwise::tally::Tally;
 
 /// Until `finish`, each output is a register of its own.
 pub struct Assembler {
@@ -84,26 +85,75 @@ impl Assembler {
         Ok(Form::Lanes(self.emit(operation, inputs)?, interval))
     }
 
-    /// Drops what the results do not need, and reuses each register once its last reader has run.
-    pub fn finish(self, results: SmallVec<[Register; 3]>, fault: Option<Register>) -> Result<Kernel, Exhausted> {
+    /// The registers of a ring's count but the first, if the register is one of them.
+    pub fn upper_bits_with(&self, register: Register) -> Option<&[Register]> {
+        let Instruction { operation, outputs, .. } = &self.instructions[self.definitions[register]];
+        (matches!(operation, Operation::Ring { .. }) && register != outputs[0]).then(|| &outputs[1..])
+    }
+
+    /// When each register is last read, and the times of the instructions that the results need, from the last.
+    fn uses(&self, results: &[Register]) -> (Vec<Option<usize>>, Vec<usize>) {
         let mut last_use = vec![None; self.definitions.len()];
-        results.iter().chain(&fault).for_each(|&register| last_use[register] = Some(usize::MAX));
+        results.iter().for_each(|&register| last_use[register] = Some(usize::MAX));
         let mut needed = Vec::new();
         for (time, instruction) in self.instructions.iter().enumerate().rev() {
             if instruction.outputs.iter().any(|&output| last_use[output].is_some()) {
                 instruction.inputs.iter().for_each(|&input| last_use[input] = last_use[input].or(Some(time)));
-                needed.push((time, instruction));
+                needed.push(time);
             }
         }
+        (last_use, needed)
+    }
+
+    /// Has a ring do the work of the one gate that reads its upper bits, if that gate reads nothing else.
+    fn fold_gates_into_rings(&mut self, results: &[Register]) {
+        let (_, needed) = self.uses(results);
+        for &ring in &needed {
+            let Some(upper) = self.instructions[ring].outputs.last().and_then(|&last| self.upper_bits_with(last))
+            else {
+                continue;
+            };
+            let is_upper = |register: &Register| upper.contains(register);
+            let mut readers = needed.iter().filter(|&&time| self.instructions[time].inputs.iter().any(is_upper));
+            let (Some(&gate), None) = (readers.next(), readers.next()) else { continue };
+            let Instruction { operation: Operation::Gate(truths), inputs, outputs } = &self.instructions[gate] else {
+                continue;
+            };
+            if results.iter().any(is_upper) || !inputs.iter().all(is_upper) {
+                continue;
+            }
+            let truth = |half: usize| {
+                let entry = inputs.iter().rfold(0, |entry, input| entry << 1 | half >> (input - upper[0]) & 1);
+                truths >> entry & 1 == 1
+            };
+            let Some(test) = Tally::testing(std::array::from_fn(truth)) else { continue };
+            // The gate is left with a register that nothing reads.
+            let (wanted, spare) = (outputs[0], upper[0]);
+            self.instructions[gate].outputs[0] = spare;
+            self.instructions[ring].outputs[1] = wanted;
+            if let Operation::Ring { tally, .. } = &mut self.instructions[ring].operation {
+                *tally = test;
+            }
+        }
+    }
+
+    /// Drops what the results do not need, and reuses each register once its last reader has run.
+    pub fn finish(mut self, results: SmallVec<[Register; 3]>, fault: Option<Register>) -> Result<Kernel, Exhausted> {
+        let wanted: Vec<Register> = results.iter().copied().chain(fault).collect();
+        self.fold_gates_into_rings(&wanted);
+        let (mut last_use, needed) = self.uses(&wanted);
 
         // Each pair is for bits, then lanes.
         let (mut counts, mut free) = ([0; 2], [Vec::new(), Vec::new()]);
         let mut assigned = vec![(0, 0); last_use.len()];
         let mut instructions = Buffer::with_capacity(needed.len())?;
-        for (time, instruction) in needed.into_iter().rev() {
+        for time in needed.into_iter().rev() {
+            let instruction = &self.instructions[time];
             let mut operation = instruction.operation.clone();
-            if let Operation::Ring { eights, .. } = &mut operation {
-                *eights = last_use[instruction.outputs[3]].is_some();
+            if let Operation::Ring { tally: tally @ Tally::Whole, .. } = &mut operation
+                && last_use[instruction.outputs[3]].is_none()
+            {
+                *tally = Tally::WithoutEights;
             }
             for (&output, &lanes) in instruction.outputs.iter().zip(instruction.operation.outputs()) {
                 let bank = usize::from(lanes);

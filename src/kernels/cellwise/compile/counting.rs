@@ -8,6 +8,7 @@ use crate::budget::Exhausted;
 use crate::grid::{Axes, Interval, Offsets};
 use crate::kernels::cellwise::expression::TermId;
 use crate::kernels::cellwise::kernel::Operation;
+use crate::kernels::cellwise::tally::Tally;
 use crate::number::Arithmetic;
 
 /// Up to this many truths, gates made straight from the table of their sum are fewer than adders.
@@ -136,7 +137,7 @@ impl Compiler<'_> {
         // The instruction counts nothing off the grid, so it counts the cells that are unlike those beyond.
         let first = self
             .assembler
-            .emit(Operation::Ring { source, inverted: clear != beyond, above, below, eights: true }, &[])?;
+            .emit(Operation::Ring { source, inverted: clear != beyond, above, below, tally: Tally::Whole }, &[])?;
         Ok(Some(Table::listing(
             (first..first + 4).collect(),
             (0..=8).map(|count| if beyond == 1 { 8 - count } else { count }),

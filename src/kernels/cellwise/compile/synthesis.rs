@@ -21,7 +21,10 @@ impl Assembler {
             }
             _ => {}
         }
-        if let Some((inner, mut outer)) = factored(table) {
+        // A ring may itself give a truth about the upper bits of its count, so those are tried first.
+        let places = table.bits.iter().enumerate().filter(|&(_, &bit)| self.upper_bits_with(bit).is_some());
+        let upper = places.map(|(place, _)| 1 << place).sum();
+        if let Some((inner, mut outer)) = factored(table, upper) {
             let shortcut = self.bit(&inner.simplified())?;
             *outer.bits.last_mut().expect("a factored table ends with the inner bit") = shortcut;
             // The gate may be one that the table already depends on, and combining merges the two.
@@ -34,11 +37,12 @@ impl Assembler {
 }
 
 /// Finds two or three bits that matter only through one truth about them. The results are that truth, and the table
-/// over the other bits and, last, a placeholder for it.
-fn factored(table: &Table) -> Option<(Table, Table)> {
+/// over the other bits and, last, a placeholder for it. `favourite` marks the bits to try first.
+fn factored(table: &Table, favourite: usize) -> Option<(Table, Table)> {
     let all = 0..table.bits.len();
     let groups = |size: u32| (0..table.entries.len()).filter(move |group| group.count_ones() == size);
-    groups(3).chain(groups(2)).find_map(|group| {
+    let favourite = (2..=3).contains(&favourite.count_ones()).then_some(favourite);
+    favourite.into_iter().chain(groups(3)).chain(groups(2)).find_map(|group| {
         let (inner, outer): (Bits, Bits) = all.clone().partition(|place| group >> place & 1 == 1);
         let mut columns = vec![NEVER; table.entries.len()];
         for (index, &entry) in table.entries.iter().enumerate() {

@@ -188,10 +188,10 @@ impl Machine {
                 Operation::Inside(shift) => {
                     shift::inside(job.shape, offset(shift), batch, positions, bits.split(outputs[0]).0)
                 }
-                Operation::Ring { source, inverted, above, below, eights } => {
+                Operation::Ring { source, inverted, above, below, tally } => {
                     let plane = job.plane(source).expect("a ring is compiled only for a dense plane");
                     let ring =
-                        ring::Ring { shape: job.shape, plane, inverted, eights, rows: [above, 0, below].map(offset) };
+                        ring::Ring { shape: job.shape, plane, inverted, tally, rows: [above, 0, below].map(offset) };
                     let counts = bits.several([0, 1, 2, 3].map(|output| outputs[output]));
                     match batch {
                         Batch::Run(run) => ring.count_run(run.clone(), &mut self.ring, counts),

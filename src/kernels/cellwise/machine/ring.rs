@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Batch, Position, ring_strips, shift};
 use crate::grid::Shape;
+use crate::kernels::cellwise::tally::{Tally, for_tally};
 use crate::simd::vectorized_widely;
 
 pub struct Ring<'a> {
@@ -11,8 +12,7 @@ pub struct Ring<'a> {
     pub plane: &'a [u64],
     /// Whether to count the cells that are clear.
     pub inverted: bool,
-    /// Whether the count's highest bit is wanted.
-    pub eights: bool,
+    pub tally: Tally,
     /// The offsets of the row above, the row itself and the row below.
     pub rows: [&'a [i64]; 3],
 }
@@ -34,7 +34,7 @@ impl Ring<'_> {
         let is_in_place = start > stride && start + length + stride < slice && !self.inverted;
         if is_in_place && ring_strips::suit(self.shape, &run) {
             let words = &self.plane[run.start - stride - 1..=run.end + stride];
-            return ring_strips::count(words, self.shape.width(), self.eights, counts);
+            return ring_strips::count(words, self.shape.width(), self.tally, counts);
         }
         scratch.sums.iter_mut().for_each(|sums| sums.resize(sums.len().max(length + 2), 0));
         let rows = if is_in_place {
@@ -47,7 +47,7 @@ impl Ring<'_> {
         };
         let [low, high] = &mut scratch.sums;
         add_columns(rows, &mut low[..length + 2], &mut high[..length + 2]);
-        let add_across = if self.eights { add_across::<true> } else { add_across::<false> };
+        let add_across = for_tally!(self.tally, add_across);
         add_across([rows[0], rows[2]], [low, high], counts);
     }
 
@@ -94,7 +94,7 @@ impl Ring<'_> {
                 add(above[1], level[1], below[1]),
                 add(above[2], level[2], below[2]),
             );
-            let total = around(above[1], below[1], [west.0, middle.0, east.0], [west.1, middle.1, east.1]);
+            let total = around(self.tally, above[1], below[1], [west.0, middle.0, east.0], [west.1, middle.1, east.1]);
             counts.iter_mut().zip(total).for_each(|(counts, bits)| counts[unit] = bits);
         }
     }
@@ -114,10 +114,10 @@ fn add_columns([above, level, below]: [&[u64]; 3], low: &mut [u64], high: &mut [
     );
 }
 
-fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, twos, fours, eights]: [&mut [u64]; 4]) {
+fn add_across<const TALLY: usize>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, twos, fours, eights]: [&mut [u64]; 4]) {
     /// The outputs are parameters so that the compiler knows that they do not overlap.
     #[inline(always)]
-    fn sweep<const EIGHTS: bool>(
+    fn sweep<const TALLY: usize>(
         rows: [&[u64]; 2],
         sums: [&[u64]; 2],
         ones: &mut [u64],
@@ -125,7 +125,7 @@ fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, t
         fours: &mut [u64],
         eights: &mut [u64],
     ) {
-        let length = ones.len();
+        let (length, tally) = (ones.len(), Tally::ALL[TALLY]);
         let (twos, fours, eights) = (&mut twos[..length], &mut fours[..length], &mut eights[..length]);
         let (above, below) = (&rows[0][1..][..length], &rows[1][1..][..length]);
         let low = [&sums[0][..length], &sums[0][1..][..length], &sums[0][2..][..length]];
@@ -133,16 +133,19 @@ fn add_across<const EIGHTS: bool>(rows: [&[u64]; 2], sums: [&[u64]; 2], [ones, t
         for unit in 0..length {
             let low = [low[0][unit], low[1][unit], low[2][unit]];
             let high = [high[0][unit], high[1][unit], high[2][unit]];
-            let count = around(above[unit], below[unit], low, high);
-            [ones[unit], twos[unit], fours[unit]] = [count[0], count[1], count[2]];
-            if EIGHTS {
+            let count = around(tally, above[unit], below[unit], low, high);
+            [ones[unit], twos[unit]] = [count[0], count[1]];
+            if tally.upper_registers() > 1 {
+                fours[unit] = count[2];
+            }
+            if tally.upper_registers() > 2 {
                 eights[unit] = count[3];
             }
         }
     }
     vectorized_widely(
         #[inline(always)]
-        || sweep::<EIGHTS>(rows, sums, ones, twos, fours, eights),
+        || sweep::<TALLY>(rows, sums, ones, twos, fours, eights),
     );
 }
 
@@ -152,12 +155,13 @@ pub(super) fn add(one: u64, two: u64, three: u64) -> (u64, u64) {
     (one ^ two ^ three, one & two | three & (one ^ two))
 }
 
-/// The count's four bits, from the cells above and below and the column sums of the word and those next to it.
+/// The count's four registers, from the cells above and below and the column sums of the word and those next to it.
 #[inline(always)]
-fn around(above: u64, below: u64, low: [u64; 3], high: [u64; 3]) -> [u64; 4] {
+fn around(tally: Tally, above: u64, below: u64, low: [u64; 3], high: [u64; 3]) -> [u64; 4] {
     let west = |words: [u64; 3]| words[1] << 1 | words[0] >> 63;
     let east = |words: [u64; 3]| words[1] >> 1 | words[2] << 63;
     let (ones, carry) = add(west(low), east(low), above ^ below);
     let (twos, fours) = add(west(high), east(high), above & below);
-    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
+    let [twos, fours, eights] = tally.upper(carry, twos, fours);
+    [ones, twos, fours, eights]
 }

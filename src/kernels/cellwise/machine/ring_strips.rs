@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::ring::add;
 use crate::grid::{Shape, words_per_row};
+use crate::kernels::cellwise::tally::{Tally, for_tally};
 use crate::simd::{has_avx512, prefetch, vectorized_widely};
 
 /// Whether a run is whole rows, enough of them and long enough for little to be computed twice.
@@ -15,13 +16,8 @@ pub fn suit(shape: &Shape, run: &Range<usize>) -> bool {
 }
 
 /// `words` is the run, with a row and a word more on each side. A word that has no cells may get no count.
-pub fn count(words: &[u64], width: usize, eights: bool, counts: [&mut [u64]; 4]) {
-    let count = match (has_avx512(), eights) {
-        (false, false) => by_strips::<4, false>,
-        (false, true) => by_strips::<4, true>,
-        (true, false) => by_strips::<8, false>,
-        (true, true) => by_strips::<8, true>,
-    };
+pub fn count(words: &[u64], width: usize, tally: Tally, counts: [&mut [u64]; 4]) {
+    let count = if has_avx512() { for_tally!(tally, by_strips, 8) } else { for_tally!(tally, by_strips, 4) };
     count(words, width, counts);
 }
 
@@ -59,7 +55,7 @@ fn add_lanes<const LANES: usize>(one: [u64; LANES], two: [u64; LANES], three: [u
     sums
 }
 
-fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], width: usize, counts: [&mut [u64]; 4]) {
+fn by_strips<const LANES: usize, const TALLY: usize>(words: &[u64], width: usize, counts: [&mut [u64]; 4]) {
     vectorized_widely(
         #[inline(always)]
         || {
@@ -83,13 +79,17 @@ fn by_strips<const LANES: usize, const EIGHTS: bool>(words: &[u64], width: usize
                     let below = Sums::between(&before[strip.clone()], &own[strip.clone()], &after[strip.clone()]);
                     let [ones, carry] = add_lanes(above.across[0], level.beside[0], below.across[0]);
                     let [twos, fours] = add_lanes(above.across[1], level.beside[1], below.across[1]);
-                    let [twos, carry] = add_lanes(twos, carry, [0; LANES]);
-                    let [fours, eights] = add_lanes(fours, carry, [0; LANES]);
+                    let tally = Tally::ALL[TALLY];
+                    let upper = |bit: usize| -> [u64; LANES] {
+                        from_fn(|lane| tally.upper(carry[lane], twos[lane], fours[lane])[bit])
+                    };
                     low.0[strip.clone()].copy_from_slice(&ones);
-                    low.1[strip.clone()].copy_from_slice(&twos);
-                    high.0[strip.clone()].copy_from_slice(&fours);
-                    if EIGHTS {
-                        high.1[strip.clone()].copy_from_slice(&eights);
+                    low.1[strip.clone()].copy_from_slice(&upper(0));
+                    if tally.upper_registers() > 1 {
+                        high.0[strip.clone()].copy_from_slice(&upper(1));
+                    }
+                    if tally.upper_registers() > 2 {
+                        high.1[strip.clone()].copy_from_slice(&upper(2));
                     }
                     above = level;
                     level = below;
@@ -109,7 +109,7 @@ mod tests {
         for (width, rows) in [(960, 4), (1023, 5), (1024, 6), (1025, 7), (2048, 13), (4000, 4)] {
             let (stride, length) = (words_per_row(width), rows * words_per_row(width));
             let words: Vec<u64> = (0..length + 2 * stride + 2).map(|_| random.u64(..) | random.u64(..)).collect();
-            for count in [by_strips::<4, true>, by_strips::<8, true>] {
+            for count in [by_strips::<4, 0>, by_strips::<8, 0>] {
                 let mut counts = [(); 4].map(|()| vec![0; length]);
                 count(&words, width, counts.each_mut().map(Vec::as_mut_slice));
                 let bit = |words: &[u64], place: usize| (words[place / 64] >> (place % 64)) & 1;
