@@ -97,7 +97,7 @@ impl Fault {
 
     fn words(self) -> (&'static str, String, String, String) {
         let range = format!("numbers run from -{LARGEST} to {LARGEST}");
-        let guard_infinity = "`inf` means \"no way\"; replace it first, as in `(x otherwise 0)`, or test `x < inf`";
+        let guard_infinity = "`inf` means \"no way\", and is what `peek` finds beyond the edge; replace it first, as in `(x otherwise 0)`, or test `x < inf`";
         let words = |code, message: &str, label: &str, help: &str| (code, message.into(), label.into(), help.into());
         match self {
             Self::Arithmetic { operator, left, right, why } => {
@@ -116,7 +116,8 @@ impl Fault {
                         &label,
                         "shift the other way instead: `a >> n` for `a << -n`",
                     ),
-                    Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
+                    Undefined::Infinity if label == "this is 0 - inf" => words("E0704", "`inf` has no negative", &label, "to start below every number, write `-(10 ** 18)`; a missing value is replaced by `(x otherwise 0)`"),
+Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
                 }
             }
             Self::InfiniteProduct => words(

@@ -85,13 +85,10 @@ impl Engine<'_> {
         let (node, usage) = (&self.plan.graph[id], &self.plan.usage[id.index()]);
         // Bringing such a count up to date takes less time than the general way here and back.
         if let Operator::CountComponents { region, links } = node.operator
-            && usage.kept
             && !usage.sees_slack
             && !self.is_watched()
-            && self.cache.current(id, &usage.reads).is_none()
+            && let Some(count) = self.kept_up_count(id, region, links).map_err(|error| placed(error, node.span))?
         {
-            let count = self.count_components(id, region, links).map_err(|error| placed(error, node.span))?;
-            self.cache.keep(id, &count.into());
             return Ok(count);
         }
         match self.value_in_line(id) {

@@ -95,6 +95,23 @@ impl Engine<'_> {
         Ok(self.reduced(reduction, total))
     }
 
+    /// The count of a stored region's components, if it is being kept up and its links stand.
+    #[inline]
+    pub(super) fn kept_up_count(&mut self, id: NodeId, region: NodeId, links: NodeId) -> Outcome<Option<i64>> {
+        let Some(remembered) = &mut self.cache.entry(id).remembered else { return Ok(None) };
+        if !remembered.count.is_kept_up() || !self.plan.is_stored_region(region) || self.plan.is_growing {
+            return Ok(None);
+        }
+        let mut growing = std::mem::take(&mut remembered.count);
+        let links = self.cache.current(links, &self.plan.usage[links.index()].reads);
+        let count = match (self.stored_plane(region), links) {
+            (Some(plane), Some(Value::Links(links))) => growing.count(plane, links)?,
+            _ => None,
+        };
+        self.cache.remembered(id).count = growing;
+        Ok(count.map(|count| count as i64))
+    }
+
     /// Of a region for which [`Plan::is_stored_region`](crate::plan::Plan::is_stored_region) holds, if it is dense.
     fn stored_plane(&self, region: NodeId) -> Option<&Plane> {
         if let Operator::Kind(_) = self.plan.graph[region].operator {

@@ -13,7 +13,7 @@ use crate::limits::MAX_LINE_BYTES;
 const OPENING_BYTES: usize = 64;
 
 #[derive(Clone, Copy)]
-struct Cursor {
+pub struct Cursor {
     offset: usize,
     /// From 1.
     line: usize,
@@ -136,8 +136,26 @@ impl<'a> Text<'a> {
     /// Moves past a number, word or row, and remembers it.
     #[inline]
     pub fn take(&mut self, length: usize) {
-        self.recent = Some(Recent { start: self.cursor, length, is_saved: false });
-        self.advance(length);
+        self.take_from(self.cursor, length);
+    }
+
+    /// As [`Self::take`], given the cursor. Reading all of that back just after a move would stall the processor.
+    #[inline(always)]
+    pub fn take_from(&mut self, start: Cursor, length: usize) {
+        self.recent = Some(Recent { start, length, is_saved: false });
+        self.cursor.offset = start.offset + length;
+    }
+
+    /// Moves past a space or a line feed, and gives the cursor.
+    #[inline(always)]
+    pub fn pass_gap(&mut self, ends_line: bool) -> Cursor {
+        let offset = self.cursor.offset + 1;
+        let mut cursor = Cursor { offset, ..self.cursor };
+        if ends_line {
+            cursor = Cursor { offset, line: cursor.line + 1, line_start: offset, hidden: 0, after_return: false };
+        }
+        self.cursor = cursor;
+        cursor
     }
 
     /// Moves past the line end that the cursor stands on, if the input has not ended there.

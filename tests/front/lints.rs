@@ -52,9 +52,9 @@ fn lints_see_through_definitions_and_kinds() {
         ("step { cells -> sea; rock -> land }", "W0505"),
         ("step { land -> sea when touching(sea); land and border -> rock when touching(sea) }", "W0505"),
         ("let n = 0\nn = 1", "W0506"),
-        ("let t = explore k = 0 until k == 0 { let spare = 1; go }\nprint t.found", "W0506"),
-        ("let t = explore { step { cells -> sea; rock -> land }; go }\nprint t.found", "W0505"),
-        ("let t = explore k = 0 { for i in 3 to 1 { go k = i } }\nprint t.found", "W0508"),
+        ("let t = explore k = 0 until k == 0 { let spare = 1; go k = 1 }\nprint t.found", "W0506"),
+        ("let t = explore until any(land) { step { cells -> sea; rock -> land }; go }\nprint t.found", "W0505"),
+        ("let t = explore k = 0 until k == 2 { for i in 3 to 1 { go k = i } }\nprint t.found", "W0508"),
         ("suppose { step { cells -> sea; rock -> land } }", "W0505"),
         ("suppose { print \"{value[0, 0]}\" }", "W0511"),
     ];

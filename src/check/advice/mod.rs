@@ -25,6 +25,24 @@ use crate::syntax::{Token, TokenKind};
 /// Later diagnostics keep the help that they came with.
 const MOST_ADVISED: usize = 8;
 
+/// What is read under such a name is hardly one number.
+const NAMES_OF_TEXTS: [&str; 14] = [
+    "cmd",
+    "cmds",
+    "commands",
+    "directions",
+    "dirs",
+    "instructions",
+    "letters",
+    "line",
+    "moves",
+    "name",
+    "path",
+    "s",
+    "text",
+    "word",
+];
+
 /// `work` is what checking the program took.
 pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work: usize) -> Vec<Diagnostic> {
     if diagnostics.is_empty() {
@@ -46,7 +64,9 @@ pub fn advise(source: &str, symbols: &[Symbol], diagnostics: &[Diagnostic], work
             let is_mistyped = matches!(diagnostic.code, "E0301" | "E0302" | "E0306" | "E0308" | "E0309" | "E0310");
             let redeclared = if is_mistyped { mender.mend_declaration(source, &diagnostic) } else { None };
             // What the input holds is unknown here, so the line itself may be the one to change.
-            let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| symbol.role != Role::Input);
+            let is_certain = redeclared.as_ref().is_some_and(|(_, symbol)| {
+                symbol.role != Role::Input || NAMES_OF_TEXTS.contains(&symbol.name.as_str())
+            });
             let current = progress.find(written).filter(|_| !is_certain);
             let mended = current.and_then(|current| mender.mend(&progress.text, current, written));
             let is_outdone =

@@ -2,6 +2,7 @@
 
 mod allow;
 mod characters;
+mod copies;
 mod digits;
 mod loops;
 mod recurrences;

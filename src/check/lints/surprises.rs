@@ -71,6 +71,7 @@ impl<'l> Linter<'l, '_> {
         }
         self.printed_codes(statements, holds_characters);
         self.control_codes(statements);
+        self.reshaped_copies(statements);
         self.assigned_kinds();
     }
 

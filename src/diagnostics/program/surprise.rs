@@ -47,6 +47,7 @@ pub enum Surprise<'a> {
     NoGoal {
         search: Span,
     },
+    ReshapedCopy,
 }
 
 impl Problem for Surprise<'_> {
@@ -100,6 +101,9 @@ impl Problem for Surprise<'_> {
 "name a goal, as in `until goal[p]`; or list what it reaches, `{0}.seen.p`, and at what costs, `{0}.seen.cost`",
 site.quote(search)
 )),
+Self::ReshapedCopy => site
+.diagnostic("W0519", "the copy is turned and flipped along with the grid", "the two sides are always alike")
+.with_help("leave the grid as it is, and compare `value` with its image: `value[row, width - 1 - col]` for `flip col`, `value[height - 1 - row, col]` for `flip row`, `value[col, row]` for `transpose`"),
 Self::CaretAsPower => site
                 .diagnostic("W0514", "`^` is the exclusive or of bits, not a power", "")
                 .with_help(format!("write `{}`", text.replacen('^', "**", 1))),

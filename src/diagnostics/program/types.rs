@@ -194,7 +194,10 @@ impl Problem for TypeProblem<'_> {
                         format!("keep the other items: `{owner} = [x for x in {owner} if x != 3]`")
                     }
                     ("row" | "col" | "layer", _) => format!("the coordinate of a one-cell region is `{text}[{owner}]`"),
-                    ("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
+                    ("width" | "height" | "left" | "right" | "top" | "bottom", _) => {
+format!("a region's columns run from `min(col in {owner})` to `max(col in {owner})`, and its rows likewise; the grid's sizes are `height` and `width`")
+}
+("len" | "length" | "size" | "area", _) => format!("write `count({owner})`"),
 ("join", _) => format!("the list comes first: `join(items, {owner})`"),
 ("index" | "indexOf", _) => format!("write `find({owner}, item)`, which is `inf` if there is none"),
 ("lower" | "upper", _) => format!("a character is a number: `{owner} + 32` is a capital's small letter, and `{owner} - 32` the reverse"),

@@ -125,7 +125,7 @@ impl Problem for WorldProblem<'_> {
             Self::SecondGrid { first } => site
                 .diagnostic("E0402", "a program has only one `grid` statement", "a second grid")
                 .with_label(first, "the first grid")
-                .with_help("for many cases, put the one `grid` in a loop; to keep a copy of the cells, write `let before = value`\nread a second table as a list, `read other[height * width]`, in which a cell is `other[r * width + c]`\nprint a table of another size as a list of lists, or row by row: `print join([char(value[r, c / 2]) for c in 0 to 9], \"\")`; `stretch 2 by 2` enlarges the grid"),
+                .with_help("for many cases, put the one `grid` in a loop; to keep a copy of the cells, write `let before = value`\nread a second table as a list, `read other[height * width]`, in which a cell is `other[r * width + c]`; one of characters is `read word other[height]`, with `other[r][c]`\nprint a table of another size as a list of lists, or row by row: `print join([char(value[r, c / 2]) for c in 0 to 9], \"\")`; `stretch 2 by 2` enlarges the grid"),
             Self::TooManyDimensions(count) => site
                 .diagnostic("E0403", format!("a grid has at most {MAX_DIMENSIONS} dimensions, and this has {count}"), "")
                 .with_help("leave out the axes of size 1"),

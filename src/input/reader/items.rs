@@ -6,6 +6,7 @@ use super::Reader;
 use crate::budget::{self, Buffer};
 use crate::diagnostics::{self, Diagnostic, LastRead, ReadProblem, Reading};
 use crate::input::spacing::{Filler, skip_to_item};
+use crate::input::text::Cursor;
 use crate::input::token::{is_line_end, is_separator, parse_number, unquoted};
 use crate::input::{Record, Request, plain_numbers};
 
@@ -15,10 +16,13 @@ pub const LONGEST_NUMBER: usize = 1 << 12;
 impl Reader<'_> {
     #[inline]
     pub(super) fn next_number(&mut self, request: &Request<'_>) -> Result<i64, Box<Diagnostic>> {
-        let (number, length) = match self.plain_number() {
-            Some(found) => found,
-            None => self.any_number(request)?,
-        };
+        if let Some((number, length, start)) = self.plain_number() {
+            self.check_range(number, 0..length, request)?;
+            self.text.take_from(start, length);
+            self.note(LastRead::Number, request);
+            return Ok(number);
+        }
+        let (number, length) = self.any_number(request)?;
         self.check_range(number, 0..length, request)?;
         self.take(length, LastRead::Number, request);
         Ok(number)
@@ -106,6 +110,11 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn take(&mut self, length: usize, kind: LastRead, request: &Request<'_>) {
         self.text.take(length);
+        self.note(kind, request);
+    }
+
+    #[inline(always)]
+    fn note(&mut self, kind: LastRead, request: &Request<'_>) {
         self.last = kind;
         self.mid_line = true;
         // Most names are a letter or two, which are copied sooner than a call is made.
@@ -139,18 +148,16 @@ impl Reader<'_> {
 
     /// Moves to the next number and gives it with its length, if one space or line feed is all that comes before it.
     #[inline]
-    fn plain_number(&mut self) -> Option<(i64, usize)> {
+    fn plain_number(&mut self) -> Option<(i64, usize, Cursor)> {
         let ahead = self.text.ahead();
         let (&gap, rest) = ahead.split_first().filter(|(_, rest)| rest.len() > 1 && self.mid_line)?;
         let found = plain_numbers::leading_number(&self.text.ahead_with_slack()[1..], rest.len());
         // A number that ends with what has arrived may go on.
         let found = found.filter(|&(_, length)| length < rest.len() && self.shortcuts.fast_paths)?;
-        match gap {
-            b' ' => self.text.advance(1),
-            b'\n' => self.text.end_line(),
-            _ => return None,
+        if !matches!(gap, b' ' | b'\n') {
+            return None;
         }
-        Some(found)
+        Some((found.0, found.1, self.text.pass_gap(gap == b'\n')))
     }
 
     /// Moves to the next number and gives it with its length.
