@@ -116,8 +116,13 @@ impl Fault {
                         &label,
                         "shift the other way instead: `a >> n` for `a << -n`",
                     ),
-                    Undefined::Infinity if label == "this is 0 - inf" => words("E0704", "`inf` has no negative", &label, "to start below every number, write `-(10 ** 18)`; a missing value is replaced by `(x otherwise 0)`"),
-Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
+                    Undefined::Infinity if label == "this is 0 - inf" => words(
+                        "E0704",
+                        "`inf` has no negative",
+                        &label,
+                        "to start below every number, write `-(10 ** 18)`; a missing value is replaced by `(x otherwise 0)`",
+                    ),
+                    Undefined::Infinity => words("E0704", "arithmetic on `inf` has no result", &label, guard_infinity),
                 }
             }
             Self::InfiniteProduct => words(

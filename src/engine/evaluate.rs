@@ -51,7 +51,7 @@ impl Engine<'_> {
 
     /// Whether a profile or an observer must be told of each operator.
     #[inline]
-    fn is_watched(&self) -> bool {
+    pub(super) fn is_watched(&self) -> bool {
         self.profile.is_some() || self.observer.is_some()
     }
 

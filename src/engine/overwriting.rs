@@ -1,11 +1,15 @@
 //! Writing a rule's few cells in place.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::tallies::unless_fault;
+use super::value::Value;
 use super::{Engine, Outcome};
 use crate::grid::{Body, Layer};
-use crate::ir::{NodeId, Slot, VariableId};
+use crate::ir::{NodeId, Operator, Slot, VariableId};
+use crate::kernels::choice::Fact;
 use crate::kernels::overwrite::{Edit, overwrite};
 use crate::kernels::{choice, regions};
 use crate::plan::{Operation, Overwrite};
@@ -17,6 +21,9 @@ impl Engine<'_> {
     /// alone can tell whether a fault is met.
     pub(super) fn overwrite(&mut self, id: NodeId, variable: Option<VariableId>) -> Outcome<bool> {
         let Some(rule) = self.plan.patterns.overwrites.get(&id) else { return Ok(false) };
+        if variable.is_none() && unless_fault(self.drain(id, rule))? == Some(true) {
+            return Ok(true);
+        }
         let mut edits = Edits::new();
         if unless_fault(self.prepare_overwrite(id, rule, &mut edits))? != Some(true) {
             return Ok(false);
@@ -37,6 +44,38 @@ impl Engine<'_> {
         self.cache.touch(variable.map_or(Slot::CONTENTS, Slot::of));
         choice::note("in place");
         Ok(true)
+    }
+
+    /// For a rule that gives a flood of the grid's one stored kind the other value.
+    #[inline]
+    fn drain(&mut self, id: NodeId, rule: &Overwrite) -> Outcome<bool> {
+        let plan = self.plan;
+        let (&Operator::Flood { region, seeds, links }, &[Operation::Set(number)]) =
+            (&plan.graph[rule.region].operator, &*rule.operations)
+        else {
+            return Ok(false);
+        };
+        let Operator::Kind(kind) = plan.graph[region].operator else { return Ok(false) };
+        let Some(Value::Links(links)) = self.cache.current(links, &plan.usage[links.index()].reads) else {
+            return Ok(false);
+        };
+        let reaches_outside = self.world.has_outside && self.legend().kinds[kind].holds(self.world.cells.outside);
+        if !links.holds(Fact::FourNeighbors) || !plan.is_stored_region(region) || reaches_outside || self.is_watched() {
+            return Ok(false);
+        }
+        let number = self.number(number)?;
+        let seeds = self.layer(seeds)?;
+        let Body::Words(seeds) = &seeds.body else { return Ok(false) };
+        let plane = match &mut self.world.cells.body {
+            Body::Plane(plane) if number == 0 => plane,
+            Body::Coded(coded) if coded.palette.code(number) == Some(0) => &mut Rc::make_mut(coded).planes[0],
+            _ => return Ok(false),
+        };
+        // The general way warns of a flood with no start.
+        let is_done =
+            !seeds.is_empty() && self.cache.remembered(id).drain.run(plane, self.world.shape.stride(), seeds)?;
+        self.cache.touch(Slot::CONTENTS);
+        Ok(is_done)
     }
 
     /// Lists the cells to write, and the edits. False if the region is dense, or reaches outside.

@@ -7,7 +7,7 @@ use crate::grid::{Layer, Word};
 use crate::ir::{NodeId, Slot};
 use crate::kernels::cellwise::Evaluator;
 use crate::kernels::components::GrowingCount;
-use crate::kernels::flood::RepeatedFlood;
+use crate::kernels::flood::{Drain, RepeatedFlood};
 use crate::kernels::kinds::KindPlane;
 use crate::kernels::search::Trail;
 use crate::kernels::states::Lane;
@@ -16,6 +16,7 @@ use crate::kernels::states::Lane;
 #[derive(Default)]
 pub struct Remembered {
     pub flood: RepeatedFlood,
+    pub drain: Drain,
     pub trail: Trail,
     pub count: GrowingCount,
     pub kind: Option<KindPlane>,

@@ -75,9 +75,10 @@ impl Plane {
     }
 
     /// Lends the words to `edit`, which lists the bits that it flipped, each once. A shared plane is copied first.
-    pub fn edit(
+    #[inline]
+    pub fn edit<Flips: std::ops::Deref<Target = [Word]>>(
         plane: &mut Rc<Self>,
-        edit: impl FnOnce(&mut [u64]) -> Result<Buffer<Word>, Exhausted>,
+        edit: impl FnOnce(&mut [u64]) -> Result<Flips, Exhausted>,
     ) -> Result<(), Exhausted> {
         let plane = Self::unshared(plane)?;
         let flipped = edit(&mut plane.bits)?;

@@ -1,7 +1,9 @@
 //! Flooding a region a word at a time.
 
+mod draining;
 mod repeated;
 
+pub use draining::Drain;
 pub use repeated::RepeatedFlood;
 
 use std::rc::Rc;
@@ -119,4 +121,15 @@ fn fill_runs(cells: u64, mut from_right: u64, from_left: u64) -> u64 {
         from_right &= from_right >> reach;
     }
     filled
+}
+
+/// Where some cells of a word lead in other words. A clear bit ends each row, so a step beyond any edge finds nothing.
+#[inline(always)]
+fn arrivals_by_four(index: usize, bits: u64, stride: usize) -> [Word; 4] {
+    [
+        Word { index: index.wrapping_sub(stride), bits },
+        Word { index: index.wrapping_sub(1), bits: bits << 63 },
+        Word { index: index + 1, bits: bits >> 63 },
+        Word { index: index + stride, bits },
+    ]
 }

@@ -135,14 +135,7 @@ fn flood_by_four(
         budget::visit(64)?;
         let gained = fill_runs(bits & open, open, open);
         flooded.add(Word { index, bits: gained })?;
-        // A clear bit ends each row, so a step beyond any edge finds nothing.
-        let arrivals = [
-            (index.wrapping_sub(stride), gained),
-            (index.wrapping_sub(1), gained << 63),
-            (index + 1, gained >> 63),
-            (index + stride, gained),
-        ];
-        for (index, bits) in arrivals {
+        for Word { index, bits } in super::arrivals_by_four(index, gained, stride) {
             if region.get(index).is_some_and(|word| bits & word & !flooded.word(index) != 0) {
                 pending.push(Word { index, bits })?;
             }
