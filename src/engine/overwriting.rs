@@ -69,7 +69,7 @@ impl Engine<'_> {
         let plane = match &mut self.world.cells.body {
             Body::Plane(plane) if number == 0 => plane,
             Body::Coded(coded) if coded.palette.code(number) == Some(0) => &mut Rc::make_mut(coded).planes[0],
-            _ => return Ok(false),
+            Body::Plane(_) | Body::Words(_) | Body::Coded(_) | Body::Array(_) | Body::Spots(_) => return Ok(false),
         };
         // The general way warns of a flood with no start.
         let is_done =
