@@ -205,7 +205,7 @@ test("a link's text stays text", async () => {
 test("once it is loaded it needs no server, even after a run is stopped", async () => {
   const page = await visitWith("print sum([i % 7 for i in 1 to 10 ** 17])");
   await page.context().setOffline(true);
-  await page.click("text=Stop");
+  await page.click("#run:has-text('Stop')");
   await rewrite(page, "#source", "print 8");
   await answers(page, "8\n");
 });

@@ -139,7 +139,7 @@ test("an endless run shows what it has printed, can be stopped, and the next run
   await answers(page, "7\n");
   await page.hover(".word-builtin");
   assert.match(await text(page, ".cm-tooltip-hover"), /^sum\(/);
-  await page.click("text=Stop");
+  await page.click("#run:has-text('Stop')");
   await becomes(() => status(page), /^Stopped after/);
   await page.click("#run");
   await becomes(() => text(page, "#run-label"), "Stop");
@@ -185,7 +185,7 @@ test("a stroke paints the input's text, changes the answer, and is undone at onc
 test("a finger paints, and a pinch does not", async () => {
   const page = await visit(`${link({ program: ROOMS, input: "...\n...\n...\n" })}&tab=draw`, PHONE);
   await settled(page);
-  await page.locator("#undo").scrollIntoViewIfNeeded();
+  await page.locator("#undo").evaluate((button) => button.scrollIntoView({ block: "end" }));
   const places = (/** @type {number[][]} */ ...cells) => Promise.all(cells.map((cell) => placeOf(page, "#sheet", cell, [3, 3])));
   await touch(page, await places([0, 1], [1, 1], [2, 1]));
   await answers(page, "2\n");
