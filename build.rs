@@ -4,6 +4,7 @@
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
+use std::process::Command;
 use std::{env, fs};
 
 const FOLDER: &str = "src/diagnostics/explanations";
@@ -14,6 +15,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var("TARGET")? == "x86_64-unknown-linux-gnu" {
         for argument in ["-no-pie", "-Wl,--whole-archive", "-lgcc_eh", "-Wl,--no-whole-archive"] {
             println!("cargo::rustc-link-arg-bins={argument}");
+        }
+        // A file that was written through a mapping lies in the page cache in small pages, and starts a sixth slower.
+        let plain_writes = "-Wl,--no-mmap-output-file";
+        if linker_accepts(plain_writes)? {
+            println!("cargo::rustc-link-arg-bins={plain_writes}");
         }
     }
     let mut names = Vec::new();
@@ -26,4 +32,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(entries, r#"("{code}", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/{FOLDER}/{code}.md"))),"#)?;
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("explanations.rs"), format!("&[{entries}]"))?)
+}
+
+fn linker_accepts(argument: &str) -> Result<bool, Box<dyn Error>> {
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("probe.rs"), "fn main() {}")?;
+    let mut rustc = Command::new(env::var("RUSTC")?);
+    rustc.arg(folder.join("probe.rs")).arg("--out-dir").arg(&folder).args(["--target", &env::var("TARGET")?]);
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split('\x1f').filter(|flag| !flag.is_empty()));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    Ok(rustc.arg(format!("-Clink-arg={argument}")).output()?.status.success())
 }
